@@ -1,0 +1,42 @@
+# The settings that every target of the project shares.
+function(nearside_target target)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${target} PRIVATE NEARSIDE_VERSION="${PROJECT_VERSION}")
+  # Fused multiply-adds would make results differ from one processor to another.
+  target_compile_options(${target} PRIVATE -ffp-contract=off
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    $<$<BOOL:${NEARSIDE_WERROR}>:-Werror>)
+endfunction()
+
+function(nearside_library target)
+  add_library(${target} STATIC ${ARGN})
+  nearside_target(${target})
+endfunction()
+
+function(nearside_executable target)
+  add_executable(${target} ${ARGN})
+  nearside_target(${target})
+endfunction()
+
+# Writes a source file that defines nearside::FUNCTION() from the TOML files in the folders of
+# configs/ that are named after it.
+function(nearside_embed_configs output function)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/configs/\\0/*.toml" OUTPUT_VARIABLE globs)
+  file(GLOB files CONFIGURE_DEPENDS ${globs})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(rows "")
+  foreach(path IN LISTS files)
+    get_filename_component(name "${path}" NAME_WLE)
+    get_filename_component(folder "${path}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    file(READ "${path}" text)
+    string(APPEND rows "{\"${name}\", \"${folder}\", R\"preset(${text})preset\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
+#include "platform/core/presets.hpp"
+const std::vector<nearside::Preset>& nearside::@function@() {
+  static const std::vector<Preset> all{@rows@};
+  return all;
+}
+]])
+endfunction()

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. Sourcing it moves to the top of the checkout.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config
+  libsystemc-dev libboost-program-options-dev libfmt-dev
+  libtomlplusplus-dev nlohmann-json3-dev libfast-float-dev zlib1g-dev
+)
+
+# Without this, ccache skips every file that uses a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
+# Installs what is missing of the build's packages and of those named.
+install_packages() {
+  local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so install the equivalents yourself: ${wanted[*]}" >&2
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    # A package may also be installed as one that provides it.
+    if ! dpkg-query --show --showformat '${db:Status-Status}, ${Package}, ${Provides},\n' |
+      grep '^installed,' | grep -F -e ", $package," -e ", $package (" >/dev/null; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing missing packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable source fails the update, though it may not be one that is needed.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [CMAKE OPTION]...
+configure() {
+  local folder=$1 first_time=()
+  shift
+  # A folder that was configured by hand keeps its generator.
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    if command -v ninja >/dev/null; then first_time+=(-G Ninja); fi
+    if command -v ccache >/dev/null; then first_time+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  fi
+  cmake -S . -B "$folder" --log-level=WARNING "${first_time[@]}" "$@"
+}
+
+# build TARGET
+build() {
+  cmake --build build --parallel "$(nproc)" --target "$1"
+}
