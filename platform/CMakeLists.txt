@@ -1,0 +1,40 @@
+nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" presets systems devices)
+nearside_library(nearside_core
+  core/config.cpp
+  core/csv.cpp
+  core/encoding.cpp
+  core/error.cpp
+  core/numbers.cpp
+  core/output_file.cpp
+  core/parameters.cpp
+  core/quantity.cpp
+  core/statistics.cpp
+  core/table.cpp
+  core/table_reader.cpp
+  core/text.cpp
+  core/text_reader.cpp
+  core/toml_document.cpp
+  core/units.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
+target_link_libraries(nearside_core
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE FastFloat::fast_float tomlplusplus::tomlplusplus ZLIB::ZLIB)
+
+nearside_library(nearside_sim
+  sim/agenda.cpp
+  sim/bottleneck.cpp
+  sim/energy_monitor.cpp
+  sim/latency_csv.cpp
+  sim/phase_log.cpp
+  sim/ports.cpp
+  sim/resource.cpp
+  sim/simulation.cpp
+  sim/vcd_tracer.cpp
+  sim/vcd_writer.cpp)
+target_link_libraries(nearside_sim PUBLIC nearside_core nearside_systemc)
+target_precompile_headers(nearside_sim PRIVATE sim/kernel.hpp)
+
+# For an executable that has an sc_main.
+add_library(nearside_main OBJECT sim/main.cpp)
+nearside_target(nearside_main)
+target_link_libraries(nearside_main PUBLIC nearside_sim)

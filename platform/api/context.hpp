@@ -1,0 +1,59 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "platform/api/machine.hpp"
+#include "platform/api/stream.hpp"
+#include "platform/api/work.hpp"
+
+namespace nearside {
+
+struct Message {
+  std::uint32_t tag = 0;
+  Bytes size;        ///< What is charged.
+  std::any content;  ///< What arrives, if anything.
+  NodeId sender;     ///< Filled in by `send`.
+};
+
+/// All that a program sees of the simulation, from the node that it runs on. Each call returns when
+/// its work is done in simulated time; the program's own code takes no simulated time.
+class Context {
+ public:
+  using Task = std::function<void(Context&)>;
+
+  virtual ~Context() = default;
+
+  [[nodiscard]] virtual NodeId node() const = 0;
+  [[nodiscard]] virtual Instant now() const = 0;
+
+  virtual void compute(const Work& work) = 0;
+  virtual void stream(const Stream& stream) = 0;
+
+  /// Between storage and this node. Reads move whole pages. A coprocessor writes to its own
+  /// package: to those of the pages from the extent's first on that lie there.
+  virtual void read(Extent extent) = 0;
+  virtual void write(Extent extent) = 0;
+  /// Has storage read an extent off its medium and move it nowhere.
+  virtual void sense(Extent extent) = 0;
+
+  /// Returns when the message has arrived, whether or not anyone has received it.
+  virtual void send(NodeId destination, Message message) = 0;
+  /// Waits for the oldest message to this node with the `tag`.
+  virtual Message receive(std::uint32_t tag) = 0;
+
+  /// Runs the tasks side by side on this node, and waits for them all.
+  virtual void parallel(const std::vector<Task>& tasks) = 0;
+  /// Runs the task on another node, and waits for it.
+  virtual void on(NodeId node, const Task& task) = 0;
+  /// Runs the task on every node of a placement at once, and waits for them all.
+  virtual void on_each(Placement placement, const Task& task) = 0;
+
+  /// Runs the task as a phase, which results and traces report. The program lists its phases.
+  virtual void phase(const std::string& name, const Task& task) = 0;
+};
+
+}  // namespace nearside

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "platform/api/context.hpp"
+#include "platform/core/digest.hpp"
+#include "platform/core/output_file.hpp"
+
+namespace nearside {
+
+/// What a program computed.
+class Answer {
+ public:
+  virtual ~Answer() = default;
+
+  /// Fills the `answer` object of the result.
+  virtual void summarise(nlohmann::ordered_json& fields) const = 0;
+  /// What it is, for people: "vector".
+  [[nodiscard]] virtual std::string noun() const = 0;
+  /// A hash of all of it, by which placements are compared.
+  [[nodiscard]] virtual Digest digest() const = 0;
+  /// All of it, in its natural format.
+  virtual void write(OutputFile& file) const = 0;
+};
+
+/// A figure of a program's own that may differ between placements, such as a rate.
+struct Metric {
+  std::string name;
+  double value = 0;
+};
+
+/// A script or a workload, checked and ready to run once on one machine and placement.
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  /// Starts on the host.
+  virtual void run(Context& context) = 0;
+
+  /// Every name that `run` may give to Context::phase. A trace must declare its signals first.
+  [[nodiscard]] virtual std::vector<std::string> phases() const = 0;
+  /// The pages that all its streams, reads and writes will start from, for the progress line.
+  /// 0 if that is not known before the run.
+  [[nodiscard]] virtual double planned_pages() const = 0;
+  /// After `run`. Null for a program that moves only sizes.
+  [[nodiscard]] virtual const Answer* answer() const { return nullptr; }
+  /// After a `run` that took this long.
+  [[nodiscard]] virtual std::vector<Metric> metrics(Duration /*elapsed*/) const { return {}; }
+};
+
+}  // namespace nearside

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "platform/api/machine.hpp"
+#include "platform/api/work.hpp"
+
+namespace nearside {
+
+/// A run of bytes in storage that begins at the start of a page.
+struct Extent {
+  std::uint64_t first_page = 0;
+  Bytes size;
+};
+
+/// What reaches a stage of one page of a stream.
+struct Chunk {
+  std::uint64_t page = 0;  ///< Counted from the start of the stream.
+  Bytes size;              ///< What the stage before passed on.
+  NodeId node;             ///< Where the stage is running.
+};
+
+/// Data that a step must get from another node before it can work.
+struct Lookup {
+  Placement holder = Placement::host;
+  Bytes request;
+  Work work;  ///< Done by the holder.
+  Bytes reply;
+};
+
+/// What a stage does with one chunk.
+struct Step {
+  std::optional<Lookup> lookup;
+  Work work;
+  Bytes output;  ///< Passed on. If nothing is, later stages do not see this page.
+};
+
+struct Stage {
+  Placement placement = Placement::host;
+  /// Called when a chunk reaches the node: in any order of pages, and never twice for one.
+  /// It does the real computing, if there is any, and must not use a Context.
+  std::function<Step(const Chunk&)> process;
+  /// It runs this many nodes on from the one nearest to the page, which then shares the page.
+  std::uint32_t neighbour = 0;
+};
+
+/// Where a stream begins or ends.
+struct Terminal {
+  enum class Kind : std::uint8_t { nowhere, storage, memory };
+
+  Kind kind = Kind::nowhere;
+  Placement placement = Placement::host;  ///< Whose memory.
+  std::uint64_t first_page = 0;           ///< Where in storage.
+
+  static Terminal storage(std::uint64_t first_page = 0) {
+    return {Kind::storage, Placement::host, first_page};
+  }
+  static Terminal memory(Placement placement) { return {Kind::memory, placement, 0}; }
+};
+
+/// Data that flows a page at a time from a source through stages to a sink. All the stages work at
+/// once, on different pages, and the system moves each page's data from node to node.
+struct Stream {
+  Terminal source = Terminal::storage();
+  Bytes size;
+  std::vector<Stage> stages;
+  Terminal sink;  ///< By default the last stage's output stays where it is.
+  /// If given, only these pages of the source flow, counted from its first. `size` covers just
+  /// them.
+  const std::vector<std::uint64_t>* selection = nullptr;
+};
+
+}  // namespace nearside

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+/// The kinds of operation that a processor prices separately.
+enum class Operation : std::uint8_t { add, multiply, other };
+
+/// A number for each kind of operation.
+class PerOperation {
+ public:
+  static constexpr std::array kinds{Operation::add, Operation::multiply, Operation::other};
+
+  double& operator[](Operation kind) { return numbers_[static_cast<std::size_t>(kind)]; }
+  double operator[](Operation kind) const { return numbers_[static_cast<std::size_t>(kind)]; }
+
+ private:
+  std::array<double, kinds.size()> numbers_{};
+};
+
+/// Computing to be charged to a node. The program counts it, and the node prices it.
+struct Work {
+  PerOperation operations;
+  Bytes memory_traffic;  ///< Overlaps the operations; whichever is slower decides.
+  /// The most cores that can share it evenly.
+  std::uint64_t parallelism = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// Numbers of operations, in a form that reads well where it is written out.
+struct Operations {
+  double adds = 0;
+  double multiplies = 0;
+  double others = 0;
+};
+
+/// The operations done on each of `items` things, which cores can take one by one.
+inline Work work_on(std::uint64_t items, Operations each, Bytes memory_traffic) {
+  Work work{{}, memory_traffic, items};
+  work.operations[Operation::add] = each.adds * static_cast<double>(items);
+  work.operations[Operation::multiply] = each.multiplies * static_cast<double>(items);
+  work.operations[Operation::other] = each.others * static_cast<double>(items);
+  return work;
+}
+
+/// Both done together, by as many cores as either can use.
+inline Work operator+(Work a, const Work& b) {
+  for (const Operation kind : PerOperation::kinds) a.operations[kind] += b.operations[kind];
+  a.memory_traffic += b.memory_traffic;
+  a.parallelism = std::max(a.parallelism, b.parallelism);
+  return a;
+}
+
+}  // namespace nearside

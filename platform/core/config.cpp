@@ -1,0 +1,180 @@
+#include "platform/core/config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "platform/core/presets.hpp"
+#include "platform/core/text.hpp"
+#include "platform/core/toml_document.hpp"
+
+namespace nearside {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array source_names{"paper", "datasheet", "fitted", "assumed", "user"};
+constexpr std::size_t deepest_extension = 32;
+
+}  // namespace
+
+/// Reads one preset or file into a Config.
+class ConfigFile {
+ public:
+  /// `parent` is the file that extends this one, at `named_at`.
+  ConfigFile(Config& config, const std::string& name, const ConfigFile* parent,
+             const Location& named_at)
+      : config_(config), parent_(parent), document_(open(name, named_at)) {
+    check_for_a_cycle(named_at);
+  }
+
+  void apply() {
+    toml::table& table = document_.root();
+    if (const toml::node* extends = table.get("extends")) apply_bases(*extends);
+    const toml::node* description = table.get("description");
+    config_.description_ = description == nullptr ? "" : text_of(*description);
+    table.erase("extends");
+    table.erase("description");
+    apply_table(table, "");
+  }
+
+ private:
+  TextReader open(const std::string& name, const Location& named_at) {
+    if (const Preset* preset = find_preset(name)) {
+      config_.has_system_preset_ |= preset->is_system();
+      identity_ = name;
+      return {fmt::format("configs/{}/{}.toml", preset->folder, name), std::string(preset->text)};
+    }
+    const fs::path path = fs::path(parent_ == nullptr ? "" : parent_->folder_) / name;
+    std::error_code error;
+    if (!fs::exists(path, error)) {
+      std::vector<std::string> names;
+      for (const Preset& preset : presets()) names.emplace_back(preset.name);
+      throw InputError(named_at, fmt::format("there is no preset or file called {}{}",
+                                             in_quotes(path.string()), suggestion(name, names)));
+    }
+    folder_ = path.parent_path().string();
+    identity_ = fs::weakly_canonical(path, error).string();
+    config_.files_.push_back(path.string());
+    return TextReader(path.string());
+  }
+
+  void check_for_a_cycle(const Location& named_at) const {
+    std::size_t depth = 0;
+    for (const ConfigFile* file = parent_; file != nullptr; file = file->parent_) {
+      if (file->identity_ == identity_) {
+        throw InputError(named_at, in_quotes(document_.name()) + " extends itself, in a circle");
+      }
+      if (++depth > deepest_extension) {
+        throw InputError(named_at,
+                         fmt::format("extends goes more than {} deep", deepest_extension));
+      }
+    }
+  }
+
+  void apply_bases(const toml::node& extends) {
+    if (const auto* names = extends.as_array()) {
+      for (const toml::node& name : *names) apply_bases(name);
+    } else if (extends.is_string() && !text_of(extends).empty()) {
+      ConfigFile(config_, text_of(extends), this, document_.locate(extends.source())).apply();
+    } else {
+      throw InputError(document_.locate(extends.source()),
+                       "extends takes a name in quotes, or a list of them");
+    }
+  }
+
+  void apply_table(const toml::table& table, const std::string& prefix) {
+    for (const auto& [name, node] : table) {
+      const std::string key = prefix + std::string(name.str());
+      if (name == "extends")
+        throw InputError(document_.locate(name.source()),
+                         "extends must come before the first [table]");
+      const toml::table* inner = node.as_table();
+      if (inner != nullptr && (prefix.empty() || !inner->contains("value"))) {
+        apply_table(*inner, key + ".");
+        continue;
+      }
+      const toml::node& value = inner == nullptr ? node : *inner->get("value");
+      Setting setting;
+      setting.text = text_of(value);
+      setting.key_location = document_.locate(name.source());
+      setting.value_location = document_.locate(value.source());
+      setting.folder = folder_;
+      if (inner != nullptr) read_provenance(*inner, setting);
+      config_.settings_[key] = std::move(setting);
+    }
+  }
+
+  void read_provenance(const toml::table& fields, Setting& setting) const {
+    for (const auto& [name, node] : fields) {
+      if (name == "note") {
+        setting.note = text_of(node);
+      } else if (name == "source") {
+        const auto* found = std::find(source_names.begin(), source_names.end(), text_of(node));
+        if (found == source_names.end()) {
+          throw InputError(
+              document_.locate(node.source()),
+              "a source is paper, datasheet, fitted or assumed, not " + in_quotes(text_of(node)));
+        }
+        setting.source = static_cast<Source>(found - source_names.begin());
+      } else if (name != "value") {
+        throw InputError(
+            document_.locate(name.source()),
+            "a setting has a value, a source and a note, but no " + in_quotes(name.str()));
+      }
+    }
+  }
+
+  Config& config_;
+  const ConfigFile* parent_;
+  std::string identity_;
+  std::string folder_;
+  TomlDocument document_;  ///< Last, because opening it sets the others.
+};
+
+std::string to_text(Source source) {
+  return source_names.at(static_cast<std::size_t>(source));
+}
+
+std::string Setting::path() const {
+  return text.empty() ? "" : (fs::path(folder) / text).string();
+}
+
+void Config::load(const std::string& name_or_path) {
+  ConfigFile(*this, name_or_path, nullptr, Location::named("--config")).apply();
+}
+
+void Config::set(std::string_view assignment) {
+  const Location where = Location::named("--set " + std::string(assignment));
+  const std::size_t equals = assignment.find('=');
+  const std::string key(trim(assignment.substr(0, equals)));
+  if (equals == std::string_view::npos || key.empty()) {
+    throw InputError(where, "expected KEY=VALUE, such as ssd.channels=8");
+  }
+  Setting setting;
+  setting.text = trim(assignment.substr(equals + 1));
+  setting.key_location = where;
+  setting.value_location = where;
+  // In TOML a # would start a comment, and silently cut the value short.
+  if (setting.text.find('#') == std::string::npos || setting.text.find_first_of("\"'") == 0) {
+    try {
+      setting.text = text_of(*toml::parse("value = " + setting.text).get("value"));
+    } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): a string without quotes
+    }
+  }
+  settings_[key] = std::move(setting);
+}
+
+void Config::add_defaults(const Config& base) {
+  settings_.insert(base.settings_.begin(), base.settings_.end());
+}
+
+const Setting* Config::find(const std::string& key) const {
+  const auto found = settings_.find(key);
+  return found == settings_.end() ? nullptr : &found->second;
+}
+
+}  // namespace nearside

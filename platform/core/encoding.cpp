@@ -1,0 +1,105 @@
+#include "platform/core/encoding.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+namespace nearside {
+namespace {
+
+unsigned byte_value(char c) {
+  return static_cast<unsigned char>(c);
+}
+
+bool is_ascii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return byte_value(c) < 0x80; });
+}
+
+void append_utf8(char32_t code, std::string& text) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  unsigned tail = 1;
+  if (code >= 0x800) tail = code < 0x10000 ? 2 : 3;
+  text += static_cast<char>((0xFF80U >> tail) | (code >> (6 * tail)));
+  while (tail-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
+}
+
+bool is_utf8(std::string_view text) {
+  std::size_t expected = 0;
+  for (const char c : text) {
+    const unsigned byte = byte_value(c);
+    if (((byte & 0xC0U) == 0x80U) != (expected > 0)) return false;
+    if (expected > 0) {
+      --expected;
+    } else if (byte >= 0x80) {
+      if (byte < 0xC2 || byte > 0xF4) return false;
+      expected = 1;
+      if (byte >= 0xE0) expected = byte < 0xF0 ? 2 : 3;
+    }
+  }
+  return expected == 0;
+}
+
+/// Windows-1252 differs from Latin-1 only in the bytes 0x80 to 0x9F.
+constexpr std::u32string_view windows_1252 =
+    U"\u20ac\ufffd\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\ufffd\u017d"
+    U"\ufffd\ufffd\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\ufffd"
+    U"\u017e\u0178";
+
+}  // namespace
+
+void repair_encoding(std::string& line) {
+  if (is_ascii(line) || is_utf8(line)) return;
+  std::string utf8;
+  for (const char c : line) {
+    const unsigned byte = byte_value(c);
+    append_utf8(byte >= 0x80 && byte < 0xA0 ? windows_1252[byte - 0x80] : byte, utf8);
+  }
+  line = std::move(utf8);
+}
+
+void plain_punctuation(std::string& line) {
+  if (is_ascii(line)) return;
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> replacements{{
+      {"\u00a0", " "},
+      {"\u202f", " "},
+      {"\u2009", " "},
+      {"\u2212", "-"},
+      {"\u2013", "-"},
+      {"\u200b", ""},
+      {"\ufeff", ""},
+  }};
+  for (const auto& [fancy, plain] : replacements) {
+    std::string replaced;
+    std::size_t from = 0;
+    for (std::size_t at = 0; (at = line.find(fancy, from)) != std::string::npos;) {
+      replaced.append(line, from, at - from).append(plain);
+      from = at + fancy.size();
+    }
+    line = replaced.append(line, from);
+  }
+}
+
+void Utf16Decoder::decode(std::string_view block, std::string& utf8) {
+  for (const char c : block) {
+    unit_ += c;
+    if (unit_.size() < 2) continue;
+    if (!big_endian_) std::swap(unit_[0], unit_[1]);
+    const char32_t code = (byte_value(unit_[0]) << 8U) | byte_value(unit_[1]);
+    unit_.clear();
+    const char32_t high = std::exchange(high_surrogate_, 0);
+    if (code >= 0xD800 && code < 0xDC00) {
+      high_surrogate_ = code;
+    } else if (code >= 0xDC00 && code < 0xE000) {
+      append_utf8(high == 0 ? U'\ufffd' : 0x10000 + ((high - 0xD800) << 10U) + (code - 0xDC00),
+                  utf8);
+    } else {
+      append_utf8(code, utf8);
+    }
+  }
+}
+
+}  // namespace nearside

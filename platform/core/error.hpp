@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nearside {
+
+/// A place in the user's input. Lines and columns count from 1; 0 means "not known".
+struct Location {
+  std::string source;  ///< A file name, or the option that gave the text.
+  std::size_t line = 0;
+  std::size_t column = 0;  ///< In bytes.
+  std::size_t length = 1;  ///< Bytes to underline.
+  std::string line_text;
+
+  static Location named(std::string source);
+};
+
+/// Formats a message as a compiler would: place, severity, cause, then the line, underlined.
+std::string diagnostic(const Location& where, std::string_view severity, std::string_view message);
+
+/// Prints a warning on standard error, for input that can be read but may not be what was meant.
+void warn(const Location& where, std::string_view message);
+
+/// The user's text in quotes, shortened and with control characters made visible.
+std::string in_quotes(std::string_view text);
+
+/// Bad usage or input, with its place. Exit status 2.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const Location& where, std::string_view message);
+  /// Several errors reported at once.
+  explicit InputError(const std::vector<InputError>& errors);
+};
+
+/// A bad value, found by code that does not know its place. The caller makes an InputError of it.
+class ValueError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The simulation could not finish. Exit status 1.
+class SimulationError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace nearside

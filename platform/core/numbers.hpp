@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+// Numbers from text, the same in every locale.
+namespace nearside {
+
+/// How many characters at the start of `text` form a decimal number, sign and exponent included.
+std::size_t number_length(std::string_view text);
+
+/// A finite number that fills `text`. A leading + and Fortran's exponent letter D are allowed.
+std::optional<double> parse_real(std::string_view text);
+
+/// A number as people in any country write it.
+struct Numeral {
+  double value = 0;
+  char decimal_mark = '\0';       ///< '.' or ',', if the text shows which its writer uses.
+  bool could_be_grouped = false;  ///< As "1,234" could; `value` takes the mark to be decimal.
+};
+
+/// Reads "1.5", "1,5", "1,234.5", "1.234,5", "1 234,5" and "1'234.5".
+std::optional<Numeral> read_numeral(std::string_view text);
+
+/// A whole number from 0 up that fills `text`, even if written as "3.0" or "1e+05".
+std::optional<std::uint64_t> parse_count(std::string_view text);
+
+}  // namespace nearside

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace nearside {
+
+/// A file that appears whole or not at all. Text goes to a hidden file beside it, which `commit`
+/// renames and anything else removes. "-" is standard output; a device or pipe is written directly.
+class OutputFile {
+ public:
+  static constexpr const char* temporary_prefix = ".nearside-";
+  static bool is_standard_output(const std::string& path) {
+    return path == "-" || path == "/dev/stdout";
+  }
+
+  /// Throws InputError if the file could not be written, so open outputs before doing the work.
+  explicit OutputFile(std::string path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  /// These throw std::system_error, for instance when the disk is full.
+  void write(std::string_view text);
+  void flush();
+  void commit();
+
+  /// From now on, a signal that ends this process first removes its uncommitted files.
+  static void clean_up_on_signals();
+
+ private:
+  void open_temporary();
+  [[noreturn]] void refuse() const;
+  [[noreturn]] void fail() const;
+
+  std::string path_;       ///< As the user gave it.
+  std::string target_;     ///< With links followed.
+  std::string temporary_;  ///< Empty when written directly, or committed.
+  int descriptor_ = -1;
+  std::string buffer_;
+};
+
+}  // namespace nearside

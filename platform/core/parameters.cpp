@@ -1,0 +1,286 @@
+#include "platform/core/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "platform/core/presets.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+/// "4.1KB" is 4099.9999999999995 bytes in binary.
+constexpr double rounding_slack = 1e-12;
+
+bool is_whole(double value) {
+  return std::abs(value - std::round(value)) <= std::abs(value) * rounding_slack;
+}
+
+std::string unknown_key(const std::string& key, const std::vector<std::string>& known) {
+  std::string hint = suggestion(key, known);
+  const std::string ending = key.substr(key.rfind('.') + 1);
+  std::vector<std::string> same_ending;
+  for (const std::string& candidate : known) {
+    if (candidate.substr(candidate.rfind('.') + 1) == ending) same_ending.push_back(candidate);
+  }
+  if (hint.empty() && !same_ending.empty()) {
+    hint = "; did you mean " + list_in_words(same_ending) + "?";
+  }
+  return "unknown key " + in_quotes(key) +
+         (hint.empty() ? "; 'nearside describe NAME' lists the keys of a preset or workload"
+                       : hint);
+}
+
+std::string missing_keys(std::vector<std::string> keys) {
+  constexpr std::size_t most_named = 4;
+  if (keys.size() > most_named + 1) {
+    const std::size_t more = keys.size() - most_named;
+    keys.resize(most_named);
+    keys.push_back(fmt::format("{} more", more));
+  }
+  std::vector<std::string> systems;
+  for (const Preset& preset : presets()) {
+    if (preset.is_system()) systems.push_back(fmt::format("extends = \"{}\"", preset.name));
+  }
+  return fmt::format(
+      "the configuration has no value for {}; to start from a preset, begin the file with {}",
+      list_in_words(keys, "and"), list_in_words(systems));
+}
+
+template <class Value>
+Parameter& or_auto(Parameter& parameter, std::optional<Value>& field) {
+  parameter.accepts += ", or auto";
+  parameter.fill = [&field, fill_value = parameter.fill](const Setting& given) {
+    field.reset();
+    if (to_lower(given.text) != "auto") fill_value(given);
+  };
+  return parameter;
+}
+
+}  // namespace
+
+std::optional<Setting> Parameter::setting_in(const Config& config) const {
+  if (const Setting* given = config.find(key)) return *given;
+  if (!default_text) return std::nullopt;
+  Setting setting;
+  setting.text = *default_text;
+  setting.source = Source::assumed;
+  return setting;
+}
+
+Parameter& Parameters::declare(const char* name, const char* help, std::string accepts) {
+  Parameter& parameter = parameters_.emplace_back();
+  parameter.key = prefix_ + name;
+  parameter.help = help;
+  parameter.accepts = std::move(accepts);
+  return parameter;
+}
+
+Parameter& Parameters::add_number(const char* name, Dimension dimension, Numbers numbers,
+                                  Range range, const char* help,
+                                  std::function<void(double)> store) {
+  const bool plain = dimension == dimension::number;
+  const bool whole = numbers == Numbers::whole;
+  Parameter& parameter = declare(
+      name, help,
+      fmt::format("{} from {} to {}", plain && whole ? "a whole number" : kind_in_words(dimension),
+                  range.least, range.most));
+  parameter.type = plain ? ValueType::number : ValueType::text;
+  parameter.fill = [=, accepts = parameter.accepts,
+                    store = std::move(store)](const Setting& given) {
+    const double value = parse_quantity(given.text, dimension);
+    if (value < parse_quantity(range.least, dimension) * (1 - rounding_slack) ||
+        value > parse_quantity(range.most, dimension) * (1 + rounding_slack)) {
+      throw ValueError(
+          fmt::format("{} is out of range; expected {}", in_quotes(given.text), accepts));
+    }
+    if (whole && !is_whole(value)) {
+      throw ValueError(in_quotes(given.text) + " is not a whole number" +
+                       (plain ? "" : " of bytes"));
+    }
+    store(whole ? std::round(value) : value);
+  };
+  return parameter;
+}
+
+template <class Kind>
+Parameter& Parameters::add_measure(const char* name, Measure<Kind, double>& field,
+                                   Dimension dimension, Range range, const char* help) {
+  return add_number(name, dimension, Numbers::any, range, help,
+                    [&field](double value) { field = Measure<Kind, double>(value); });
+}
+
+Parameter& Parameters::add(const char* name, std::uint32_t& field, Range range, const char* help) {
+  return add_number(name, dimension::number, Numbers::whole, range, help,
+                    [&field](double value) { field = static_cast<std::uint32_t>(value); });
+}
+
+Parameter& Parameters::add(const char* name, std::uint64_t& field, Range range, const char* help) {
+  return add_number(name, dimension::number, Numbers::whole, range, help,
+                    [&field](double value) { field = static_cast<std::uint64_t>(value); });
+}
+
+Parameter& Parameters::add(const char* name, std::optional<std::uint64_t>& field, Range range,
+                           const char* help) {
+  return or_auto(add_number(name, dimension::number, Numbers::whole, range, help,
+                            [&field](double value) { field = static_cast<std::uint64_t>(value); }),
+                 field);
+}
+
+Parameter& Parameters::add(const char* name, double& field, Range range, const char* help) {
+  return add_number(name, dimension::number, Numbers::any, range, help,
+                    [&field](double value) { field = value; });
+}
+
+Parameter& Parameters::add(const char* name, Bytes& field, Range range, const char* help) {
+  return add_number(name, dimension::size, Numbers::whole, range, help,
+                    [&field](double value) { field = Bytes(static_cast<std::uint64_t>(value)); });
+}
+
+Parameter& Parameters::add(const char* name, std::optional<Bytes>& field, Range range,
+                           const char* help) {
+  return or_auto(
+      add_number(name, dimension::size, Numbers::whole, range, help,
+                 [&field](double value) { field = Bytes(static_cast<std::uint64_t>(value)); }),
+      field);
+}
+
+Parameter& Parameters::add(const char* name, Duration& field, Range range, const char* help) {
+  return add_number(name, dimension::time, Numbers::any, range, help,
+                    [&field](double value) { field = from_seconds(value); });
+}
+
+Parameter& Parameters::add(const char* name, Frequency& field, Range range, const char* help) {
+  return add_measure(name, field, dimension::frequency, range, help);
+}
+
+Parameter& Parameters::add(const char* name, Bandwidth& field, Range range, const char* help) {
+  return add_measure(name, field, dimension::bandwidth, range, help);
+}
+
+Parameter& Parameters::add(const char* name, Power& field, Range range, const char* help) {
+  return add_measure(name, field, dimension::power, range, help);
+}
+
+Parameter& Parameters::add(const char* name, EnergyPerByte& field, Range range, const char* help) {
+  return add_measure(name, field, dimension::energy_per_byte, range, help);
+}
+
+Parameter& Parameters::add(const char* name, bool& field, const char* help) {
+  Parameter& parameter = add_choice_by_index(name, {"true", "false"}, help,
+                                             [&field](std::size_t index) { field = index == 0; });
+  parameter.type = ValueType::flag;
+  return parameter;
+}
+
+Parameter& Parameters::add(const char* name, std::vector<double>& field, const char* help) {
+  Parameter& parameter = declare(name, help, "a list of numbers, such as [1, 2.5]");
+  parameter.type = ValueType::numbers;
+  parameter.fill = [&field](const Setting& given) {
+    field.clear();
+    for (const std::string& item : list_items(given.text)) {
+      field.push_back(parse_quantity(item, dimension::number));
+    }
+  };
+  return parameter;
+}
+
+Parameter& Parameters::add(const char* name, std::vector<std::string>& field, const char* help) {
+  Parameter& parameter = declare(name, help, "a list, such as [x, y]");
+  parameter.fill = [&field](const Setting& given) { field = list_items(given.text); };
+  return parameter;
+}
+
+Parameter& Parameters::add_text(const char* name, std::string& field, const char* help) {
+  Parameter& parameter = declare(name, help, "text");
+  parameter.fill = [&field](const Setting& given) { field = given.text; };
+  return parameter;
+}
+
+Parameter& Parameters::add_path(const char* name, std::string& field, const char* help) {
+  Parameter& parameter = declare(name, help, "a file name");
+  parameter.type = ValueType::path;
+  parameter.fill = [&field](const Setting& given) { field = given.path(); };
+  return parameter;
+}
+
+Parameter& Parameters::add_choice_by_index(const char* name,
+                                           const std::vector<std::string>& choices,
+                                           const char* help,
+                                           std::function<void(std::size_t)> store) {
+  Parameter& parameter = declare(name, help, list_in_words(choices));
+  parameter.fill = [choices, store = std::move(store)](const Setting& given) {
+    const auto found = std::find(choices.begin(), choices.end(), to_lower(given.text));
+    if (found == choices.end()) {
+      throw ValueError(
+          fmt::format("expected {}, not {}", list_in_words(choices), in_quotes(given.text)));
+    }
+    store(static_cast<std::size_t>(found - choices.begin()));
+  };
+  return parameter;
+}
+
+std::vector<BoundValue> Parameters::bind(const Config& config,
+                                         const std::vector<std::string>& foreign_prefixes) const {
+  std::vector<BoundValue> values;
+  std::vector<InputError> errors;
+  std::vector<std::string> known;
+  std::vector<std::string> missing;
+  for (const Parameter& parameter : parameters_) {
+    known.push_back(parameter.key);
+    const std::optional<Setting> setting = parameter.setting_in(config);
+    if (!setting) {
+      missing.push_back(parameter.key);
+      continue;
+    }
+    try {
+      parameter.fill(*setting);
+    } catch (const ValueError& error) {
+      errors.emplace_back(setting->value_location, parameter.key + ": " + error.what());
+    }
+    values.push_back({parameter.key, parameter.type, *setting});
+  }
+  for (const auto& entry : config.settings()) {
+    const std::string& key = entry.first;
+    const auto owns_key = [&key](const std::string& prefix) { return starts_with(key, prefix); };
+    if (std::find(known.begin(), known.end(), key) == known.end() &&
+        std::none_of(foreign_prefixes.begin(), foreign_prefixes.end(), owns_key)) {
+      errors.emplace_back(entry.second.key_location, unknown_key(key, known));
+    }
+  }
+  if (!missing.empty()) {
+    errors.emplace_back(Location::named(config.files().empty() ? "" : config.files().front()),
+                        missing_keys(missing));
+  }
+  if (!errors.empty()) throw InputError(errors);
+  return values;
+}
+
+std::vector<std::string> list_items(std::string_view text) {
+  // TOML writes a long list on several lines.
+  std::string line(text);
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  text = trim(line);
+  if (starts_with(text, "[") && text.back() == ']') text = trim(text.substr(1, text.size() - 2));
+  std::vector<std::string> items;
+  if (text.empty()) return items;
+  for (const std::string_view item : split_list(text)) items.emplace_back(without_quotes(item));
+  return items;
+}
+
+void refuse_settings(const Config& config, const std::vector<std::string>& keys,
+                     const std::string& cause) {
+  Location where;
+  for (const std::string& key : keys) {
+    const Setting* setting = config.find(key);
+    if (setting == nullptr) continue;
+    if (setting->source == Source::user) throw InputError(setting->value_location, cause);
+    if (where.source.empty()) where = setting->value_location;
+  }
+  throw InputError(where, cause);
+}
+
+}  // namespace nearside

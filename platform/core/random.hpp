@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+namespace nearside {
+
+/// Seeded random numbers that are the same with every compiler. The standard fixes the engine's
+/// sequence but not that of its distributions, so those are not used.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  /// Uniform from 0 to `bound` - 1.
+  std::uint64_t below(std::uint64_t bound) {
+    const std::uint64_t biased = (std::uint64_t{0} - bound) % bound;
+    std::uint64_t draw = engine_();
+    while (draw < biased) draw = engine_();
+    return draw % bound;
+  }
+
+  /// Uniform in [0, 1).
+  double fraction() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
+
+  /// Close to normal, with mean 0 and deviation 1. A sum needs no function that libraries round
+  /// differently.
+  double bell() {
+    double sum = -6;
+    for (int term = 0; term < 12; ++term) sum += fraction();
+    return sum;
+  }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,284 @@
+#include "platform/core/table_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+constexpr std::size_t lines_that_decide = 200;
+constexpr char blanks = ' ';
+/// Of two that fit equally, the first is taken: a comma may be a decimal mark, and a blank padding.
+constexpr std::array separators{'\t', ';', '|', ',', blanks};
+constexpr char number_cell = 'n';
+constexpr char text_cell = 't';
+
+/// Where the quote that opens `text` closes, or npos.
+std::size_t closing_quote(std::string_view text) {
+  std::size_t quote = text.find('"', 1);
+  while (quote != std::string_view::npos && text.substr(quote, 2) == "\"\"") {
+    quote = text.find('"', quote + 2);
+  }
+  return quote;
+}
+
+void split(std::string_view line, char separator, Cells& cells) {
+  const auto is_separator = [separator](char c) {
+    return separator == blanks ? is_blank(c) : c == separator;
+  };
+  cells.clear();
+  while (!line.empty()) {
+    if (is_blank(line[0]) && (separator == blanks || line[0] != separator)) {
+      line.remove_prefix(1);
+      continue;
+    }
+    const std::size_t quote = line[0] == '"' ? closing_quote(line) : std::string_view::npos;
+    std::size_t end = quote == std::string_view::npos ? 0 : quote;
+    while (end < line.size() && !is_separator(line[end])) ++end;
+    const std::string_view cell = trim(line.substr(0, end));
+    const bool quoted = quote != std::string_view::npos && cell.size() == quote + 1;
+    cells.push_back(quoted ? trim(cell.substr(1, quote - 1)) : cell);
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+/// Such as #N/A or #DIV/0!, in any language, or the ##### of a narrow column.
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.size() >= 3 && cell.find_first_not_of('#') == std::string_view::npos) return true;
+  return cell.size() >= 3 && cell[0] == '#' && is_letter(cell[1]) &&
+         std::none_of(cell.begin(), cell.end(),
+                      [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); }) &&
+         (cell.size() <= 4 || cell.back() == '!' || cell.back() == '?');
+}
+
+/// A missing value counts, so that its row is refused and not taken for a title.
+bool stands_for_a_number(std::string_view cell) {
+  if (read_numeral(cell) || is_spreadsheet_error(cell)) return true;
+  constexpr std::array words{"nan", "na", "n/a", "null", "inf", "infinity"};
+  if (starts_with(cell, "-") || starts_with(cell, "+")) cell.remove_prefix(1);
+  return std::find(words.begin(), words.end(), to_lower(cell)) != words.end();
+}
+
+std::string pattern_of(const Cells& cells) {
+  std::string pattern;
+  for (const std::string_view cell : cells)
+    pattern += stands_for_a_number(cell) ? number_cell : text_cell;
+  return pattern;
+}
+
+/// pandas numbers the columns that have no names from 0. That shows if it has also written an empty
+/// heading for the row names, or a usual one for the classes.
+bool is_numbered_header(const Cells& cells) {
+  std::size_t numbered = 0;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (cells[column] == std::to_string(numbered)) {
+      ++numbered;
+    } else if (!is_heading_of_classes(cells[column]) && (column > 0 || !cells[column].empty())) {
+      return false;
+    }
+  }
+  return numbered < cells.size();
+}
+
+struct Fit {
+  std::string pattern;
+  double score = 0;
+};
+
+/// The commonest pattern with numbers in it, scored by how many lines have it and how numeric it
+/// is.
+Fit fit_of(const std::vector<std::string>& lines, char separator, std::size_t fewest_cells) {
+  std::map<std::string, std::size_t> counts;
+  Fit best;
+  Cells cells;
+  for (const std::string& line : lines) {
+    split(line, separator, cells);
+    if (cells.size() < fewest_cells || starts_with(cells[0], "#") || starts_with(cells[0], "%")) {
+      continue;
+    }
+    const std::string pattern = pattern_of(cells);
+    const auto numbers =
+        static_cast<std::size_t>(std::count(pattern.begin(), pattern.end(), number_cell));
+    const double score =
+        static_cast<double>(++counts[pattern] * numbers) / static_cast<double>(pattern.size());
+    if (score > best.score) best = {pattern, score};
+  }
+  return best;
+}
+
+}  // namespace
+
+bool is_heading_of_classes(std::string_view heading) {
+  constexpr std::array names{"label", "class", "target", "category"};
+  return std::find(names.begin(), names.end(), to_lower(heading)) != names.end();
+}
+
+TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader), hints_(hints) {
+  std::vector<std::string> lines;
+  // A long preamble must not hide the data.
+  for (std::size_t wanted = lines_that_decide; pattern_.empty(); wanted *= 4) {
+    lines = reader_.look_ahead(wanted);
+    for (std::string& line : lines) plain_punctuation(line);
+    choose_separator(lines);
+    if (pattern_.empty() && (lines.size() < wanted || wanted > 100 * lines_that_decide)) {
+      throw InputError(Location::named(reader_.name()),
+                       lines.empty()
+                           ? "the file is empty"
+                           : "the file has no rows of numbers; names cannot stand for them");
+    }
+  }
+  find_header(lines);
+  find_decimal_mark(lines);
+}
+
+void TableReader::choose_separator(const std::vector<std::string>& lines) {
+  Fit best;
+  for (const char separator : separators) {
+    Fit fit = fit_of(lines, separator, 2);
+    if (fit.score <= best.score) continue;
+    best = std::move(fit);
+    separator_ = separator;
+  }
+  // A row of "1,2" would pass for one number, so a ragged table could pass for one column.
+  const bool is_all_numbers = best.score > 0 && best.pattern.find(text_cell) == std::string::npos;
+  Fit single = fit_of(lines, blanks, 1);
+  const bool commas_are_decimal = hints_.decimal_mark == ',' && separator_ == ',';
+  if (commas_are_decimal ? single.score >= best.score
+                         : !is_all_numbers && single.score > best.score) {
+    best = std::move(single);
+    separator_ = blanks;
+  }
+  pattern_ = best.pattern;
+}
+
+// Whatever stands above a header is a title. Below the last one, a row that looks like data is
+// data.
+void TableReader::find_header(const std::vector<std::string>& lines) {
+  headings_.resize(columns());
+  std::optional<std::size_t> first_data;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    split(lines[line], separator_, cells_);
+    if (cells_.empty()) continue;
+    if (is_comment(lines[line])) {
+      // NumPy writes its header as a comment.
+      split(std::string_view(lines[line]).substr(lines[line].find_first_of("#%/") + 1), separator_,
+            cells_);
+      if (cells_.size() == columns() && !looks_like_data()) add_headings();
+    } else if (is_header(line + 1 < lines.size() ? lines[line + 1] : "")) {
+      add_headings();
+      hints_.has_header = false;
+      first_data.reset();
+    } else if (looks_like_data()) {
+      first_data = first_data.value_or(line);
+      if (pattern_of(cells_) == pattern_) break;
+    }
+  }
+  lines_to_skip_ = first_data.value_or(lines.size());
+}
+
+bool TableReader::is_header(std::string_view next_line) const {
+  const std::string pattern = pattern_of(cells_);
+  // R gives its column of quoted row names no cell.
+  if (cells_.size() + 1 == columns()) {
+    return pattern.find(number_cell) == std::string::npos && starts_with(next_line, "\"") &&
+           cells_.size() > 1;
+  }
+  if (cells_.size() != columns()) return false;
+  return hints_.has_header || !looks_like_data() || is_numbered_header(cells_);
+}
+
+void TableReader::add_headings() {
+  const std::size_t missing = columns() - cells_.size();
+  for (std::size_t column = 0; column < columns(); ++column) {
+    headings_[column].push_back(column < missing ? "" : text(column - missing));
+  }
+}
+
+bool TableReader::has_row_names() const {
+  const std::vector<std::string>& names = headings_.front();
+  return columns() > 1 && !names.empty() && (names.front().empty() || names.back() == "Unnamed: 0");
+}
+
+void TableReader::find_decimal_mark(const std::vector<std::string>& lines) {
+  std::set<char> marks;
+  for (std::size_t line = lines_to_skip_; line < lines.size(); ++line) {
+    split(lines[line], separator_, cells_);
+    for (std::size_t column = 0; column < std::min(cells_.size(), columns()); ++column) {
+      const std::optional<Numeral> numeral =
+          holds_numbers(column) ? read_numeral(cells_[column]) : std::nullopt;
+      if (numeral && numeral->decimal_mark != '\0' && !numeral->could_be_grouped)
+        marks.insert(numeral->decimal_mark);
+    }
+  }
+  if (hints_.decimal_mark != '\0') marks = {hints_.decimal_mark};
+  if (marks.size() == 1) reader_.set_decimal_mark(*marks.begin());
+  // Semicolons are what spreadsheets write where a point groups thousands.
+  if (separator_ == ';') reader_.doubt_points();
+}
+
+bool TableReader::holds_numbers(std::size_t column) const {
+  return pattern_.at(column) == number_cell;
+}
+
+bool TableReader::is_comment(std::string_view line) const {
+  line = trim(line);
+  if (!starts_with(line, "#") && !starts_with(line, "%") && !starts_with(line, "//")) return false;
+  // A cell such as "#N/A" or "#ff0000" starts a row like any other.
+  const bool is_a_rule = line.find_first_not_of('#') == std::string_view::npos;
+  return is_a_rule || line.size() == 1 || is_blank(line[1]) || pattern_of(cells_) != pattern_;
+}
+
+/// Even if it is faulty, so that it is refused and not skipped.
+bool TableReader::looks_like_data() const {
+  const std::string pattern = pattern_of(cells_);
+  const std::size_t first = pattern_.find(number_cell);
+  if (pattern.size() != columns()) {
+    return pattern.find(text_cell) == std::string::npos ||
+           (first < pattern.size() && pattern[first] == number_cell && separator_ != blanks);
+  }
+  for (std::size_t column = 0; column < columns(); ++column) {
+    if (holds_numbers(column) && pattern[column] == number_cell) return true;
+  }
+  return false;
+}
+
+bool TableReader::next() {
+  while (reader_.next()) {
+    if (lines_to_skip_ > 0) {
+      --lines_to_skip_;
+      continue;
+    }
+    const std::string_view line = reader_.plain_line();
+    split(line, separator_, cells_);
+    if (!cells_.empty() && !is_comment(line)) return true;
+  }
+  return false;
+}
+
+std::string TableReader::text(std::size_t column) const {
+  std::string text(cells_.at(column));
+  for (std::size_t at = 0; (at = text.find("\"\"", at)) != std::string::npos; ++at)
+    text.erase(at, 1);
+  return text;
+}
+
+void TableReader::check_not_ragged() const {
+  if (cells_.size() == columns()) return;
+  throw InputError(
+      cells_.size() > columns() ? reader_.location(cells_[columns()]) : reader_.location(),
+      fmt::format("this row has {}, but the other rows have {}", counted(cells_.size(), "value"),
+                  columns()));
+}
+
+}  // namespace nearside

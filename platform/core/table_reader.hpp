@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/core/text_reader.hpp"
+
+namespace nearside {
+
+/// Whether it is one of the usual headings of a column of classes.
+bool is_heading_of_classes(std::string_view heading);
+
+/// What a user has said of a table, where it cannot be told from the file.
+struct TableHints {
+  bool has_header =
+      false;  ///< The first row with a cell for each column is one, even if of numbers.
+  char decimal_mark = '\0';
+};
+
+/// Reads a table that is mostly numbers, however it was saved: with commas, semicolons, tabs, bars
+/// or blanks between cells; with quotes; with titles, a header, comments and blank rows.
+///
+/// The first lines decide. The separator is the one under which they agree best on a pattern of
+/// numbers and text, and whatever comes before the first row of data is a title or the header.
+class TableReader {
+ public:
+  /// Throws InputError if no line holds numbers.
+  explicit TableReader(TextReader& reader, TableHints hints = {});
+
+  /// Of most rows.
+  [[nodiscard]] std::size_t columns() const { return pattern_.size(); }
+  [[nodiscard]] bool holds_numbers(std::size_t column) const;
+  /// What the lines above the data call a column, from the top down. They may include a title or
+  /// units.
+  [[nodiscard]] const std::vector<std::string>& headings(std::size_t column) const {
+    return headings_.at(column);
+  }
+  /// Whether the first column is the row names that pandas and R write.
+  [[nodiscard]] bool has_row_names() const;
+
+  /// Moves to the next row of data. False at the end of the file.
+  bool next();
+  /// Of the current row, without quotes, outer blanks and empty cells at the end. They are views
+  /// into the reader's line, so a doubled quote inside one is still doubled.
+  [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
+  /// A cell's text, with doubled quotes undone.
+  [[nodiscard]] std::string text(std::size_t column) const;
+  /// Throws InputError unless the current row has as many cells as there are columns.
+  void check_not_ragged() const;
+
+ private:
+  void choose_separator(const std::vector<std::string>& lines);
+  void find_header(const std::vector<std::string>& lines);
+  void find_decimal_mark(const std::vector<std::string>& lines);
+  [[nodiscard]] bool is_comment(std::string_view line) const;
+  [[nodiscard]] bool looks_like_data() const;
+  [[nodiscard]] bool is_header(std::string_view next_line) const;
+  void add_headings();
+
+  TextReader& reader_;
+  TableHints hints_;
+  char separator_ = ',';
+  std::string pattern_;  ///< A letter for what each column holds.
+  std::vector<std::vector<std::string>> headings_;
+  std::size_t lines_to_skip_ = 0;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,102 @@
+#include "platform/core/toml_document.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr std::size_t largest_file = std::size_t{16} << 20U;
+
+/// The commonest slip is `read_time = 25us`, which --set accepts and TOML does not.
+std::string missing_quotes_hint(const Location& where) {
+  const std::string_view line =
+      std::string_view(where.line_text).substr(0, where.line_text.find('#'));
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) return "";
+  const std::string_view value = trim(line.substr(equals + 1));
+  if (starts_with(value, "\u201c") || starts_with(value, "\u2018"))
+    return "; TOML needs straight quotes, not curly ones";
+  if (std::none_of(value.begin(), value.end(), is_letter) ||
+      value.find_first_of("\"'[{") != std::string_view::npos) {
+    return "";
+  }
+  return fmt::format("; in a TOML file, text and quantities need quotes: \"{}\"", value);
+}
+
+}  // namespace
+
+TomlDocument::TomlDocument(TextReader reader) : name_(reader.name()) {
+  std::string text;
+  while (reader.next()) {
+    text.append(lines_.emplace_back(reader.line())).append("\n");
+    if (text.size() > largest_file)
+      throw InputError(reader.location(), "a TOML file may be at most 16 MiB");
+  }
+  try {
+    root_ = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const Location where = locate(error.source());
+    throw InputError(where, std::string(error.description()) + missing_quotes_hint(where));
+  }
+}
+
+Location TomlDocument::locate(const toml::source_region& region) const {
+  Location where = Location::named(name_);
+  where.line =
+      std::clamp<std::size_t>(region.begin.line, 1, std::max<std::size_t>(lines_.size(), 1));
+  if (where.line <= lines_.size()) where.line_text = lines_[where.line - 1];
+  where.column = region.begin.column;
+  if (region.end.line == region.begin.line && region.end.column > region.begin.column) {
+    where.length = region.end.column - region.begin.column;
+  }
+  return where;
+}
+
+void TomlDocument::fail(const toml::node& node, const std::string& cause) const {
+  throw InputError(&node == &root_ ? Location::named(name_) : locate(node.source()), cause);
+}
+
+const toml::table& TomlDocument::table(const toml::node& node, const std::string& what) const {
+  if (!node.is_table()) fail(node, what + " must be a table");
+  return *node.as_table();
+}
+
+const std::string& TomlDocument::string(const toml::node& node, const std::string& what) const {
+  if (!node.is_string()) fail(node, what + " must be text in quotes");
+  return node.as_string()->get();
+}
+
+void TomlDocument::check_keys(const toml::table& table,
+                              const std::vector<std::string>& known) const {
+  for (const auto& [key, node] : table) {
+    if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
+    throw InputError(locate(key.source()),
+                     "unknown key " + in_quotes(key.str()) +
+                         suggestion(key.str(), known, "; expected " + list_in_words(known)));
+  }
+}
+
+std::vector<TomlDocument::Entry> TomlDocument::entries(const toml::table& table) {
+  std::vector<Entry> all;
+  for (const auto& [key, node] : table) all.emplace_back(&key, &node);
+  std::sort(all.begin(), all.end(), [](const Entry& a, const Entry& b) {
+    return a.first->source().begin < b.first->source().begin;
+  });
+  return all;
+}
+
+std::string text_of(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  if (const auto* whole = node.as_integer()) return fmt::format("{}", whole->get());
+  std::ostringstream stream;
+  stream << toml::toml_formatter(node);
+  return stream.str();
+}
+
+}  // namespace nearside

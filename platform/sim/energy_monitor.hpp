@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+class Simulation;
+
+/// Something that a component does, and the power that one unit of it draws meanwhile.
+struct Activity {
+  std::string name;
+  Power power;
+};
+
+/// A leaf of the system: one or more identical units, such as the cores of a processor.
+struct Component {
+  std::string name;   ///< Its path in the module tree.
+  std::string group;  ///< Its class, in the plural, as tables show it: "NAND buses".
+  std::uint32_t units = 1;
+  Power idle_power;  ///< Of a unit.
+  Power held_power;  ///< Of a unit that is claimed but not working, as when it waits for a bus.
+  std::vector<Activity> activities;
+
+  static Component with_one_activity(std::string name, std::string group, std::uint32_t units,
+                                     Power idle_power, Activity activity) {
+    return {std::move(name), std::move(group), units,
+            idle_power,      idle_power,       {std::move(activity)}};
+  }
+  /// Its units are pages. They are only ever held, never busy, and its power counts as part of
+  /// the memory or logic that it is made of.
+  static Component buffer(std::string name, std::string group, std::uint32_t pages) {
+    return {std::move(name), std::move(group), pages, {}, {}, {}};
+  }
+  [[nodiscard]] bool is_buffer() const { return activities.empty(); }
+};
+
+/// The state of a unit: idle, held, or busy with one of the component's activities.
+enum class UnitState : std::uint8_t { idle, held, first_activity };
+
+constexpr UnitState activity_state(std::size_t activity) {
+  return static_cast<UnitState>(static_cast<std::size_t>(UnitState::first_activity) + activity);
+}
+
+/// What a component did in a span of time. Times are averages over its units.
+struct Usage {
+  double busy_seconds = 0;
+  double held_seconds = 0;
+  double idle_seconds = 0;
+  Energy active_energy;  ///< All that was drawn while busy.
+  Energy idle_energy;    ///< All that was drawn while idle or held.
+
+  [[nodiscard]] Energy energy() const { return active_energy + idle_energy; }
+};
+
+/// Counts a component's units in each state and integrates their time at each change, so that
+/// utilisation, energy and traces all follow from the same events. Nothing samples.
+class EnergyMonitor {
+ public:
+  EnergyMonitor(Simulation& simulation, Component component);
+  EnergyMonitor(const EnergyMonitor&) = delete;
+  EnergyMonitor& operator=(const EnergyMonitor&) = delete;
+  ~EnergyMonitor() = default;
+
+  void shift(UnitState from, UnitState to, std::uint32_t units);
+  void add_waiting(std::int64_t requests);
+  void add_bytes(Bytes bytes) { bytes_ += bytes; }
+
+  [[nodiscard]] const Component& component() const { return component_; }
+  /// Its place among the simulation's monitors.
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] Bytes bytes() const { return bytes_; }
+  [[nodiscard]] std::uint64_t queue_depth() const { return waiting_; }
+  /// The time for which anything has waited for it, up to when its queue last emptied.
+  [[nodiscard]] Duration time_with_queue() const { return time_with_queue_; }
+  [[nodiscard]] std::uint32_t units_in_use() const;
+  /// The last in the order of UnitState that any unit is in.
+  [[nodiscard]] UnitState state() const;
+  [[nodiscard]] Power power() const;
+  /// From the start to `until`, which is no earlier than the last change.
+  [[nodiscard]] Usage usage(Instant until) const;
+
+ private:
+  struct Tally {
+    Power power;
+    std::uint32_t units = 0;
+    Instant since;
+    __uint128_t unit_picoseconds = 0;  ///< Up to `since`.
+
+    [[nodiscard]] __uint128_t total(Instant until) const {
+      return unit_picoseconds + (__uint128_t{(until - since).value()} * units);
+    }
+  };
+
+  Simulation& simulation_;
+  Component component_;
+  std::size_t index_;
+  std::vector<Tally> tallies_;  ///< By UnitState.
+  std::uint64_t waiting_ = 0;
+  Instant queue_since_;
+  Duration time_with_queue_;
+  Bytes bytes_;
+};
+
+}  // namespace nearside

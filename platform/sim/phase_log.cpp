@@ -1,0 +1,45 @@
+#include "platform/sim/phase_log.hpp"
+
+#include <algorithm>
+
+#include "platform/core/error.hpp"
+
+namespace nearside {
+
+PhaseLog::PhaseLog(Simulation& simulation, const std::vector<std::string>& names)
+    : simulation_(simulation), phases_(names.size()), openings_(names.size()) {
+  for (std::size_t i = 0; i < names.size(); ++i) phases_[i].name = names[i];
+}
+
+std::size_t PhaseLog::begin(const std::string& name) {
+  const auto phase = std::find_if(phases_.begin(), phases_.end(),
+                                  [&name](const Phase& known) { return known.name == name; });
+  if (phase == phases_.end()) {
+    throw SimulationError("the program began a phase that it does not list: " + in_quotes(name));
+  }
+  const auto index = static_cast<std::size_t>(phase - phases_.begin());
+  if (phase->runs++ == 0) phase->first_start = simulation_.now();
+  Opening& opening = openings_[index];
+  if (opening.depth++ == 0) {
+    opening.time = simulation_.now();
+    opening.energy = simulation_.energy();
+    tell_tracers(index, true);
+  }
+  return index;
+}
+
+void PhaseLog::end(std::size_t index) {
+  Opening& opening = openings_[index];
+  if (--opening.depth > 0) return;
+  phases_[index].time += simulation_.now() - opening.time;
+  phases_[index].energy += simulation_.energy() - opening.energy;
+  tell_tracers(index, false);
+}
+
+void PhaseLog::tell_tracers(std::size_t index, bool running) {
+  for (Tracer* tracer : simulation_.tracers()) {
+    tracer->phase_changed(index, running, simulation_.now());
+  }
+}
+
+}  // namespace nearside

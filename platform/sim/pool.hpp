@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "platform/sim/callback.hpp"
+
+namespace nearside {
+
+/// Recycles the objects that track work in flight, so that a steady run allocates nothing.
+template <class Object>
+class Pool {
+ public:
+  /// An object as it was given back or, if there is none, a new one made from the arguments.
+  template <class... Arguments>
+  Object& take(Arguments&&... arguments) {
+    if (free_.empty()) {
+      return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
+    }
+    Object& object = *free_.back();
+    free_.pop_back();
+    return object;
+  }
+
+  void give_back(Object& object) { free_.push_back(&object); }
+
+  /// Ends a job. `done` is a copy, because what it calls may take the same object again.
+  void finish(Object& job, Callback done) {
+    give_back(job);
+    done();
+  }
+
+ private:
+  std::vector<std::unique_ptr<Object>> all_;
+  std::vector<Object*> free_;
+};
+
+}  // namespace nearside

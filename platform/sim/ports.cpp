@@ -1,0 +1,185 @@
+#include "platform/sim/ports.hpp"
+
+#include <string>
+#include <utility>
+
+#include "platform/core/error.hpp"
+
+namespace nearside {
+namespace {
+
+Payload& take_first(std::deque<Payload*>& queue) {
+  Payload& payload = *queue.front();
+  queue.pop_front();
+  return payload;
+}
+
+}  // namespace
+
+InitiatorPort::InitiatorPort(Simulation& simulation, const char* name)
+    : socket(name),
+      agenda_(simulation.agenda()),
+      transactions_(simulation.open_account(std::string("transactions of ") + socket.name())) {
+  socket.bind(*this);
+}
+
+void InitiatorPort::send(Payload& payload, Callback done) {
+  begin_exchange(payload, done, false);
+}
+
+void InitiatorPort::send_and_release(Payload& payload, Callback done) {
+  begin_exchange(payload, done, true);
+}
+
+void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_payload) {
+  ++transactions_.in;
+  Exchange& exchange = exchanges_.take();
+  exchange = {this, &payload, done, owns_payload,
+              std::exchange(extension<InFlight>(payload).exchange, &exchange)};
+  if (may_request_) {
+    begin_request(payload);
+  } else {
+    backlog_.push_back(&payload);
+  }
+}
+
+void InitiatorPort::begin_request(Payload& payload) {
+  tlm::tlm_phase phase = tlm::BEGIN_REQ;
+  sc_core::sc_time delay;
+  const tlm::tlm_sync_enum reply = socket->nb_transport_fw(payload, phase, delay);
+  if (reply == tlm::TLM_ACCEPTED) {
+    may_request_ = false;
+    open_request_ = &payload;
+    return;
+  }
+  if (delay.value() != 0) request_ended(delay);
+  if (reply == tlm::TLM_UPDATED && phase == tlm::END_REQ) return;
+  response_began(payload, delay);
+  if (reply == tlm::TLM_UPDATED) {
+    phase = tlm::END_RESP;
+    socket->nb_transport_fw(payload, phase, delay);
+  }
+}
+
+void InitiatorPort::request_ended(const sc_core::sc_time& delay) {
+  may_request_ = false;
+  open_request_ = nullptr;
+  agenda_.after(from_kernel_time(delay), then<&InitiatorPort::send_backlog>(this));
+}
+
+void InitiatorPort::send_backlog() {
+  may_request_ = true;
+  while (may_request_ && !backlog_.empty()) begin_request(take_first(backlog_));
+}
+
+tlm::tlm_sync_enum InitiatorPort::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                                  sc_core::sc_time& delay) {
+  if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
+  if (&payload == open_request_) request_ended(delay);  // BEGIN_RESP implies END_REQ.
+  if (phase == tlm::END_REQ) return tlm::TLM_ACCEPTED;
+  response_began(payload, delay);
+  return tlm::TLM_COMPLETED;
+}
+
+void InitiatorPort::response_began(Payload& payload, const sc_core::sc_time& delay) {
+  Exchange*& in_flight = extension<InFlight>(payload).exchange;
+  Exchange* exchange = std::exchange(in_flight, in_flight->outer);
+  agenda_.after(from_kernel_time(delay), then<&Exchange::finish>(exchange));
+}
+
+void InitiatorPort::Exchange::finish() {
+  ++port->transactions_.out;
+  if (owns_payload) {
+    if (!payload->is_response_ok()) {
+      throw SimulationError(std::string("a transaction of ") + port->socket.name() +
+                            " failed with " + payload->get_response_string());
+    }
+    payload->release();
+  }
+  port->exchanges_.finish(*this, done);
+}
+
+void Request::arrive() {
+  port_->handler_(*this);
+}
+
+void Request::complete() {
+  if (payload_->get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
+    payload_->set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+  port_->respond(*this);
+}
+
+void Request::refuse(tlm::tlm_response_status status) {
+  payload_->set_response_status(status);
+  port_->respond(*this);
+}
+
+TargetPort::TargetPort(Simulation& simulation, const char* name, Handler handler)
+    : socket(name), agenda_(simulation.agenda()), handler_(std::move(handler)) {
+  socket.bind(*this);
+}
+
+Request& TargetPort::accept(Payload& payload, const sc_core::sc_time& delay) {
+  Request& request = requests_.take();
+  request.port_ = this;
+  request.payload_ = &payload;
+  request.blocked_caller_ = nullptr;
+  agenda_.after(from_kernel_time(delay), then<&Request::arrive>(&request));
+  return request;
+}
+
+tlm::tlm_sync_enum TargetPort::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                               sc_core::sc_time& delay) {
+  if (phase == tlm::END_RESP) {
+    response_ended(payload, delay);
+    return tlm::TLM_COMPLETED;
+  }
+  if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;
+  if (payload.has_mm()) payload.acquire();
+  accept(payload, delay);
+  phase = tlm::END_REQ;
+  return tlm::TLM_UPDATED;
+}
+
+void TargetPort::b_transport(Payload& payload, sc_core::sc_time& delay) {
+  sc_core::sc_event responded;
+  accept(payload, delay).blocked_caller_ = &responded;
+  sc_core::wait(responded);
+  delay = sc_core::SC_ZERO_TIME;
+}
+
+void TargetPort::respond(Request& request) {
+  if (request.blocked_caller_ != nullptr) {
+    request.blocked_caller_->notify();
+  } else if (may_respond_) {
+    begin_response(request.payload());
+  } else {
+    backlog_.push_back(&request.payload());
+  }
+  requests_.give_back(request);
+}
+
+void TargetPort::begin_response(Payload& payload) {
+  tlm::tlm_phase phase = tlm::BEGIN_RESP;
+  sc_core::sc_time delay;
+  if (socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED) {
+    may_respond_ = false;
+  } else {
+    response_ended(payload, delay);
+  }
+}
+
+void TargetPort::response_ended(Payload& payload, const sc_core::sc_time& delay) {
+  if (payload.has_mm()) payload.release();
+  if (may_respond_ && delay.value() == 0) return;
+  may_respond_ = false;
+  agenda_.after(from_kernel_time(delay), then<&TargetPort::send_backlog>(this));
+}
+
+void TargetPort::send_backlog() {
+  may_respond_ = true;
+  while (may_respond_ && !backlog_.empty()) begin_response(take_first(backlog_));
+}
+
+}  // namespace nearside

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "platform/sim/payload.hpp"
+#include "platform/sim/simulation.hpp"
+
+// The one piece that speaks the phases of the TLM-2.0 base protocol, so that models need not.
+// Models hear of requests and responses through the agenda, once any annotated delay has passed,
+// and so never call one transport path from inside the other.
+namespace nearside {
+
+class InitiatorPort : private tlm::tlm_bw_transport_if<> {
+ public:
+  InitiatorPort(Simulation& simulation, const char* name);
+
+  tlm::tlm_initiator_socket<> socket;
+
+  /// Sends a payload and calls back after its response. The caller keeps its reference.
+  void send(Payload& payload, Callback done);
+  /// Sends a payload from a pool, giving up the caller's reference. Anything but success in the
+  /// response stops the simulation.
+  void send_and_release(Payload& payload, Callback done);
+
+ private:
+  struct Exchange {
+    InitiatorPort* port = nullptr;
+    Payload* payload = nullptr;
+    Callback done;
+    bool owns_payload = false;
+    Exchange* outer = nullptr;  ///< The same payload's exchange at the hop before this one.
+
+    void finish();
+  };
+
+  /// The extension by which a response finds its exchange.
+  struct InFlight {
+    Exchange* exchange = nullptr;
+  };
+
+  void begin_exchange(Payload& payload, Callback done, bool owns_payload);
+  void begin_request(Payload& payload);
+  void request_ended(const sc_core::sc_time& delay);
+  void send_backlog();
+  void response_began(Payload& payload, const sc_core::sc_time& delay);
+
+  tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
+
+  Agenda& agenda_;
+  Account& transactions_;
+  Pool<Exchange> exchanges_;
+  // The base protocol allows one request at a time to be between BEGIN_REQ and END_REQ.
+  bool may_request_ = true;
+  Payload* open_request_ = nullptr;
+  std::deque<Payload*> backlog_;
+};
+
+class TargetPort;
+
+/// A request that a model is working on. The model calls `complete` or `refuse` exactly once.
+class Request {
+ public:
+  [[nodiscard]] Payload& payload() const { return *payload_; }
+
+  /// Responds with success, unless a target further on has already given the status.
+  void complete();
+  void refuse(tlm::tlm_response_status status);
+
+ private:
+  friend class TargetPort;
+
+  void arrive();
+
+  TargetPort* port_ = nullptr;
+  Payload* payload_ = nullptr;
+  sc_core::sc_event* blocked_caller_ = nullptr;
+};
+
+/// Accepts any number of requests at once. Blocking transport waits on the same timing path.
+class TargetPort : private tlm::tlm_fw_transport_if<> {
+ public:
+  using Handler = std::function<void(Request&)>;
+
+  TargetPort(Simulation& simulation, const char* name, Handler handler);
+
+  tlm::tlm_target_socket<> socket;
+
+ private:
+  friend class Request;
+
+  Request& accept(Payload& payload, const sc_core::sc_time& delay);
+  void respond(Request& request);
+  void begin_response(Payload& payload);
+  void response_ended(Payload& payload, const sc_core::sc_time& delay);
+  void send_backlog();
+
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& /*dmi*/) override { return false; }
+  unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
+
+  Agenda& agenda_;
+  Handler handler_;
+  Pool<Request> requests_;
+  // The base protocol allows one response at a time to be between BEGIN_RESP and END_RESP.
+  bool may_respond_ = true;
+  std::deque<Payload*> backlog_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "platform/api/machine.hpp"
+#include "platform/sim/payload.hpp"
+#include "platform/sim/resource.hpp"
+
+// The fields that each protocol adds to the generic payload, through `extension<Fields>()`.
+namespace nearside {
+
+/// A storage request. The payload gives the direction, the byte address and the length, so one
+/// without this extension is an ordinary read or write by the host.
+struct BlockFields {
+  NodeId requester;
+  bool sense_only = false;  ///< A read whose data goes nowhere.
+  /// If given, the data stays in the requester's buffer, if it has one, until this is released.
+  Lease* lease = nullptr;
+};
+
+/// Data from one node to another. The payload gives its length.
+struct MessageFields {
+  NodeId from;
+  NodeId to;
+  Lease* lease = nullptr;  ///< As in BlockFields.
+};
+
+enum class NandCommand : std::uint8_t {
+  read,
+  program,
+  sense,     ///< A read that stops at the die's page registers.
+  exchange,  ///< Data to or from the coprocessor, over the channel alone.
+};
+
+/// A command to a flash package. The payload's length covers every plane that takes part.
+struct NandFields {
+  NandCommand command = NandCommand::read;
+  std::uint32_t die = 0;
+  /// The coprocessor is in the data path: pages go to or come from the package's buffer, and do
+  /// not cross the channel.
+  bool stays_in_package = false;
+};
+
+}  // namespace nearside

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <utility>
+
+#include "platform/sim/pool.hpp"
+#include "platform/sim/simulation.hpp"
+
+namespace nearside {
+
+/// A fair counting semaphore over a component's units, which also keeps its time and energy.
+/// Units go to requests strictly in order of arrival and by callback, so waiting costs no thread.
+/// (sc_semaphore would need one, and lets a releasing thread take the unit straight back.)
+class Resource {
+ public:
+  Resource(Simulation& simulation, Component component);
+
+  /// Calls back once the units are held.
+  void acquire(Callback granted, std::uint32_t units = 1);
+  void release(std::uint32_t units = 1);
+
+  /// Between these two, a held unit is busy.
+  void begin(UnitState activity = UnitState::first_activity);
+  void end(UnitState activity = UnitState::first_activity, Bytes moved = {});
+
+  /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
+  void use(Duration time, Bytes moved, Callback done, std::uint32_t units = 1);
+
+  [[nodiscard]] std::uint32_t units() const { return monitor_.component().units; }
+  EnergyMonitor& monitor() { return monitor_; }
+  [[nodiscard]] const EnergyMonitor& monitor() const { return monitor_; }
+
+ private:
+  /// A call of `use` in progress.
+  struct Use {
+    Resource* resource = nullptr;
+    Duration time;
+    Bytes moved;
+    Callback done;
+    std::uint32_t units = 0;
+
+    void finish();
+  };
+
+  struct Claim {
+    std::uint32_t units;
+    Callback granted;
+    Use* use;  ///< In place of `granted`.
+  };
+
+  void claim(const Claim& claim);
+  void grant(const Claim& claim);
+  void hand_over(UnitState from, std::uint32_t units);
+
+  Agenda& agenda_;
+  EnergyMonitor monitor_;
+  std::uint32_t free_units_;
+  std::deque<Claim> queue_;
+  Pool<Use> uses_;
+};
+
+/// One unit of a Resource, held on behalf of whoever has this: a buffer page with data in it.
+class Lease {
+ public:
+  void take_over(Resource& resource) { resource_ = &resource; }
+  /// Does nothing if nothing is held.
+  void release() {
+    if (resource_ != nullptr) std::exchange(resource_, nullptr)->release();
+  }
+
+ private:
+  Resource* resource_ = nullptr;
+};
+
+}  // namespace nearside

@@ -1,0 +1,62 @@
+#include "platform/sim/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "platform/core/error.hpp"
+
+namespace nearside {
+
+void Simulation::run() {
+  sc_core::sc_start();
+  agenda_.rethrow_failure();
+  for (Tracer* tracer : tracers_) tracer->run_ended(now());
+}
+
+void Simulation::check_books() const {
+  std::string faults;
+  for (const Account& account : accounts_) {
+    if (account.in != account.out) {
+      faults += fmt::format("\n  {}: {} in, {} out", account.what, account.in, account.out);
+    }
+  }
+  const double elapsed = to_seconds(now());
+  for (const EnergyMonitor* monitor : monitors_) {
+    const std::string& name = monitor->component().name;
+    if (monitor->units_in_use() != 0 || monitor->queue_depth() != 0) {
+      faults += fmt::format("\n  {}: {} still in use, {} still waiting", name,
+                            monitor->units_in_use(), monitor->queue_depth());
+    }
+    const Usage usage = monitor->usage(now());
+    const double accounted = usage.busy_seconds + usage.held_seconds + usage.idle_seconds;
+    if (std::abs(accounted - elapsed) > elapsed * 1e-12) {
+      faults += fmt::format("\n  {}: busy or idle for {} s of {} s", name, accounted, elapsed);
+    }
+  }
+  if (!faults.empty()) throw SimulationError("the books do not balance:" + faults);
+}
+
+Account& Simulation::open_account(std::string what) {
+  return accounts_.emplace_back(Account{std::move(what), 0, 0});
+}
+
+std::size_t Simulation::enrol(const EnergyMonitor& monitor) {
+  monitors_.push_back(&monitor);
+  return monitors_.size() - 1;
+}
+
+Energy Simulation::energy() const {
+  Energy total;
+  for (const EnergyMonitor* monitor : monitors_) total += monitor->usage(now()).energy();
+  return total;
+}
+
+void Simulation::record(const RequestRecord& request) {
+  latencies_.add(request.latency());
+  bytes_requested_ += request.size;
+  for (Tracer* tracer : tracers_) tracer->request_completed(request);
+}
+
+}  // namespace nearside

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "platform/core/statistics.hpp"
+#include "platform/sim/agenda.hpp"
+#include "platform/sim/energy_monitor.hpp"
+#include "platform/sim/tracer.hpp"
+
+namespace nearside {
+
+/// Two counts that must be equal when a run ends, such as requests issued and completed.
+struct Account {
+  std::string what;
+  std::uint64_t in = 0;
+  std::uint64_t out = 0;
+};
+
+/// What the models of one run share: the agenda, and the books that they all keep.
+/// It must outlive them.
+class Simulation {
+ public:
+  Agenda& agenda() { return agenda_; }
+  [[nodiscard]] Instant now() const { return agenda_.now(); }
+
+  /// Runs the kernel until nothing is left to do, and throws whatever stopped it early.
+  void run();
+  /// Throws SimulationError unless every account balances, every component is idle with an empty
+  /// queue, and the times of each add up to the length of the run.
+  void check_books() const;
+
+  Account& open_account(std::string what);
+
+  /// Called by a monitor's constructor. Returns its index.
+  std::size_t enrol(const EnergyMonitor& monitor);
+  [[nodiscard]] const std::vector<const EnergyMonitor*>& monitors() const { return monitors_; }
+  /// Of the whole system, up to now.
+  [[nodiscard]] Energy energy() const;
+
+  void record(const RequestRecord& request);
+  [[nodiscard]] const DurationHistogram& latencies() const { return latencies_; }
+  [[nodiscard]] Bytes bytes_requested() const { return bytes_requested_; }
+
+  void add_tracer(Tracer& tracer) { tracers_.push_back(&tracer); }
+  [[nodiscard]] const std::vector<Tracer*>& tracers() const { return tracers_; }
+
+ private:
+  Agenda agenda_{"agenda"};
+  std::deque<Account> accounts_;
+  std::vector<const EnergyMonitor*> monitors_;
+  std::vector<Tracer*> tracers_;
+  DurationHistogram latencies_;
+  Bytes bytes_requested_;
+};
+
+/// The name of a leaf inside a module.
+inline std::string leaf_name(const sc_core::sc_module& module, const std::string& leaf) {
+  return std::string(module.name()) + "." + leaf;
+}
+
+}  // namespace nearside

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+class EnergyMonitor;
+
+enum class Access : std::uint8_t { read, write, sense };
+
+/// A storage request, from the moment a node issued it to the moment it completed there.
+struct RequestRecord {
+  std::string_view node;
+  Access access = Access::read;
+  std::uint64_t address = 0;
+  Bytes size;
+  Instant issued;
+  Instant completed;
+
+  [[nodiscard]] Duration latency() const { return completed - issued; }
+};
+
+/// Watches a run. Calls come in order of time.
+class Tracer {
+ public:
+  virtual ~Tracer() = default;
+
+  /// Called just before the change, so the monitor still shows what held until `now`.
+  virtual void will_change(const EnergyMonitor& /*monitor*/, Instant /*now*/) {}
+  virtual void request_completed(const RequestRecord& /*request*/) {}
+  virtual void phase_changed(std::size_t /*phase*/, bool /*running*/, Instant /*now*/) {}
+  virtual void run_ended(Instant /*end*/) {}
+};
+
+}  // namespace nearside
