@@ -1,0 +1,22 @@
+#include "models/cpu/memory.hpp"
+
+#include <utility>
+
+namespace nearside {
+
+Memory::Memory(const sc_core::sc_module_name& name, Simulation& simulation, const MemorySpec& spec,
+               std::string group)
+    : sc_module(name),
+      processor_port(simulation, "processor_port", [this](Request& request) { access(request); }),
+      dma_port(simulation, "dma_port", [this](Request& request) { access(request); }),
+      bandwidth_(spec.bandwidth),
+      array_(simulation,
+             Component::with_one_activity(this->name(), std::move(group), 1, spec.static_power,
+                                          {"access", spec.static_power + spec.dynamic_power})) {}
+
+void Memory::access(Request& request) {
+  const Bytes size = size_of(request.payload());
+  array_.use(size / bandwidth_, size, then<&Request::complete>(&request));
+}
+
+}  // namespace nearside

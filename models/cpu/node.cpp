@@ -1,0 +1,108 @@
+#include "models/cpu/node.hpp"
+
+#include <algorithm>
+
+namespace nearside {
+namespace {
+
+/// A TLM payload's length is 32 bits.
+constexpr Bytes largest_memory_access{std::uint64_t{1} << 30U};
+constexpr Bytes largest_segment{std::uint64_t{256} << 10U};
+
+/// Takes at most `limit` off `left`.
+Bytes take(Bytes& left, Bytes limit) {
+  const Bytes part = std::min(left, limit);
+  left -= part;
+  return part;
+}
+
+}  // namespace
+
+Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
+           const std::string& label, const ProcessorSpec& processor, const MemorySpec* dram)
+    : sc_module(name),
+      io_port(simulation, "io_port"),
+      simulation_(simulation),
+      id_(id),
+      path_(this->name()),
+      processor_(processor),
+      cores_(simulation, Component::with_one_activity(leaf_name(*this, "cpu"), label + " cores",
+                                                      processor.cores, processor.idle_core_power(),
+                                                      {"compute", processor.busy_core_power()})) {
+  if (dram == nullptr) return;
+  dram_bandwidth_ = dram->bandwidth;
+  dram_ = std::make_unique<Memory>("dram", simulation, *dram, label + " DRAM");
+  dram_port_ = std::make_unique<InitiatorPort>(simulation, "dram_port");
+  dram_port_->socket.bind(dram_->processor_port.socket);
+}
+
+Duration Node::time_for(const Work& work) const {
+  const Duration on_cores = processor_.time_for(work);
+  return dram_ ? std::max(on_cores, work.memory_traffic / dram_bandwidth_) : on_cores;
+}
+
+void Node::compute(const Work& work, Callback done) {
+  const Duration time = processor_.time_for(work);
+  Computation& computation = computations_.take();
+  computation = {this, dram_ ? work.memory_traffic : Bytes(), 2, done};
+  const Callback cores_done = then<&Computation::part_done>(&computation);
+  if (time == Duration()) {
+    simulation_.agenda().post(cores_done);
+  } else {
+    cores_.use(time, work.memory_traffic, cores_done, processor_.cores_for(work));
+  }
+  computation.access_memory();
+}
+
+void Node::Computation::access_memory() {
+  if (traffic_left == Bytes()) {
+    part_done();
+    return;
+  }
+  node->dram_port_->send_and_release(
+      node->memory_payloads_.take(tlm::TLM_READ_COMMAND, 0,
+                                  take(traffic_left, largest_memory_access)),
+      then<&Computation::access_memory>(this));
+}
+
+void Node::Computation::part_done() {
+  if (--parts_left == 0) node->computations_.finish(*this, done);
+}
+
+void Node::access(Access access, std::uint64_t address, Bytes size, Lease* lease, Callback done) {
+  StorageRequest& request = requests_.take();
+  request = {this, {path_, access, address, size, simulation_.now(), {}}, done};
+  Payload& payload = block_payloads_.take(
+      access == Access::write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address, size);
+  extension<BlockFields>(payload) = {id_, access == Access::sense, lease};
+  io_port.send_and_release(payload, then<&StorageRequest::finish>(&request));
+}
+
+void Node::StorageRequest::finish() {
+  record.completed = node->simulation_.now();
+  node->simulation_.record(record);
+  node->requests_.finish(*this, done);
+}
+
+void Node::send(NodeId destination, Bytes size, Lease* lease, Callback done) {
+  if (destination == id_ || size == Bytes()) {
+    simulation_.agenda().post(done);
+    return;
+  }
+  Delivery& delivery = deliveries_.take();
+  delivery = {this, destination, size, lease, done};
+  delivery.send_segment();
+}
+
+void Node::Delivery::send_segment() {
+  if (left == Bytes()) {
+    node->deliveries_.finish(*this, done);
+    return;
+  }
+  Payload& payload =
+      node->message_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, take(left, largest_segment));
+  extension<MessageFields>(payload) = {node->id_, destination, left == Bytes() ? lease : nullptr};
+  node->io_port.send_and_release(payload, then<&Delivery::send_segment>(this));
+}
+
+}  // namespace nearside

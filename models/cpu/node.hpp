@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "models/cpu/memory.hpp"
+#include "models/cpu/node_spec.hpp"
+#include "platform/sim/protocols.hpp"
+
+namespace nearside {
+
+/// A place where programs and stages run: cores, usually a DRAM, and a port to the rest of the
+/// system. Host, controller and coprocessor are all this, with different parameters.
+class Node : public sc_core::sc_module {
+ public:
+  /// `label` names its class in tables: "host" gives "host cores" and "host DRAM".
+  /// A node without a DRAM works straight from a buffer, at no extra cost.
+  Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
+       const std::string& label, const ProcessorSpec& processor, const MemorySpec* dram);
+
+  /// Carries its storage requests and its messages.
+  InitiatorPort io_port;
+
+  /// The socket by which devices reach the DRAM. Only for a node that has one.
+  tlm::tlm_target_socket<>& dma_socket() { return dram_->dma_port.socket; }
+
+  [[nodiscard]] NodeId id() const { return id_; }
+
+  /// How long the work takes with nothing else running.
+  [[nodiscard]] Duration time_for(const Work& work) const;
+
+  /// The work runs to its end once it has its cores.
+  void compute(const Work& work, Callback done);
+
+  /// One storage request. For the `lease`, see BlockFields.
+  void access(Access access, std::uint64_t address, Bytes size, Lease* lease, Callback done);
+
+  /// Calls back when the last byte has arrived.
+  void send(NodeId destination, Bytes size, Lease* lease, Callback done);
+
+ private:
+  /// The cores and the DRAM work at the same time, and the later one ends it.
+  struct Computation {
+    Node* node = nullptr;
+    Bytes traffic_left;
+    int parts_left = 0;
+    Callback done;
+
+    void access_memory();
+    void part_done();
+  };
+
+  struct StorageRequest {
+    Node* node = nullptr;
+    RequestRecord record;
+    Callback done;
+
+    void finish();
+  };
+
+  /// A long message goes in segments, so that what is in flight stays bounded.
+  struct Delivery {
+    Node* node = nullptr;
+    NodeId destination;
+    Bytes left;
+    Lease* lease = nullptr;
+    Callback done;
+
+    void send_segment();
+  };
+
+  Simulation& simulation_;
+  NodeId id_;
+  std::string path_;
+  ProcessorSpec processor_;
+  Bandwidth dram_bandwidth_;
+  Resource cores_;
+  std::unique_ptr<Memory> dram_;
+  std::unique_ptr<InitiatorPort> dram_port_;
+  PayloadPool memory_payloads_, block_payloads_, message_payloads_;
+  Pool<Computation> computations_;
+  Pool<StorageRequest> requests_;
+  Pool<Delivery> deliveries_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,36 @@
+#include "models/flash/die_queue.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace nearside {
+namespace {
+
+/// Keeps the search short in a long queue. Pages issued together lie well within it.
+constexpr std::size_t lookahead = 64;
+
+bool can_join(const Piece& piece, const std::vector<Piece>& batch) {
+  return piece.address.row == batch.front().address.row && piece.route == batch.front().route &&
+         std::none_of(batch.begin(), batch.end(), [&piece](const Piece& member) {
+           return member.address.plane == piece.address.plane;
+         });
+}
+
+}  // namespace
+
+void DieQueue::take_batch(std::uint32_t limit, std::vector<Piece>& batch) {
+  batch.assign(1, pieces_.front());
+  pieces_.pop_front();
+  auto piece = pieces_.begin();
+  for (std::size_t seen = 0; seen < lookahead && piece != pieces_.end() && batch.size() < limit;
+       ++seen) {
+    if (can_join(*piece, batch)) {
+      batch.push_back(*piece);
+      piece = pieces_.erase(piece);
+    } else {
+      ++piece;
+    }
+  }
+}
+
+}  // namespace nearside

@@ -1,0 +1,180 @@
+#include "models/system/program_thread.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <utility>
+
+namespace nearside {
+namespace {
+
+/// SystemC's default is small enough for an ordinary stack frame to overrun.
+constexpr int stack_size = 1 << 20;
+
+/// Tasks that run side by side take turns on a node in slices of this long...
+constexpr Duration time_slice{50'000'000};
+/// ...or longer, if one computation would otherwise need more slices than this.
+constexpr std::uint64_t most_slices = 1U << 16U;
+
+/// The part of the work between two fractions of it.
+Work part_of(Work work, double from, double to) {
+  for (const Operation kind : PerOperation::kinds) work.operations[kind] *= to - from;
+  const auto traffic = static_cast<double>(work.memory_traffic.value());
+  work.memory_traffic =
+      Bytes(static_cast<std::uint64_t>(std::floor(traffic * to) - std::floor(traffic * from)));
+  return work;
+}
+
+}  // namespace
+
+ProgramThread::ProgramThread(Runtime& runtime)
+    : runtime_(runtime), stream_run_(runtime.simulation_, runtime.system_, runtime.pages_done_) {}
+
+void ProgramThread::start(Node& node, const Task& task, ProgramThread* parent) {
+  node_ = &node;
+  task_ = &task;
+  parent_ = parent;
+  ++runtime_.working_tasks_;
+  // Through the agenda, so that a thread which has just ended a task is asleep by then.
+  runtime_.simulation_.agenda().post(
+      std::exchange(started_, true) ? waker() : then<&ProgramThread::spawn>(this));
+}
+
+void ProgramThread::spawn() {
+  sc_core::sc_spawn_options options;
+  options.set_stack_size(stack_size);
+  sc_core::sc_spawn([this] { serve_tasks(); }, sc_core::sc_gen_unique_name("task"), &options);
+}
+
+void ProgramThread::serve_tasks() {
+  try {
+    while (true) {
+      run_task();
+      sleep("its turn");
+    }
+  } catch (const sc_core::sc_unwind_exception&) {
+    throw;
+  } catch (...) {
+    runtime_.simulation_.agenda().fail(std::current_exception());
+  }
+}
+
+void ProgramThread::run_task() {
+  (*task_)(*this);
+  task_ = nullptr;
+  runtime_.idle_threads_.push_back(this);
+  if (parent_ != nullptr && --parent_->children_ == 0) {
+    parent_->wake();  // It takes this task's place among those working.
+  } else {
+    --runtime_.working_tasks_;
+  }
+}
+
+void ProgramThread::sleep(const char* waiting_for) {
+  waiting_for_ = waiting_for;
+  sc_core::wait(woken_);
+}
+
+std::string ProgramThread::status() const {
+  return fmt::format("a task on {} waits for {}{}", node_->name(), waiting_for_,
+                     awaited_tag_ ? fmt::format(" with tag {}", *awaited_tag_) : "");
+}
+
+void ProgramThread::compute(const Work& work) {
+  const std::uint64_t slices =
+      std::clamp<std::uint64_t>(node_->time_for(work).value() / time_slice.value(), 1, most_slices);
+  const auto fraction = [slices](std::uint64_t slice) {
+    return static_cast<double>(slice) / static_cast<double>(slices);
+  };
+  for (std::uint64_t slice = 0; slice < slices;) {
+    // A task that is alone stays alone until it returns, so it can do the rest in one go.
+    const std::uint64_t next = runtime_.working_tasks_ == 1 ? slices : slice + 1;
+    node_->compute(part_of(work, fraction(slice), fraction(next)), waker());
+    sleep("its processor");
+    slice = next;
+  }
+}
+
+void ProgramThread::run_stream(const Stream& stream, Access source_access) {
+  stream_run_.start(stream, *node_, source_access, waker());
+  sleep("a stream");
+}
+
+void ProgramThread::stream(const Stream& stream) {
+  run_stream(stream, Access::read);
+}
+
+void ProgramThread::read(Extent extent) {
+  run_stream({Terminal::storage(extent.first_page), extent.size, {}, {}}, Access::read);
+}
+
+void ProgramThread::sense(Extent extent) {
+  run_stream({Terminal::storage(extent.first_page), extent.size, {}, {}}, Access::sense);
+}
+
+void ProgramThread::write(Extent extent) {
+  stream(
+      {Terminal::memory(node().placement), extent.size, {}, Terminal::storage(extent.first_page)});
+}
+
+void ProgramThread::send(NodeId destination, Message message) {
+  node_->send(runtime_.system_.node(destination).id(), message.size, nullptr, waker());
+  sleep("a message to be delivered");
+  ++runtime_.messages_.in;
+  message.sender = node();
+  Runtime::Mailbox& mailbox = runtime_.mailbox(destination, message.tag);
+  mailbox.messages.push_back(std::move(message));
+  if (mailbox.receivers.empty()) return;
+  mailbox.receivers.front()->wake();
+  mailbox.receivers.pop_front();
+}
+
+Message ProgramThread::receive(std::uint32_t tag) {
+  Runtime::Mailbox& mailbox = runtime_.mailbox(node(), tag);
+  awaited_tag_ = tag;
+  while (mailbox.messages.empty()) {
+    mailbox.receivers.push_back(this);
+    sleep("a message");
+  }
+  awaited_tag_.reset();
+  ++runtime_.messages_.out;
+  Message message = std::move(mailbox.messages.front());
+  mailbox.messages.pop_front();
+  return message;
+}
+
+void ProgramThread::parallel(const std::vector<Task>& tasks) {
+  for (const Task& task : tasks) start_child(*node_, task);
+  wait_for_children();
+}
+
+void ProgramThread::on(NodeId node, const Task& task) {
+  start_child(runtime_.system_.node(node), task);
+  wait_for_children();
+}
+
+void ProgramThread::on_each(Placement placement, const Task& task) {
+  for (Node* node : runtime_.system_.nodes(placement)) start_child(*node, task);
+  wait_for_children();
+}
+
+void ProgramThread::start_child(Node& node, const Task& task) {
+  ++children_;
+  runtime_.idle_thread().start(node, task, this);
+}
+
+void ProgramThread::wait_for_children() {
+  if (children_ == 0) return;
+  --runtime_.working_tasks_;
+  sleep("the tasks that it started");
+}
+
+void ProgramThread::phase(const std::string& name, const Task& task) {
+  const std::size_t index = runtime_.phases_.begin(name);
+  task(*this);
+  runtime_.phases_.end(index);
+}
+
+}  // namespace nearside

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "models/system/runtime.hpp"
+#include "models/system/stream_run.hpp"
+
+namespace nearside {
+
+/// A SystemC thread that runs one task after another, and is the Context that they see.
+/// Each call starts hardware that calls back, and sleeps until it does.
+class ProgramThread final : public Context {
+ public:
+  explicit ProgramThread(Runtime& runtime);
+
+  /// The task must last until it has run. Its `parent`, if any, is told when it ends.
+  void start(Node& node, const Task& task, ProgramThread* parent);
+
+  [[nodiscard]] bool busy() const { return task_ != nullptr; }
+  /// Where its task runs and what it waits for.
+  [[nodiscard]] std::string status() const;
+
+  [[nodiscard]] NodeId node() const override { return node_->id(); }
+  [[nodiscard]] Instant now() const override { return runtime_.simulation_.now(); }
+  void compute(const Work& work) override;
+  void stream(const Stream& stream) override;
+  void read(Extent extent) override;
+  void write(Extent extent) override;
+  void sense(Extent extent) override;
+  void send(NodeId destination, Message message) override;
+  Message receive(std::uint32_t tag) override;
+  void parallel(const std::vector<Task>& tasks) override;
+  void on(NodeId node, const Task& task) override;
+  void on_each(Placement placement, const Task& task) override;
+  void phase(const std::string& name, const Task& task) override;
+
+ private:
+  void spawn();
+  void serve_tasks();
+  void run_task();
+  void run_stream(const Stream& stream, Access source_access);
+  void start_child(Node& node, const Task& task);
+  void wait_for_children();
+  void sleep(const char* waiting_for);
+  void wake() { woken_.notify(); }
+  Callback waker() { return then<&ProgramThread::wake>(this); }
+
+  Runtime& runtime_;
+  StreamRun stream_run_;
+  sc_core::sc_event woken_;
+  bool started_ = false;
+  Node* node_ = nullptr;
+  const Task* task_ = nullptr;
+  ProgramThread* parent_ = nullptr;
+  std::size_t children_ = 0;
+  const char* waiting_for_ = "its turn";
+  std::optional<std::uint32_t> awaited_tag_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "models/system/system.hpp"
+#include "platform/api/context.hpp"
+#include "platform/sim/phase_log.hpp"
+
+namespace nearside {
+
+class ProgramThread;
+
+/// Runs a program's tasks on a system. Each task gets a SystemC thread from a pool; they are the
+/// only threads in a simulation.
+class Runtime {
+ public:
+  Runtime(Simulation& simulation, const System& system, const std::vector<std::string>& phases);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  /// Runs the task on the host to its end, and checks the books. If the simulation runs dry first,
+  /// the SimulationError names each unfinished task and what it waits for.
+  void run(const Context::Task& task);
+
+  [[nodiscard]] const std::vector<PhaseLog::Phase>& phases() const { return phases_.phases(); }
+  [[nodiscard]] std::uint64_t pages_done() const { return pages_done_; }
+
+ private:
+  friend class ProgramThread;
+
+  struct Mailbox {
+    std::deque<Message> messages;
+    std::deque<ProgramThread*> receivers;
+  };
+
+  ProgramThread& idle_thread();
+  Mailbox& mailbox(NodeId node, std::uint32_t tag);
+
+  Simulation& simulation_;
+  const System& system_;
+  PhaseLog phases_;
+  std::vector<std::unique_ptr<ProgramThread>> threads_;
+  std::vector<ProgramThread*> idle_threads_;
+  std::map<std::tuple<Placement, std::uint32_t, std::uint32_t>, Mailbox> mailboxes_;
+  Account& messages_;
+  std::uint64_t working_tasks_ = 0;  ///< Those not just waiting for tasks of their own.
+  std::uint64_t pages_done_ = 0;
+};
+
+}  // namespace nearside
