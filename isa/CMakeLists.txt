@@ -1,0 +1,10 @@
+nearside_library(nearside_script
+  script/block_stack.cpp
+  script/commands.cpp
+  script/definitions.cpp
+  script/expression.cpp
+  script/interpreter.cpp
+  script/operands.cpp
+  script/parser.cpp
+  script/tokens.cpp)
+target_link_libraries(nearside_script PUBLIC nearside_core)

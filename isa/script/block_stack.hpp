@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "isa/script/script.hpp"
+
+namespace nearside::script {
+
+/// A block whose end has not been read yet.
+struct OpenBlock {
+  std::string keyword;  ///< "loop" for the thesis's loops.
+  Location opened_at;
+  Statement statement{Block()};
+  std::string loop_id;
+  std::size_t tasks = 0;  ///< The most that its body runs at once.
+
+  [[nodiscard]] bool is_loop() const { return keyword == "loop"; }
+  /// "the loop 'rows' from line 3"
+  [[nodiscard]] std::string in_words() const;
+};
+
+/// Nests statements into the tree of a script as its lines are read.
+class BlockStack {
+ public:
+  BlockStack() : open_(1) {}
+
+  [[nodiscard]] bool at_top_level() const { return open_.size() == 1; }
+  OpenBlock& innermost() { return open_.back(); }
+  /// Null unless the innermost block is a pipeline.
+  Pipeline* pipeline() { return std::get_if<Pipeline>(&open_.back().statement.what); }
+
+  OpenBlock& open(std::string keyword, Location where);
+  void close();
+  /// Drops a statement that does nothing, so that every turn of a loop takes simulated time.
+  void add(Statement statement, std::size_t tasks = 0);
+
+  /// An error for each block that is still open, which it then closes.
+  std::vector<InputError> close_all();
+  Block take_main() { return std::move(std::get<Block>(open_.front().statement.what)); }
+
+ private:
+  std::vector<OpenBlock> open_;
+};
+
+/// The script is beyond a limit, so reading on would be pointless.
+class LimitError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+}  // namespace nearside::script

@@ -1,0 +1,102 @@
+#include "isa/script/commands.hpp"
+
+namespace nearside::script {
+namespace {
+
+void read_flash(Context& context, const Call& call) {
+  context.read({0, call.size});
+}
+
+void write_flash(Context& context, const Call& call) {
+  context.write({0, call.size});
+}
+
+void sense_flash(Context& context, const Call& call) {
+  context.sense({0, call.size});
+}
+
+void write_memory(Context& context, const Call& call) {
+  Work work;
+  work.memory_traffic = call.size;
+  context.compute(work);
+}
+
+void compute_in_memory(Context& context, const Call& call) {
+  const Work work = call.work_on(call.size);
+  if (call.placement == context.node().placement) {
+    context.compute(work);
+  } else {
+    context.on_each(call.placement, [&work](Context& there) { there.compute(work); });
+  }
+}
+
+void compute_on_stream(Context& context, const Call& call) {
+  const auto process = [&call](const Chunk& chunk) {
+    return Step{{}, call.work_on(chunk.size), {}};
+  };
+  context.stream({Terminal::storage(), call.size, {{call.placement, process}}, {}});
+}
+
+}  // namespace
+
+Work Call::work_on(Bytes data) const {
+  Work work;
+  work.operations[command->operation] =
+      count * static_cast<double>(data.value()) / static_cast<double>(word_size.value());
+  work.memory_traffic = data;
+  work.parallelism = cores;
+  return work;
+}
+
+const std::vector<Command>& commands() {
+  constexpr Placement host = Placement::host;
+  constexpr Placement coproc = Placement::coproc;
+  constexpr std::optional<Placement> chosen;
+  constexpr bool streams = true;
+  constexpr bool in_memory = false;
+  // clang-format off
+  static const std::vector<Command> table{
+    {"ssd_nand_read", Form::transfer, "Read SIZE from flash into host memory, N times",
+     read_flash, streams},
+    {"ssd_nand_write", Form::transfer, "Write SIZE from host memory to flash, N times",
+     write_flash, streams},
+    {"ssd_nand_perform", Form::transfer, "Have the dies sense SIZE, N times; no bus is used",
+     sense_flash, streams},
+    {"host_dram_write", Form::transfer, "Write SIZE to host memory, N times",
+     write_memory, in_memory},
+    {"host_dram_add", Form::compute, "N additions a word, on SIZE in host memory",
+     compute_in_memory, in_memory, host, Operation::add},
+    {"host_dram_mult", Form::compute, "N multiplications a word, on SIZE in host memory",
+     compute_in_memory, in_memory, host, Operation::multiply},
+    {"host_dram_perform", Form::compute, "N other operations a word, on SIZE in host memory",
+     compute_in_memory, in_memory, host, Operation::other},
+    {"ssd_ctrl_perform", Form::compute, "N other operations a word, on SIZE in the controller's memory",
+     compute_in_memory, in_memory, Placement::controller, Operation::other},
+    {"coproc_cmd_add", Form::compute, "Stream SIZE to the coprocessors; N additions a word",
+     compute_on_stream, streams, coproc, Operation::add},
+    {"coproc_cmd_mult", Form::compute, "Stream SIZE to the coprocessors; N multiplications a word",
+     compute_on_stream, streams, coproc, Operation::multiply},
+    {"coproc_cmd_perform", Form::compute, "Stream SIZE to the coprocessors; N other operations a word",
+     compute_on_stream, streams, coproc, Operation::other},
+    {"kernel_add", Form::compute, "Stream SIZE to where --on says; N additions a word",
+     compute_on_stream, streams, chosen, Operation::add},
+    {"kernel_mult", Form::compute, "Stream SIZE to where --on says; N multiplications a word",
+     compute_on_stream, streams, chosen, Operation::multiply},
+    {"kernel_perform", Form::compute, "Stream SIZE to where --on says; N other operations a word",
+     compute_on_stream, streams, chosen, Operation::other},
+    {"ssd_nand_loops", Form::loop, "'start COUNT ID -1' opens a loop, and 'end -1 ID -1' closes it"},
+    {"ssd_loops_end", Form::loop_end, "Closes the innermost loop; its ID may follow"},
+    {"ssd_nand_end", Form::script_end, "Ends the script"},
+  };
+  // clang-format on
+  return table;
+}
+
+const Command* find_command(std::string_view name) {
+  for (const Command& command : commands()) {
+    if (command.name == name) return &command;
+  }
+  return nullptr;
+}
+
+}  // namespace nearside::script

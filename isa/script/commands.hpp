@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "platform/api/context.hpp"
+
+namespace nearside::script {
+
+struct Call;
+
+/// How a command's line is written and what its count means.
+enum class Form : std::uint8_t {
+  transfer,    ///< NAME loops N instructions SIZE: done N times, one after another.
+  compute,     ///< The same line: N operations on each word. It can be a stage of a pipeline.
+  loop,        ///< Starts or ends a loop.
+  loop_end,    ///< Ends a loop.
+  script_end,  ///< Ends the script.
+};
+
+struct Command {
+  std::string_view name;
+  Form form = Form::transfer;
+  std::string_view meaning;
+  void (*run)(Context&, const Call&) = nullptr;          ///< Does it once.
+  bool streams = false;                                  ///< It moves its data through storage.
+  std::optional<Placement> placement = Placement::host;  ///< None: wherever --on says.
+  Operation operation = Operation::other;
+};
+
+/// A command with its values worked out.
+struct Call {
+  const Command* command = nullptr;
+  Placement placement = Placement::host;
+  double count = 0;
+  Bytes size;
+  Bytes word_size;
+  std::uint64_t cores = Work().parallelism;  ///< The most that can share a computing command.
+
+  /// What a computing command costs on `data`.
+  [[nodiscard]] Work work_on(Bytes data) const;
+};
+
+/// The instruction set. To add a command, add a row.
+const std::vector<Command>& commands();
+
+const Command* find_command(std::string_view name);
+
+}  // namespace nearside::script

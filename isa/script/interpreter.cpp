@@ -1,0 +1,91 @@
+#include "isa/script/interpreter.hpp"
+
+#include <cmath>
+
+namespace nearside::script {
+namespace {
+
+std::uint64_t repeats(const Call& call) {
+  return call.command->form == Form::transfer ? static_cast<std::uint64_t>(call.count) : 1;
+}
+
+Stage to_stream_stage(const PipelineStage& stage) {
+  // Fractions of a byte carry over from page to page, so that the total is right.
+  return {
+      stage.call.placement, [&stage, owed = 0.0](const Chunk& chunk) mutable {
+        owed +=
+            stage.bytes_per_page.value_or(stage.share * static_cast<double>(chunk.size.value()));
+        const double whole = std::floor(owed + 1e-6);
+        owed -= whole;
+        return Step{{}, stage.call.work_on(chunk.size), Bytes(static_cast<std::uint64_t>(whole))};
+      }};
+}
+
+struct Execute {
+  Context& context;
+
+  void operator()(const Call& call) const {
+    for (std::uint64_t left = repeats(call); left > 0; --left) call.command->run(context, call);
+  }
+
+  void operator()(const Pipeline& pipeline) const {
+    Stream stream{pipeline.source, pipeline.size, {}, pipeline.sink};
+    for (const PipelineStage& stage : pipeline.stages)
+      stream.stages.push_back(to_stream_stage(stage));
+    context.stream(stream);
+  }
+
+  void operator()(const Block& block) const {
+    if (block.parallel) {
+      side_by_side(block);
+    } else if (block.phase.empty()) {
+      in_order(block);
+    } else {
+      context.phase(block.phase, [&block](Context& inner) { Execute{inner}.in_order(block); });
+    }
+  }
+
+  void in_order(const Block& block) const {
+    for (std::uint64_t turn = 0; turn < block.turns; ++turn) {
+      for (const Statement& statement : block.body) std::visit(*this, statement.what);
+    }
+  }
+
+  void side_by_side(const Block& block) const {
+    std::vector<Context::Task> tasks;
+    tasks.reserve(block.body.size());
+    for (const Statement& statement : block.body) {
+      tasks.emplace_back([&statement](Context& own) { std::visit(Execute{own}, statement.what); });
+    }
+    context.parallel(tasks);
+  }
+};
+
+struct CountPages {
+  Bytes page_size;
+
+  [[nodiscard]] double pages(Bytes size) const {
+    return static_cast<double>(units_to_hold(size, page_size));
+  }
+  double operator()(const Call& call) const {
+    return call.command->streams ? pages(call.size) * static_cast<double>(repeats(call)) : 0;
+  }
+  double operator()(const Pipeline& pipeline) const { return pages(pipeline.size); }
+  double operator()(const Block& block) const {
+    double total = 0;
+    for (const Statement& statement : block.body) total += std::visit(*this, statement.what);
+    return total * static_cast<double>(block.turns);
+  }
+};
+
+}  // namespace
+
+void Interpreter::run(Context& context) {
+  Execute{context}(script_.main);
+}
+
+double Interpreter::planned_pages() const {
+  return CountPages{page_size_}(script_.main);
+}
+
+}  // namespace nearside::script

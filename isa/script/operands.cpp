@@ -1,0 +1,51 @@
+#include "isa/script/operands.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace nearside::script {
+namespace {
+
+constexpr double largest_operand = 1e18;
+
+double take_operand(Tokens& tokens, const Names& names, std::string_view what, Dimension expected) {
+  const Token& first = tokens.peek();
+  const Quantity operand = evaluate(tokens, names);
+  if (operand.dimension != expected && operand.dimension != dimension::number) {
+    tokens.fail(first, fmt::format("{} must be {}, but this is {}", what, kind_in_words(expected),
+                                   kind_in_words(operand.dimension)));
+  }
+  if (operand.value < 0 || operand.value > largest_operand) {
+    tokens.fail(first,
+                fmt::format("{} must be from 0 to 1e18, but this is {:g}", what, operand.value));
+  }
+  // 10% of 30 is not quite 3 in binary.
+  const double nearest = std::round(operand.value);
+  return std::abs(operand.value - nearest) <= nearest * 1e-14 ? nearest : operand.value;
+}
+
+}  // namespace
+
+double take_number(Tokens& tokens, const Names& names, std::string_view what) {
+  return take_operand(tokens, names, what, dimension::number);
+}
+
+std::uint64_t take_count(Tokens& tokens, const Names& names, std::string_view what) {
+  const Token& first = tokens.peek();
+  const double count = take_number(tokens, names, what);
+  if (count != std::floor(count)) {
+    tokens.fail(first,
+                fmt::format("{} must be a whole number, but this is {}; round it with ceil() "
+                            "or floor()",
+                            what, count));
+  }
+  return static_cast<std::uint64_t>(count);
+}
+
+Bytes take_size(Tokens& tokens, const Names& names, std::string_view what) {
+  return Bytes(
+      static_cast<std::uint64_t>(std::ceil(take_operand(tokens, names, what, dimension::size))));
+}
+
+}  // namespace nearside::script

@@ -1,0 +1,334 @@
+#include "isa/script/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "isa/script/block_stack.hpp"
+#include "isa/script/definitions.hpp"
+#include "isa/script/operands.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside::script {
+namespace {
+
+constexpr std::size_t most_errors = 20;
+constexpr std::size_t largest_script = std::size_t{64} << 20U;
+constexpr std::size_t most_phases = 1000;
+/// How many times its size one page may grow on its way through a pipeline.
+constexpr double most_growth = 1024;
+
+/// A script has one statement a line, so an error spoils only its own line.
+class Parser {
+ public:
+  Parser(const Config& config, const Machine& machine, Placement placement)
+      : machine_(machine), chosen_(placement), definitions_(config, machine, placement) {}
+
+  Script parse(const Text& text) {
+    Location line = Location::named(text.name);
+    for (const std::string& line_text : text.lines) {
+      ++line.line;
+      line.line_text = line_text;
+      Tokens tokens(line_text, line);
+      if (!tokens.at_end()) parse_line_or_report(tokens);
+      if (errors_.size() >= most_errors) throw InputError(errors_);
+    }
+    report(blocks_.close_all());
+    report(definitions_.unknown_parameters());
+    if (errors_.empty() && !has_command_) {
+      errors_.emplace_back(Location::named(text.name), "the script has no commands");
+    }
+    if (!errors_.empty()) throw InputError(errors_);
+    script_.main = blocks_.take_main();
+    script_.parameters = definitions_.parameters();
+    if (script_.follows_placement) script_.placement = chosen_;
+    return std::move(script_);
+  }
+
+ private:
+  struct Keyword {
+    std::string_view word;
+    void (Parser::*parse)(Tokens&, const Token& keyword);
+  };
+
+  static const std::vector<Keyword>& keywords() {
+    static const std::vector<Keyword> table{
+        {"param", &Parser::parameter},        {"let", &Parser::constant},
+        {"pipeline", &Parser::open_pipeline}, {"parallel", &Parser::open_parallel},
+        {"sequence", &Parser::open_sequence}, {"phase", &Parser::open_phase},
+        {"end", &Parser::close_block}};
+    return table;
+  }
+
+  void report(const std::vector<InputError>& errors) {
+    errors_.insert(errors_.end(), errors.begin(), errors.end());
+  }
+
+  void parse_line_or_report(Tokens& tokens) {
+    try {
+      parse_line(tokens);
+      tokens.expect_end();
+    } catch (const LimitError&) {
+      throw;
+    } catch (const InputError& error) {
+      errors_.push_back(error);
+    } catch (const AlreadyReported&) {  // NOLINT(bugprone-empty-catch): as its name says
+    }
+  }
+
+  void parse_line(Tokens& tokens) {
+    const Token& first = tokens.take();
+    if (std::exchange(just_ended_, false)) tokens.fail(first, "nothing may follow ssd_nand_end");
+    const std::string word = to_lower(first.text);
+    if (const Command* command = find_command(word)) {
+      parse_command(tokens, first, *command);
+      return;
+    }
+    std::vector<std::string> known;
+    for (const Keyword& keyword : keywords()) {
+      if (keyword.word == word) {
+        (this->*keyword.parse)(tokens, first);
+        return;
+      }
+      known.emplace_back(keyword.word);
+    }
+    for (const Command& command : commands()) known.emplace_back(command.name);
+    tokens.fail(first, "unknown command " + in_quotes(first.text) +
+                           suggestion(word, known, "; 'nearside describe script' lists them"));
+  }
+
+  void parse_command(Tokens& tokens, const Token& name, const Command& command) {
+    has_command_ = true;
+    switch (command.form) {
+      case Form::transfer:
+      case Form::compute:
+        if (Pipeline* pipeline = blocks_.pipeline()) {
+          add_stage(tokens, name, command, *pipeline);
+        } else {
+          add_call(tokens, name, command);
+        }
+        break;
+      case Form::loop:
+        if (tokens.accept("start")) {
+          open_loop(tokens, name);
+        } else if (tokens.accept("end")) {
+          close_loop(tokens, name);
+        } else {
+          tokens.fail_expecting("'start' or 'end'");
+        }
+        break;
+      case Form::loop_end:
+        close_loop(tokens, name);
+        break;
+      case Form::script_end:
+        report(blocks_.close_all());
+        just_ended_ = true;
+        break;
+    }
+  }
+
+  /// Reads "loops N".
+  Call begin_call(Tokens& tokens, const Token& name, const Command& command) {
+    Call call{&command, command.placement.value_or(chosen_), 0, {}, machine_.word_size};
+    if (machine_.find(call.placement) == nullptr) {
+      tokens.fail(name, fmt::format("{} runs on the {}, which this system does not have",
+                                    command.name, to_text(call.placement)));
+    }
+    script_.follows_placement |= !command.placement;
+    script_.placement = std::max(script_.placement, call.placement);
+    tokens.expect("loops");
+    call.count = command.form == Form::compute
+                     ? take_number(tokens, names(), "the operations a word")
+                     : static_cast<double>(take_count(tokens, names(), "the number of times"));
+    return call;
+  }
+
+  void add_call(Tokens& tokens, const Token& name, const Command& command) {
+    Call call = begin_call(tokens, name, command);
+    if (to_lower(tokens.peek().text) == "passes") {
+      tokens.fail(tokens.peek(), "only a stage of a pipeline passes data on");
+    }
+    tokens.expect("instructions");
+    call.size = take_size(tokens, names(), "the data size");
+    if (command.form == Form::compute) read_cores(tokens, call);
+    blocks_.add({call});
+  }
+
+  void add_stage(Tokens& tokens, const Token& name, const Command& command, Pipeline& pipeline) {
+    if (command.form != Form::compute) {
+      tokens.fail(name, fmt::format("{} cannot be a stage; a pipeline reads and writes by itself, "
+                                    "as in 'pipeline SIZE from flash to flash'",
+                                    command.name));
+    }
+    PipelineStage stage{begin_call(tokens, name, command), 1, std::nullopt};
+    if (to_lower(tokens.peek().text) == "instructions") {
+      tokens.fail(tokens.peek(), "a stage has no data size: it works on what reaches it");
+    }
+    read_cores(tokens, stage.call);
+    if (tokens.accept("passes")) read_output(tokens, stage);
+    pipeline.stages.push_back(stage);
+  }
+
+  /// Reads "on N cores", if it is there.
+  void read_cores(Tokens& tokens, Call& call) const {
+    if (!tokens.accept("on")) return;
+    const Token& first = tokens.peek();
+    call.cores = take_count(tokens, names(), "the number of cores");
+    if (call.cores == 0) tokens.fail(first, "the work needs at least one core");
+    if (!tokens.accept("core")) tokens.expect("cores");
+  }
+
+  void read_output(Tokens& tokens, PipelineStage& stage) {
+    const Token& first = tokens.peek();
+    const Quantity amount = evaluate(tokens, names());
+    const bool per_page = tokens.accept("per");
+    if (per_page) tokens.expect("page");
+    const bool is_size = amount.dimension == dimension::size;
+    if (amount.value < 0 || (amount.dimension != dimension::number && !(is_size && per_page))) {
+      tokens.fail(first, "a stage passes a share, such as '10%', or a size, such as '8B per page'");
+    }
+    if (per_page) {
+      stage.bytes_per_page = amount.value;
+      growth_ = amount.value / static_cast<double>(machine_.page_size.value());
+    } else {
+      stage.share = amount.value;
+      growth_ *= amount.value;
+    }
+    if (growth_ > most_growth) {
+      growth_ = 1;
+      tokens.fail(first, fmt::format("a page may grow to at most {} times its size", most_growth));
+    }
+  }
+
+  void parameter(Tokens& tokens, const Token& /*keyword*/) {
+    definitions_.define_parameter(tokens);
+  }
+  void constant(Tokens& tokens, const Token& /*keyword*/) { definitions_.define_constant(tokens); }
+
+  /// Comes before the rest of the line is read, so that the block's end matches even if that fails.
+  OpenBlock& open(Tokens& tokens, const Token& first, const char* keyword, Statement statement) {
+    const bool in_pipeline = blocks_.pipeline() != nullptr;
+    OpenBlock& block = blocks_.open(keyword, tokens.span(first));
+    block.statement = std::move(statement);
+    if (in_pipeline) tokens.fail(first, "a pipeline holds only stages; is its 'end' missing?");
+    return block;
+  }
+
+  Block& open_block(Tokens& tokens, const Token& first, const char* keyword) {
+    return std::get<Block>(open(tokens, first, keyword, {Block()}).statement.what);
+  }
+
+  void open_sequence(Tokens& tokens, const Token& keyword) {
+    open_block(tokens, keyword, "sequence");
+  }
+
+  void open_parallel(Tokens& tokens, const Token& keyword) {
+    open_block(tokens, keyword, "parallel").parallel = true;
+  }
+
+  void open_phase(Tokens& tokens, const Token& keyword) {
+    Block& block = open_block(tokens, keyword, "phase");
+    block.phase = tokens.expect_name("the phase's name").text;
+    std::vector<std::string>& phases = script_.phases;
+    if (std::find(phases.begin(), phases.end(), block.phase) != phases.end()) return;
+    if (phases.size() == most_phases) {
+      throw LimitError(tokens.span(keyword),
+                       fmt::format("a script may name at most {} phases", most_phases));
+    }
+    phases.push_back(block.phase);
+  }
+
+  void open_pipeline(Tokens& tokens, const Token& keyword) {
+    has_command_ = true;
+    growth_ = 1;
+    auto& pipeline =
+        std::get<Pipeline>(open(tokens, keyword, "pipeline", {Pipeline()}).statement.what);
+    pipeline.size = take_size(tokens, names(), "the data size");
+    pipeline.source = tokens.accept("from") ? take_terminal(tokens) : Terminal::storage();
+    pipeline.sink = tokens.accept("to") ? take_terminal(tokens) : Terminal::memory(Placement::host);
+  }
+
+  Terminal take_terminal(Tokens& tokens) const {
+    if (tokens.accept("flash")) return Terminal::storage();
+    std::vector<std::string> choices{"flash"};
+    for (const Tier& tier : machine_.tiers) {
+      if (tokens.accept(to_text(tier.placement))) return Terminal::memory(tier.placement);
+      choices.push_back(to_text(tier.placement));
+    }
+    tokens.fail_expecting(list_in_words(choices));
+  }
+
+  void close_block(Tokens& tokens, const Token& keyword) {
+    if (blocks_.at_top_level()) tokens.fail(keyword, "there is no open block to end");
+    const OpenBlock& block = blocks_.innermost();
+    const bool is_loop = block.is_loop();
+    const std::string open = block.in_words();
+    blocks_.close();
+    if (is_loop) tokens.fail(keyword, open + " must be closed first, by 'ssd_loops_end'");
+  }
+
+  void open_loop(Tokens& tokens, const Token& name) {
+    Block& loop = open_block(tokens, name, "loop");
+    loop.turns = take_count(tokens, names(), "the number of turns");
+    if (!at_loop_id(tokens)) tokens.fail_expecting("the loop's id, a number or a name");
+    blocks_.innermost().loop_id = tokens.take().text;
+    skip_unused_field(tokens);
+  }
+
+  void close_loop(Tokens& tokens, const Token& name) {
+    if (blocks_.at_top_level()) tokens.fail(name, "there is no open loop to end");
+    const OpenBlock& block = blocks_.innermost();
+    const bool is_loop = block.is_loop();
+    const std::string id = block.loop_id;
+    const std::string open = block.in_words();
+    blocks_.close();
+    if (!is_loop) tokens.fail(name, open + " must be closed first, by 'end'");
+    skip_unused_field(tokens);
+    if (at_loop_id(tokens)) {
+      const Token& given = tokens.take();
+      if (given.text != id && !id.empty()) {
+        tokens.fail(given, fmt::format("this closes the loop {}, but the innermost one is {}",
+                                       in_quotes(given.text), open));
+      }
+    }
+    skip_unused_field(tokens);
+  }
+
+  static bool at_loop_id(const Tokens& tokens) {
+    return tokens.peek().kind == Token::Kind::name || tokens.peek().kind == Token::Kind::number;
+  }
+
+  /// The thesis fills the fields that a line does not need with -1.
+  static void skip_unused_field(Tokens& tokens) {
+    if (tokens.accept("-")) tokens.expect("1");
+  }
+
+  [[nodiscard]] const Names& names() const { return definitions_.names(); }
+
+  const Machine& machine_;
+  Placement chosen_;
+  Definitions definitions_;
+  BlockStack blocks_;
+  Script script_;
+  std::vector<InputError> errors_;
+  double growth_ = 1;  ///< Of a page, by the open pipeline's stages so far.
+  bool has_command_ = false;
+  bool just_ended_ = false;
+};
+
+}  // namespace
+
+Text::Text(TextReader reader) : name(reader.name()) {
+  for (std::size_t size = 0; reader.next();) {
+    size += lines.emplace_back(reader.plain_line()).size() + 1;
+    if (size > largest_script)
+      throw InputError(reader.location(), "a script may be at most 64 MiB");
+  }
+}
+
+Script parse(const Text& text, const Config& config, const Machine& machine, Placement placement) {
+  return Parser(config, machine, placement).parse(text);
+}
+
+}  // namespace nearside::script

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "isa/script/commands.hpp"
+#include "platform/core/parameters.hpp"
+
+// A script after parsing: checked, and with every expression worked out.
+namespace nearside::script {
+
+/// A stage passes on a share of what it gets, or a fixed amount for each page of the source.
+struct PipelineStage {
+  Call call;
+  double share = 1;
+  std::optional<double> bytes_per_page;
+};
+
+struct Pipeline {
+  Terminal source;
+  Bytes size;
+  Terminal sink;
+  std::vector<PipelineStage> stages;
+};
+
+struct Statement;
+
+/// A loop, a phase, a sequence or a parallel block. A loop stays a count and a body.
+struct Block {
+  std::uint64_t turns = 1;
+  bool parallel = false;
+  std::string phase;
+  std::vector<Statement> body;
+};
+
+struct Statement {
+  std::variant<Call, Pipeline, Block> what;
+};
+
+struct Script {
+  Block main;
+  std::vector<std::string> phases;
+  std::vector<BoundValue> parameters;
+  bool follows_placement = false;  ///< Something in it runs wherever --on says.
+  /// Where its data-parallel part runs: the chosen placement, or the nearest to the data it names.
+  Placement placement = Placement::host;
+};
+
+}  // namespace nearside::script
