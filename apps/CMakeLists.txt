@@ -1,0 +1,61 @@
+nearside_library(nearside_workloads
+  datasets/adjacency.cpp
+  datasets/edge_list.cpp
+  datasets/kronecker.cpp
+  datasets/matrix_generator.cpp
+  datasets/matrix_market.cpp
+  datasets/netlist.cpp
+  datasets/point_generator.cpp
+  datasets/point_table.cpp
+  datasets/sparse_matrix.cpp
+  workloads/annealing/annealer.cpp
+  workloads/annealing/canneal.cpp
+  workloads/annealing/swap_source.cpp
+  workloads/graph/bfs.cpp
+  workloads/graph/expected_levels.cpp
+  workloads/graph/real_search.cpp
+  workloads/graph/sized_search.cpp
+  workloads/graph/validation.cpp
+  workloads/matrix/answers.cpp
+  workloads/matrix/matrix_workload.cpp
+  workloads/matrix/spmm.cpp
+  workloads/matrix/spmm_kernels.cpp
+  workloads/matrix/spmv.cpp
+  workloads/page_cache.cpp
+  workloads/points/kmeans.cpp
+  workloads/points/knn.cpp
+  workloads/points/neighbour_search.cpp
+  workloads/points/neighbours.cpp
+  workloads/points/point_workload.cpp
+  workloads/registry.cpp
+  workloads/row_pages.cpp
+  workloads/target.cpp
+  workloads/workload.cpp)
+target_link_libraries(nearside_workloads PUBLIC nearside_core)
+
+# The part of the runner that needs no SystemC.
+nearside_library(nearside_command
+  runner/arguments.cpp
+  runner/child_process.cpp
+  runner/exit_status.cpp)
+target_link_libraries(nearside_command PUBLIC nearside_core Boost::program_options)
+
+nearside_library(nearside_runner
+  runner/job.cpp
+  runner/options.cpp
+  runner/outputs.cpp
+  runner/progress.cpp
+  runner/result.cpp
+  runner/scenario.cpp
+  runner/simulate.cpp
+  runner/summary.cpp)
+target_link_libraries(nearside_runner
+  PUBLIC nearside_command nearside_models nearside_script nearside_workloads)
+
+set(scenario_executables "")
+foreach(scenario spu run)
+  nearside_executable(nearside-${scenario} scenarios/${scenario}.cpp)
+  target_link_libraries(nearside-${scenario} PRIVATE nearside_main nearside_runner)
+  list(APPEND scenario_executables nearside-${scenario})
+endforeach()
+add_custom_target(nearside_scenarios DEPENDS ${scenario_executables})

@@ -1,0 +1,75 @@
+#include "apps/datasets/edge_list.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "apps/datasets/matrix_market.hpp"
+#include "platform/core/numbers.hpp"
+#include "platform/core/table_reader.hpp"
+
+namespace nearside {
+namespace {
+
+EdgeList from_matrix(TextReader& reader) {
+  const SparseMatrix matrix = read_matrix_market(reader, Mirror::no);
+  if (matrix.rows != matrix.columns || matrix.rows == 0) {
+    throw InputError(
+        Location::named(reader.name()),
+        fmt::format("a graph's matrix must be square and not empty, but this is {} x {}",
+                    matrix.rows, matrix.columns));
+  }
+  EdgeList graph{std::vector<std::uint64_t>(matrix.rows), {}};
+  std::iota(graph.ids.begin(), graph.ids.end(), 1);
+  for (Vertex row = 0; row < matrix.rows; ++row) {
+    for (std::uint64_t entry = matrix.row_start[row]; entry < matrix.row_start[row + 1]; ++entry) {
+      graph.edges.emplace_back(row, matrix.column[entry]);
+    }
+  }
+  return graph;
+}
+
+/// Two for each edge.
+std::vector<std::uint64_t> read_ends(TextReader& reader) {
+  TableReader table(reader);
+  const std::size_t first = table.columns() > 2 && table.has_row_names() ? 1 : 0;
+  std::vector<std::uint64_t> ends;
+  while (table.next()) {
+    const std::vector<std::string_view>& cells = table.cells();
+    if (cells.size() < first + 2)
+      throw InputError(reader.location(), "an edge needs two vertex ids, but this row has one");
+    // More numbers than usual may be a list of neighbours, all but one of which would be lost.
+    if (cells.size() > table.columns() && table.columns() == first + 2 &&
+        read_numeral(cells[first + 2]))
+      table.check_not_ragged();
+    ends.push_back(reader.count(cells[first], "a vertex id"));
+    ends.push_back(reader.count(cells[first + 1], "a vertex id"));
+  }
+  return ends;
+}
+
+}  // namespace
+
+EdgeList read_edge_list(TextReader& reader) {
+  if (is_matrix_market(reader)) return from_matrix(reader);
+  const std::vector<std::uint64_t> ends = read_ends(reader);
+  EdgeList graph{ends, {}};
+  std::sort(graph.ids.begin(), graph.ids.end());
+  graph.ids.erase(std::unique(graph.ids.begin(), graph.ids.end()), graph.ids.end());
+  graph.ids.shrink_to_fit();
+  if (graph.ids.size() >= std::numeric_limits<Vertex>::max()) {
+    throw InputError(Location::named(reader.name()), "a graph may have at most 4 billion vertices");
+  }
+  const auto vertex = [&graph](std::uint64_t id) {
+    return static_cast<Vertex>(std::lower_bound(graph.ids.begin(), graph.ids.end(), id) -
+                               graph.ids.begin());
+  };
+  graph.edges.reserve(ends.size() / 2);
+  for (std::size_t i = 0; i < ends.size(); i += 2)
+    graph.edges.emplace_back(vertex(ends[i]), vertex(ends[i + 1]));
+  return graph;
+}
+
+}  // namespace nearside

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <vector>
+
+#include "apps/datasets/sparse_matrix.hpp"
+#include "platform/core/output_file.hpp"
+#include "platform/core/text_reader.hpp"
+
+// NIST's Matrix Market exchange format.
+namespace nearside {
+
+/// Whether the half that a symmetry leaves out is filled in.
+enum class Mirror : std::uint8_t { yes, no };
+
+/// Reads coordinate and array files of every field and symmetry. A pattern's entries are 1, and an
+/// array's zeros are dropped.
+SparseMatrix read_matrix_market(TextReader& reader, Mirror mirror = Mirror::yes);
+
+/// Whether the file has the format's banner. It reads nothing away.
+bool is_matrix_market(TextReader& reader);
+
+/// Writes a coordinate file, with digits enough to read back exactly.
+void write_matrix_market(OutputFile& file, const SparseMatrix& matrix);
+
+/// The same for an array of one column.
+void write_matrix_market(OutputFile& file, const std::vector<std::complex<double>>& vector,
+                         bool is_complex);
+
+}  // namespace nearside

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <string_view>
+
+namespace nearside {
+
+/// Runs `body` and returns the exit status: 0, or after a message on standard error, 2 for bad
+/// input and 1 for anything else that it throws.
+int exit_status_of(const std::function<void()>& body);
+
+/// A failure whose message has been printed, by a child process.
+struct ReportedFailure : std::exception {
+  explicit ReportedFailure(int child_status) : status(child_status) {}
+  int status;
+};
+
+/// To standard output. Throws if that cannot be written.
+void print(std::string_view text);
+
+}  // namespace nearside

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "apps/runner/options.hpp"
+#include "apps/workloads/registry.hpp"
+#include "models/system/system_spec.hpp"
+
+namespace nearside {
+
+struct PlannedRun {
+  Placement placement = Placement::host;
+  std::unique_ptr<Program> program;
+  std::vector<BoundValue> values;  ///< Those of the script, which can depend on the placement.
+};
+
+/// Everything that a command line asks for, read and checked. Nothing has been simulated.
+struct Job {
+  SystemSpec system;
+  Overheads overheads;
+  std::vector<BoundValue> values;
+  std::unique_ptr<Workload> workload;  ///< Null for a script.
+  std::string workload_name;
+  std::vector<PlannedRun> runs;  ///< Empty if only a configuration is to be checked.
+  std::string title;
+  std::vector<std::string> input_files;
+};
+
+/// Throws InputError for anything wrong with the configuration, the script or the data.
+Job plan_job(const Scenario& scenario, const Options& options);
+
+}  // namespace nearside

@@ -1,0 +1,150 @@
+#include "apps/runner/options.hpp"
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+#include "apps/runner/arguments.hpp"
+#include "platform/core/error.hpp"
+#include "platform/core/numbers.hpp"
+#include "platform/core/quantity.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+namespace po = boost::program_options;
+
+po::options_description describe_options() {
+  po::options_description what("What to simulate", help_width);
+  po::options_description results("Results", help_width);
+  po::options_description other("Other", help_width);
+  // clang-format off
+  what.add_options()
+    ("config", one_value("NAME|FILE"), "a preset or a TOML file")
+    ("set", many_values("KEY=VALUE"), "override one key; repeatable")
+    ("script", one_value("FILE"), "run an instruction script")
+    ("workload", one_value("NAME"), "run a built-in algorithm")
+    ("input", one_value("PATH"), "the workload's data; without it, data is generated")
+    ("on", one_value("PLACE"), "host, controller or coproc; default: nearest the data")
+    ("compare", "run on every placement and show them side by side")
+    ("seed", one_value("N"), "for generated data; default: 1")
+    ("check", "read and check everything, and simulate nothing");
+  results.add_options()
+    ("json", one_value("FILE"), "the result; a FILE of - is standard output, in place of the table")
+    ("output", one_value("FILE"), "the workload's whole answer")
+    ("latency", one_value("FILE"), "a CSV row for each storage request")
+    ("files-read", one_value("FILE"), "the name of each file that the result depends on, a line each")
+    ("vcd", one_value("FILE"), "waveforms of state, queue depth, power and energy")
+    ("vcd-filter", many_values("PATTERN"), "only components that match, such as pcie or 'die*'; repeatable")
+    ("vcd-window", one_value("FROM..TO"), "only this time, such as 1ms..2ms; either end may be left out");
+  other.add_options()
+    ("help,h", "show this help")
+    ("version", "show the version");
+  // clang-format on
+  po::options_description all(help_width);
+  all.add(what).add(results).add(other);
+  return all;
+}
+
+std::string help(const Scenario& scenario, const po::options_description& options) {
+  std::ostringstream list;
+  list << options;
+  const std::string command = fmt::format("nearside {}{}", scenario.name,
+                                          scenario.system.empty() ? " --config my.toml" : "");
+  return fmt::format(
+      "Usage: nearside {0} [OPTION]...\n{1}.\n{2}\n"
+      "Examples:\n"
+      "  {3} --workload spmv --input matrix.mtx --compare\n"
+      "  {3} --workload spmv --on controller --set controller.cores=8 --json -\n"
+      "  {3} --script kernel.spu --set script.size=4GiB --set ssd.read_time=25us\n"
+      "  {3} --script kernel.spu --vcd run.vcd --vcd-filter channel0 --vcd-window ..1ms\n\n"
+      "'nearside describe spu' lists a system's keys, and 'nearside describe script' the "
+      "commands.\n"
+      "Exit status: 0 done, 1 the simulation could not finish, 2 bad usage or input.\n",
+      scenario.name, scenario.summary, list.str(), command);
+}
+
+void read_window(const std::string& text, VcdSelection& selection) {
+  const Location where = Location::named("--vcd-window " + text);
+  const std::size_t dots = text.find("..");
+  if (dots == std::string::npos) throw InputError(where, "expected FROM..TO, such as 1ms..2ms");
+  const auto read_end = [&where](const std::string& end, Instant& time) {
+    if (end.empty()) return;
+    try {
+      const double seconds = end == "0" ? 0 : parse_quantity(end, dimension::time);
+      if (seconds < 0) throw ValueError("a time cannot be negative");
+      time = seconds < to_seconds(longest_duration) ? from_seconds(seconds) : longest_duration;
+    } catch (const ValueError& error) {
+      throw InputError(where, error.what());
+    }
+  };
+  read_end(text.substr(0, dots), selection.from);
+  read_end(text.substr(dots + 2), selection.to);
+  if (selection.from >= selection.to)
+    throw InputError(where, "the window must end after it begins");
+}
+
+void check_combinations(const Arguments& given) {
+  for (const auto& [one, other] : {std::pair{"script", "workload"},
+                                   {"script", "input"},
+                                   {"script", "output"},
+                                   {"on", "compare"}}) {
+    if (given.has(one) && given.has(other)) {
+      throw InputError({}, fmt::format("--{} and --{} cannot be used together", one, other));
+    }
+  }
+  for (const char* name : {"vcd-filter", "vcd-window"}) {
+    if (given.has(name) && !given.has("vcd"))
+      throw InputError({}, fmt::format("--{} needs --vcd", name));
+  }
+}
+
+}  // namespace
+
+Options parse_options(const Scenario& scenario, const std::vector<std::string>& arguments) {
+  const po::options_description description = describe_options();
+  const Arguments given(arguments, description);
+  if (!given.words().empty()) {
+    throw InputError({}, fmt::format("unexpected argument {}; a file goes after --input, --script "
+                                     "or --config, and each KEY=VALUE after its own --set",
+                                     in_quotes(given.words().front())));
+  }
+
+  Options options;
+  if (given.has("version")) options.reply = "nearside " NEARSIDE_VERSION "\n";
+  if (given.has("help")) options.reply = help(scenario, description);
+  if (!options.reply.empty()) return options;
+
+  check_combinations(given);
+  options.config = given.text("config");
+  options.assignments = given.texts("set");
+  options.script = given.text("script");
+  options.workload = given.text("workload");
+  options.input = given.text("input");
+  options.compare = given.has("compare");
+  options.check = given.has("check");
+  options.output = given.text("output");
+  options.json = given.text("json");
+  options.latency = given.text("latency");
+  options.files_read = given.text("files-read");
+  options.vcd = given.text("vcd");
+  options.vcd_selection.patterns = given.texts("vcd-filter");
+  if (const auto window = given.text("vcd-window")) read_window(*window, options.vcd_selection);
+  if (const auto place = given.text("on")) {
+    options.placement = find_placement(*place);
+    if (!options.placement) {
+      throw InputError(Location::named("--on " + *place),
+                       "expected " + list_in_words(placement_names()));
+    }
+  }
+  if (const auto seed = given.text("seed")) {
+    const std::optional<std::uint64_t> number = parse_count(*seed);
+    if (!number)
+      throw InputError(Location::named("--seed " + *seed), "expected a whole number from 0 up");
+    options.seed = *number;
+  }
+  return options;
+}
+
+}  // namespace nearside

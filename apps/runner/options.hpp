@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/runner/scenario.hpp"
+#include "platform/api/machine.hpp"
+#include "platform/sim/vcd_selection.hpp"
+
+namespace nearside {
+
+/// A scenario's command line.
+struct Options {
+  std::optional<std::string> config;
+  std::vector<std::string> assignments;
+  std::optional<std::string> script;
+  std::optional<std::string> workload;
+  std::optional<std::string> input;
+  std::optional<Placement> placement;
+  bool compare = false;
+  bool check = false;
+  std::uint64_t seed = 1;
+
+  std::optional<std::string> output;
+  std::optional<std::string> json;
+  std::optional<std::string> latency;
+  std::optional<std::string> files_read;
+  std::optional<std::string> vcd;
+  VcdSelection vcd_selection;
+
+  /// What --help or --version asks for. If there is any, nothing else is to be done.
+  std::string reply;
+};
+
+/// Throws InputError for bad usage.
+Options parse_options(const Scenario& scenario, const std::vector<std::string>& arguments);
+
+}  // namespace nearside

@@ -1,0 +1,91 @@
+#include "apps/runner/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+
+namespace nearside {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A device, a pipe or a folder.
+bool is_special(const std::string& path) {
+  std::error_code error;
+  return OutputFile::is_standard_output(path) ||
+         (fs::exists(path, error) && !fs::is_regular_file(path, error));
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  if (is_special(a) || is_special(b))
+    return OutputFile::is_standard_output(a) && OutputFile::is_standard_output(b);
+  std::error_code error;
+  const auto resolve = [&error](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+  };
+  return !resolve(a).empty() && resolve(a) == resolve(b);
+}
+
+/// In a comparison, each placement has its own trace: run.vcd becomes run.host.vcd.
+std::optional<std::string> for_placement(const char* option, const std::optional<std::string>& path,
+                                         Placement placement) {
+  if (!path) return path;
+  if (is_special(*path)) {
+    throw InputError(Location::named(fmt::format("{} {}", option, *path)),
+                     "--compare writes one for each placement, so this must be the name of a file");
+  }
+  fs::path named(*path);
+  return named.replace_extension(to_text(placement) + named.extension().string()).string();
+}
+
+}  // namespace
+
+Outputs::Outputs(const Options& options, const Job& job) : inputs_(job.input_files) {
+  json_ = open("--json", options.json);
+  if (OutputFile* list = open("--files-read", options.files_read)) {
+    for (const std::string& input : inputs_) list->write(input + "\n");
+  }
+  // The placements' answers are the same, so the first run writes it.
+  OutputFile* answer = open("--output", options.output);
+  for (const PlannedRun& run : job.runs) {
+    const auto open_trace = [&](const char* option, const std::optional<std::string>& path) {
+      return open(option, options.compare ? for_placement(option, path, run.placement) : path);
+    };
+    runs_.push_back({open_trace("--vcd", options.vcd), open_trace("--latency", options.latency),
+                     runs_.empty() ? answer : nullptr});
+  }
+}
+
+OutputFile* Outputs::open(const char* option, const std::optional<std::string>& path) {
+  if (!path) return nullptr;
+  const Location where = Location::named(fmt::format("{} {}", option, *path));
+  const auto is_this_file = [&path](const std::string& other) { return same_file(*path, other); };
+  if (std::any_of(inputs_.begin(), inputs_.end(), is_this_file)) {
+    throw InputError(where, "this would overwrite an input of the run");
+  }
+  if (std::any_of(paths_.begin(), paths_.end(), is_this_file)) {
+    throw InputError(where, "another output already goes there");
+  }
+  paths_.push_back(*path);
+  return &files_.emplace_back(*path);
+}
+
+bool Outputs::takes_standard_output() const {
+  return std::any_of(paths_.begin(), paths_.end(), OutputFile::is_standard_output);
+}
+
+std::vector<std::string> Outputs::names() const {
+  std::vector<std::string> names;
+  std::remove_copy_if(paths_.begin(), paths_.end(), std::back_inserter(names), is_special);
+  return names;
+}
+
+void Outputs::commit() {
+  // A full disk then shows before any of them has appeared.
+  for (OutputFile& file : files_) file.flush();
+  for (OutputFile& file : files_) file.commit();
+}
+
+}  // namespace nearside

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "apps/runner/job.hpp"
+#include "platform/core/output_file.hpp"
+
+namespace nearside {
+
+/// The files that one run writes. Each is null unless it was asked for.
+struct RunFiles {
+  OutputFile* vcd = nullptr;
+  OutputFile* latency = nullptr;
+  OutputFile* answer = nullptr;
+};
+
+/// Every file that a job writes. All are opened before anything is simulated, and appear only when
+/// everything has been.
+class Outputs {
+ public:
+  /// Throws InputError for a file that is unwritable, named twice, or one of the job's inputs.
+  Outputs(const Options& options, const Job& job);
+
+  [[nodiscard]] const RunFiles& of_run(std::size_t run) const { return runs_.at(run); }
+  [[nodiscard]] OutputFile* json() const { return json_; }
+  [[nodiscard]] bool takes_standard_output() const;
+  /// The real files among them.
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  void commit();
+
+ private:
+  OutputFile* open(const char* option, const std::optional<std::string>& path);
+
+  std::vector<std::string> inputs_;
+  std::vector<std::string> paths_;
+  std::deque<OutputFile> files_;
+  std::vector<RunFiles> runs_;
+  OutputFile* json_ = nullptr;
+};
+
+}  // namespace nearside

@@ -1,0 +1,179 @@
+#include "apps/runner/result.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "models/system/runtime.hpp"
+#include "platform/core/text.hpp"
+#include "platform/sim/bottleneck.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr int schema = 1;
+
+double ratio(double amount, double whole) {
+  return whole > 0 ? amount / whole : 0;
+}
+
+Json tidy_number(double number) {
+  const bool whole = number == std::floor(number) && std::abs(number) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+}
+
+Json number_in(const std::string& text) {
+  return tidy_number(parse_quantity(text, dimension::number));
+}
+
+Json typed_value(const BoundValue& value) {
+  const std::string& text = value.setting.text;
+  if (value.type == ValueType::flag) return to_lower(text) == "true";
+  if (value.type == ValueType::numbers) {
+    Json numbers = Json::array();
+    for (const std::string& item : list_items(text)) numbers.push_back(number_in(item));
+    return numbers;
+  }
+  return value.type == ValueType::number && to_lower(text) != "auto" ? number_in(text) : Json(text);
+}
+
+void add_values(Json& result, const std::vector<BoundValue>& values) {
+  for (const BoundValue& value : values) {
+    Json* slot = &result["config"];
+    for (std::size_t begin = 0, dot = 0; dot != std::string::npos; begin = dot + 1) {
+      dot = value.key.find('.', begin);
+      slot = &(*slot)[value.key.substr(begin, dot - begin)];
+    }
+    *slot = typed_value(value);
+    result["sources"][value.key] = to_text(value.setting.source);
+  }
+}
+
+Json components(const Simulation& simulation) {
+  Json all = Json::object();
+  // Appended, because the names are distinct and a lookup would search them all.
+  auto& entries = all.get_ref<Json::object_t&>();
+  entries.reserve(simulation.monitors().size());
+  for (const EnergyMonitor* monitor : simulation.monitors()) {
+    const Usage usage = monitor->usage(simulation.now());
+    entries.emplace_back(
+        monitor->component().name,
+        Json{{"class", monitor->component().group},
+             {"units", monitor->component().units},
+             {"busy_s", usage.busy_seconds},
+             {"held_s", usage.held_seconds},
+             {"queued_s", to_seconds(monitor->time_with_queue())},
+             {"utilization", ratio(usage.busy_seconds, to_seconds(simulation.now()))},
+             {"active_j", usage.active_energy.value()},
+             {"idle_j", usage.idle_energy.value()},
+             {"bytes", monitor->bytes().value()}});
+  }
+  return all;
+}
+
+Json requests(const Simulation& simulation) {
+  const DurationHistogram& latencies = simulation.latencies();
+  const double seconds = to_seconds(simulation.now());
+  return {
+      {"count", latencies.count()},
+      {"iops", ratio(static_cast<double>(latencies.count()), seconds)},
+      {"bytes_per_s", ratio(static_cast<double>(simulation.bytes_requested().value()), seconds)},
+      {"mean_s", latencies.mean_seconds()},
+      {"p50_s", to_seconds(latencies.percentile(0.5))},
+      {"p99_s", to_seconds(latencies.percentile(0.99))},
+      {"max_s", to_seconds(latencies.max())}};
+}
+
+Json flash(const FlashCounts& counts, Duration elapsed) {
+  Json fields{{"pages_read", counts.pages_read}, {"pages_programmed", counts.pages_programmed}};
+  if (counts.bytes_written > Bytes()) {
+    fields["write_amplification"] = ratio(static_cast<double>(counts.bytes_programmed.value()),
+                                          static_cast<double>(counts.bytes_written.value()));
+    fields["runs_to_wear_out"] = ratio(1, counts.share_of_life);
+    fields["lifetime_s"] = ratio(to_seconds(elapsed), counts.share_of_life);
+  }
+  return fields;
+}
+
+}  // namespace
+
+Json describe_run(const Job& job, const PlannedRun& run, const Options& options) {
+  Json result{{"schema", schema}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
+  if (options.script) result["script"] = *options.script;
+  if (job.workload) result["workload"] = job.workload_name;
+  if (options.input) result["input"] = *options.input;
+
+  result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
+  result["placement"] = to_text(run.placement);
+  add_values(result, job.values);
+  add_values(result, run.values);
+  return result;
+}
+
+void add_measurements(Json& result, const Simulation& simulation, const System& system,
+                      const Runtime& runtime) {
+  result["time_s"] = to_seconds(simulation.now());
+  result["energy_j"] = simulation.energy().value();
+  result["bottleneck"] = find_bottleneck(simulation).component().name;
+  result["host_link"] = {{"name", system.host_link().label()},
+                         {"bytes", system.host_link().bytes_moved().value()}};
+  result["components"] = components(simulation);
+  for (const PhaseLog::Phase& phase : runtime.phases()) {
+    result["phases"].push_back({{"name", phase.name},
+                                {"runs", phase.runs},
+                                {"start_s", to_seconds(phase.first_start)},
+                                {"time_s", to_seconds(phase.time)},
+                                {"energy_j", phase.energy.value()}});
+  }
+  if (simulation.latencies().count() > 0) {
+    result["requests"] = requests(simulation);
+    result["flash"] = flash(system.flash_counts(), simulation.now());
+  }
+}
+
+void add_metrics(Json& result, const std::vector<Metric>& metrics) {
+  for (const Metric& metric : metrics) result["metrics"][metric.name] = tidy_number(metric.value);
+}
+
+void add_answer(Json& result, const Answer& answer) {
+  answer.summarise(result["answer"]);
+  result["answer_kind"] = answer.noun();
+  result["answer_digest"] = answer.digest().text();
+}
+
+// The components travel as a list of pairs, because parsing an ordered object takes quadratic time.
+std::string pack_result(Json result) {
+  Json pairs = Json::array();
+  for (auto& [name, fields] : result.at("components").get_ref<Json::object_t&>()) {
+    pairs.push_back(Json::array({name, std::move(fields)}));
+  }
+  result["components"] = std::move(pairs);
+  return to_text(result);
+}
+
+Json unpack_result(const std::string& packed) {
+  Json result = Json::parse(packed);
+  Json::object_t components;
+  components.reserve(result.at("components").size());
+  for (Json& pair : result.at("components")) {
+    components.emplace_back(pair.at(0).get<std::string>(), std::move(pair.at(1)));
+  }
+  result["components"] = std::move(components);
+  return result;
+}
+
+Json compare_results(const std::vector<Json>& runs) {
+  Json comparison{{"schema", schema}, {"runs", runs}};
+  if (runs.front().contains("answer_digest")) {
+    comparison["answers_agree"] = std::all_of(runs.begin(), runs.end(), [&runs](const Json& run) {
+      return run.at("answer_digest") == runs.front().at("answer_digest");
+    });
+  }
+  return comparison;
+}
+
+std::string to_text(const Json& result) {
+  return result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace nearside

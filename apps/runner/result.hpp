@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "apps/runner/job.hpp"
+
+// The JSON result of docs/outputs.md. Tables are drawn from it too, so the two cannot differ.
+namespace nearside {
+
+class Runtime;
+class Simulation;
+class System;
+
+using Json = nlohmann::ordered_json;
+
+/// What a result says before anything is simulated: what was run, and with which values.
+Json describe_run(const Job& job, const PlannedRun& run, const Options& options);
+
+/// Adds what was measured.
+void add_measurements(Json& result, const Simulation& simulation, const System& system,
+                      const Runtime& runtime);
+
+void add_metrics(Json& result, const std::vector<Metric>& metrics);
+void add_answer(Json& result, const Answer& answer);
+
+/// For handing a result from one process to another.
+std::string pack_result(Json result);
+Json unpack_result(const std::string& packed);
+
+/// Joins the results of all placements.
+Json compare_results(const std::vector<Json>& runs);
+
+/// Indented, with a final newline. Bytes of a file name that are not UTF-8 are replaced.
+std::string to_text(const Json& result);
+
+}  // namespace nearside

@@ -1,0 +1,82 @@
+#include "apps/runner/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include "apps/runner/child_process.hpp"
+#include "apps/runner/exit_status.hpp"
+#include "apps/runner/simulate.hpp"
+#include "apps/runner/summary.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+using Clock = ProgressLine::Clock;
+
+Json compare(const Job& job, const Options& options, const Outputs& outputs,
+             Clock::time_point started) {
+  std::vector<Json> results;
+  results.reserve(job.runs.size());
+  for (std::size_t i = 0; i < job.runs.size(); ++i) {
+    results.push_back(unpack_result(run_in_child([&] {
+      return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), started));
+    })));
+  }
+  Json comparison = compare_results(results);
+  if (!comparison.value("answers_agree", true)) {
+    throw SimulationError("the placements computed different answers");
+  }
+  return comparison;
+}
+
+std::string check_report(const Job& job) {
+  std::string report = fmt::format("No errors in {}. Nothing was simulated.\n", job.title);
+  if (job.runs.empty()) return report;
+  for (const BoundValue& value : job.runs.front().values) {
+    report += fmt::format("  {} = {}\n", value.key, value.setting.text);
+  }
+  return report;
+}
+
+void run_command(const Scenario& scenario, const Options& options) {
+  const Clock::time_point started = Clock::now();
+  OutputFile::clean_up_on_signals();
+  const Job job = plan_job(scenario, options);
+  Outputs outputs(options, job);
+  if (options.check) {
+    check_system(job, options);
+    if (outputs.takes_standard_output()) {
+      fmt::print(stderr, "{}", check_report(job));
+    } else {
+      print(check_report(job));
+    }
+    return;
+  }
+
+  const Json result = options.compare
+                          ? compare(job, options, outputs, started)
+                          : simulate(job, job.runs.front(), options, outputs.of_run(0), started);
+  if (OutputFile* file = outputs.json()) file->write(to_text(result));
+  outputs.commit();
+  if (outputs.takes_standard_output()) return;
+  print(options.compare ? summarise_comparison(job.title, result)
+                        : summarise_run(job.title, result));
+  if (!outputs.names().empty()) print("\nWrote " + list_in_words(outputs.names(), "and") + "\n");
+}
+
+}  // namespace
+
+int run_scenario(std::string_view name, int argc, char** argv) {
+  return exit_status_of([&] {
+    const Scenario* scenario = find_scenario(name);
+    if (scenario == nullptr) throw InputError({}, "there is no scenario " + in_quotes(name));
+    const Options options = parse_options(*scenario, {argv + 1, argv + argc});
+    if (options.reply.empty()) {
+      run_command(*scenario, options);
+    } else {
+      print(options.reply);
+    }
+  });
+}
+
+}  // namespace nearside

@@ -1,0 +1,250 @@
+#include "apps/runner/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "platform/core/table.hpp"
+
+namespace nearside {
+namespace {
+
+/// The share of the time from which a component counts as always in use.
+constexpr double saturated = 0.9;
+
+std::string seconds(const Json& value) {
+  return with_prefix(value.get<double>(), "s");
+}
+
+std::string joules(double value) {
+  return with_prefix(value, "J");
+}
+
+std::string percent(double fraction) {
+  return fmt::format("{:.1f}%", 100 * fraction);
+}
+
+double number(const Json& object, const char* field) {
+  return object.at(field).get<double>();
+}
+
+std::string text(const Json& object, const char* field) {
+  return object.at(field).get<std::string>();
+}
+
+std::string link_bytes(const Json& result) {
+  return to_text(Bytes(result.at("host_link").at("bytes").get<std::uint64_t>()));
+}
+
+const Json& bottleneck(const Json& result) {
+  return result.at("components").at(text(result, "bottleneck"));
+}
+
+/// The components of one class, added up.
+struct ClassTotals {
+  std::string name;
+  std::uint64_t components = 0;
+  std::uint64_t units = 0;
+  double busy_seconds = 0;
+  double held_seconds = 0;
+  double active_joules = 0;
+  double idle_joules = 0;
+  Bytes bytes;
+};
+
+std::vector<ClassTotals> total_by_class(const Json& components) {
+  std::vector<ClassTotals> classes;
+  for (const Json& component : components) {
+    const std::string name = text(component, "class");
+    const auto found =
+        std::find_if(classes.begin(), classes.end(),
+                     [&name](const ClassTotals& known) { return known.name == name; });
+    ClassTotals& totals = found == classes.end() ? classes.emplace_back() : *found;
+    totals.name = name;
+    ++totals.components;
+    totals.units += component.at("units").get<std::uint64_t>();
+    totals.busy_seconds += number(component, "busy_s");
+    totals.held_seconds += number(component, "held_s");
+    totals.active_joules += number(component, "active_j");
+    totals.idle_joules += number(component, "idle_j");
+    totals.bytes += Bytes(component.at("bytes").get<std::uint64_t>());
+  }
+  return classes;
+}
+
+std::string component_table(const Json& result) {
+  const auto share = [](double part, double whole) {
+    return percent(whole > 0 ? part / whole : 0);
+  };
+  Table table("lrrrrrrr");
+  table.add({"Component", "Units", "Busy", "Held", "Data", "Active", "Idle", "Of energy"});
+  for (const ClassTotals& totals : total_by_class(result.at("components"))) {
+    const double available = number(result, "time_s") * static_cast<double>(totals.components);
+    table.add({totals.name, std::to_string(totals.units), share(totals.busy_seconds, available),
+               share(totals.held_seconds, available), to_text(totals.bytes),
+               joules(totals.active_joules), joules(totals.idle_joules),
+               share(totals.active_joules + totals.idle_joules, number(result, "energy_j"))});
+  }
+  return table.text();
+}
+
+std::string phase_table(const Json& phases) {
+  Table table("lrrr");
+  table.add({"Phase", "Runs", "Time", "Energy"});
+  for (const Json& phase : phases) {
+    table.add({text(phase, "name"), phase.at("runs").dump(), seconds(phase.at("time_s")),
+               joules(number(phase, "energy_j"))});
+  }
+  return table.text();
+}
+
+/// "97.0% busy", or for a buffer, which never is, "97.0% full".
+std::string bottleneck_load(const Json& result) {
+  const Json& component = bottleneck(result);
+  const double utilization = number(component, "utilization");
+  if (utilization > 0 || number(component, "queued_s") == 0) return percent(utilization) + " busy";
+  return percent(number(component, "queued_s") / number(result, "time_s")) + " full";
+}
+
+std::string bottleneck_in_words(const Json& result) {
+  if (number(result, "time_s") == 0) return "none, because nothing was done";
+  const double utilization = number(bottleneck(result), "utilization");
+  return fmt::format(
+      "{} ({} is {}{})", text(bottleneck(result), "class"), text(result, "bottleneck"),
+      bottleneck_load(result),
+      utilization > 0 && utilization < saturated ? "; nothing is busy throughout" : "");
+}
+
+std::string value_in_words(const Json& value) {
+  constexpr std::size_t most_items = 12;
+  if (value.is_null()) return "not finite";
+  if (!value.is_array()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string items;
+  for (std::size_t i = 0; i < std::min(value.size(), most_items); ++i) {
+    items += (i == 0 ? "" : ", ") + value_in_words(value[i]);
+  }
+  if (value.size() > most_items) items += fmt::format(" and {} more", value.size() - most_items);
+  return "[" + items + "]";
+}
+
+std::string answer_in_words(const Json& answer) {
+  std::string words;
+  for (const auto& field : answer.items()) {
+    words += fmt::format("{}{} = {}", words.empty() ? "" : ", ", field.key(),
+                         value_in_words(field.value()));
+  }
+  return words;
+}
+
+std::string lifetime_in_words(double time) {
+  constexpr double hour = 3600;
+  constexpr double day = 24 * hour;
+  constexpr double year = 365.25 * day;
+  for (const auto& [unit, name] : {std::pair{year, "years"}, {day, "days"}, {hour, "hours"}}) {
+    if (time >= 2 * unit) return fmt::format("{:.1f} {}", time / unit, name);
+  }
+  return with_prefix(time, "s");
+}
+
+bool wears_flash(const Json& result) {
+  return result.contains("flash") && result.at("flash").contains("lifetime_s");
+}
+
+/// A heading and a value for what only some runs have: wear, and the program's own figures.
+std::vector<std::pair<std::string, std::string>> extras(const Json& result, bool with_wear) {
+  std::vector<std::pair<std::string, std::string>> found;
+  if (with_wear) {
+    const Json flash = result.value("flash", Json::object());
+    found.emplace_back("Pages programmed",
+                       std::to_string(flash.value("pages_programmed", std::uint64_t{0})));
+    const bool wears = wears_flash(result);
+    found.emplace_back("Runs to wear out",
+                       wears ? fmt::format("{:.3g}", number(flash, "runs_to_wear_out")) : "-");
+    found.emplace_back("Life if run non-stop",
+                       wears ? lifetime_in_words(number(flash, "lifetime_s")) : "-");
+  }
+  const Json metrics = result.value("metrics", Json::object());
+  for (const auto& metric : metrics.items()) {
+    found.emplace_back(metric.key(), metric.value().is_number_float()
+                                         ? fmt::format("{:.4g}", metric.value().get<double>())
+                                         : metric.value().dump());
+  }
+  return found;
+}
+
+/// Empty if the runs have no extras.
+std::string extras_table(const Json& runs) {
+  const bool with_wear = std::any_of(runs.begin(), runs.end(), wears_flash);
+  std::vector<std::string> headings{"Placement"};
+  for (const auto& extra : extras(runs.front(), with_wear)) headings.push_back(extra.first);
+  if (headings.size() == 1) return "";
+  Table table("l" + std::string(headings.size() - 1, 'r'));
+  table.add(headings);
+  for (const Json& run : runs) {
+    std::vector<std::string> row{text(run, "placement")};
+    for (const auto& extra : extras(run, with_wear)) row.push_back(extra.second);
+    table.add(row);
+  }
+  return "\n" + table.text();
+}
+
+std::string gain(const Json& baseline, const Json& run, const char* field) {
+  const double cost = number(run, field);
+  if (cost <= 0) return "-";
+  const double times = number(baseline, field) / cost;
+  return times >= 0.1 ? fmt::format("{:.2f}x", times) : fmt::format("{:.2g}x", times);
+}
+
+}  // namespace
+
+std::string summarise_run(const std::string& title, const Json& result) {
+  const double time = number(result, "time_s");
+  const double energy = number(result, "energy_j");
+  Table facts("ll");
+  facts.add({"Placement", text(result, "placement")});
+  facts.add({"Time", with_prefix(time, "s")});
+  facts.add({"Energy",
+             joules(energy) + (time > 0 ? ", on average " + with_prefix(energy / time, "W") : "")});
+  facts.add({"Over " + text(result.at("host_link"), "name"), link_bytes(result)});
+  facts.add({"Bottleneck", bottleneck_in_words(result)});
+  if (result.contains("requests")) {
+    const Json& requests = result.at("requests");
+    facts.add(
+        {"Requests", fmt::format("{} at {}; latency mean {}, median {}, p99 {}, max {}",
+                                 requests.at("count").dump(),
+                                 with_prefix(number(requests, "bytes_per_s"), "B/s"),
+                                 seconds(requests.at("mean_s")), seconds(requests.at("p50_s")),
+                                 seconds(requests.at("p99_s")), seconds(requests.at("max_s")))});
+  }
+  for (const auto& [heading, value] : extras(result, wears_flash(result)))
+    facts.add({heading, value});
+  if (result.contains("answer")) facts.add({"Answer", answer_in_words(result.at("answer"))});
+
+  std::string page = title + "\n\n" + facts.text() + "\n" + component_table(result);
+  if (result.contains("phases")) page += "\n" + phase_table(result.at("phases"));
+  return page;
+}
+
+std::string summarise_comparison(const std::string& title, const Json& comparison) {
+  const Json& runs = comparison.at("runs");
+  const Json& baseline = runs.front();
+  Table table("lrrrrrl");
+  table.add({"Placement", "Time", "Energy", "Over " + text(baseline.at("host_link"), "name"),
+             "Speed-up", "Energy saving", "Bottleneck"});
+  for (const Json& run : runs) {
+    table.add({text(run, "placement"), seconds(run.at("time_s")), joules(number(run, "energy_j")),
+               link_bytes(run), gain(baseline, run, "time_s"), gain(baseline, run, "energy_j"),
+               text(bottleneck(run), "class") + ", " + bottleneck_load(run)});
+  }
+  std::string page = title + "\n\n" + table.text() + extras_table(runs);
+  if (comparison.value("answers_agree", false)) {
+    page += fmt::format("\nAll {} placements computed the same {}: {}\n", runs.size(),
+                        text(baseline, "answer_kind"), answer_in_words(baseline.at("answer")));
+  }
+  return page;
+}
+
+}  // namespace nearside

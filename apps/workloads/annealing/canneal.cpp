@@ -1,0 +1,159 @@
+#include "apps/workloads/annealing/canneal.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "apps/workloads/annealing/swap_source.hpp"
+#include "apps/workloads/page_cache.hpp"
+
+namespace nearside {
+namespace {
+
+/// PARSEC divides the temperature by this before each step.
+constexpr double cooling = 1.5;
+
+struct Schedule {
+  std::uint32_t swaps = 0;
+  std::uint32_t steps = 0;
+  double temperature = 0;
+};
+
+/// Each swap depends on the one before, so one core of one node does them all, and waits for each
+/// page that it misses. The netlist lies in the storage nearest to that node.
+class Annealing final : public Program {
+ public:
+  Annealing(std::unique_ptr<SwapSource> swaps, Schedule schedule, Bytes package_cache,
+            Target target)
+      : swaps_(std::move(swaps)),
+        schedule_(schedule),
+        target_(std::move(target)),
+        cache_pages_((target_.tier().has_dram ? target_.tier().memory : package_cache).value() /
+                     target_.pages(1).value()),
+        cache_(cache_pages_) {
+    target_.check_storage("the netlist", swaps_->pages(), 1.0 / target_.tier().nodes);
+  }
+
+  void run(Context& context) override {
+    context.on({target_.placement(), 0}, [this](Context& node) {
+      node.phase("load", [this](Context& own) { load(own); });
+      node.phase("anneal", [this](Context& own) { anneal(own); });
+      node.phase("write_back",
+                 [this](Context& own) { own.write({0, target_.pages(cache_.changed_pages())}); });
+    });
+  }
+
+  [[nodiscard]] std::vector<std::string> phases() const override {
+    return {"load", "anneal", "write_back"};
+  }
+  [[nodiscard]] double planned_pages() const override { return 0; }
+  [[nodiscard]] const Answer* answer() const override { return swaps_->answer(); }
+
+ private:
+  /// A netlist that fits the cache is streamed in at once.
+  void load(Context& node) {
+    if (swaps_->pages() > cache_pages_) return;
+    std::vector<std::uint64_t> stored;
+    for (std::uint64_t page = 0; page < swaps_->pages(); ++page) {
+      cache_.use(page, PageCache::Use::read);
+      stored.push_back(stored_page(page));
+    }
+    node.stream({Terminal::storage(), target_.pages(stored.size()), {}, {}, &stored});
+  }
+
+  void anneal(Context& node) {
+    double temperature = schedule_.temperature;
+    for (std::uint32_t step = 0; step < schedule_.steps; ++step) {
+      temperature /= cooling;
+      for (std::uint32_t swap = 0; swap < schedule_.swaps; ++swap) {
+        SwapSource::Trial trial;
+        swaps_->try_swap(temperature, trial);
+        for (const std::uint64_t page : trial.read) use(node, page, PageCache::Use::read);
+        // For each wire: load its other end, and take its length before and after. Then draw the
+        // next element, and judge the change.
+        owed_ = owed_ + work_on(trial.wires, {8, 0, 5}, target_.words(3 * trial.wires)) +
+                work_on(1, {0, 4, 4 + target_.overhead()}, {});
+        for (const std::uint64_t page : trial.changed) use(node, page, PageCache::Use::change);
+      }
+      settle(node);
+    }
+  }
+
+  void use(Context& node, std::uint64_t page, PageCache::Use use) {
+    const PageCache::Traffic traffic = cache_.use(page, use);
+    if (!traffic.fetch) return;
+    settle(node);
+    node.read({stored_page(page), target_.pages(1)});
+    if (traffic.write_back) node.write({stored_page(*traffic.write_back), target_.pages(1)});
+  }
+
+  /// Work between two misses is charged in one piece.
+  void settle(Context& node) {
+    if (owed_.operations[Operation::other] == 0) return;
+    owed_.parallelism = 1;
+    node.compute(std::exchange(owed_, {}));
+  }
+
+  [[nodiscard]] std::uint64_t stored_page(std::uint64_t page) const {
+    return page * target_.tier().nodes;
+  }
+
+  std::unique_ptr<SwapSource> swaps_;
+  Schedule schedule_;
+  Target target_;
+  std::uint64_t cache_pages_;
+  PageCache cache_;
+  Work owed_;
+};
+
+class Canneal final : public Workload {
+ public:
+  [[nodiscard]] std::string data_in_words() const override {
+    return fmt::format("{} ({} elements on {} x {} sites)", input_or("a generated netlist"),
+                       executes() ? netlist_.elements() : generator_.elements,
+                       executes() ? netlist_.width : generator_.side(),
+                       executes() ? netlist_.height : generator_.side());
+  }
+
+  [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
+    return std::make_unique<Annealing>(
+        executes() ? make_real_swaps(netlist_, target.page_words(), seed())
+                   : make_sized_swaps(generator_, target.page_words(), seed()),
+        schedule_, cache_, target);
+  }
+
+ private:
+  void declare_algorithm(Parameters& keys) override {
+    keys.add("swaps", schedule_.swaps, {"1", "1e9"}, "Swaps to try at each temperature")
+        .or_default("2000");
+    keys.add("steps", schedule_.steps, {"1", "1e6"},
+             "Temperatures, each two-thirds of the one before")
+        .or_default("32");
+    keys.add("temperature", schedule_.temperature, {"0", "1e12"},
+             "The temperature before the first")
+        .or_default("2000");
+    keys.add("cache", cache_, {"0B", "64GiB"},
+             "The write-back cache in the package; the host and the controller use their DRAM")
+        .or_default("256KiB");
+  }
+  void declare_generator(Parameters& keys) override { generator_.declare(keys); }
+
+  void read(TextReader& reader) override { netlist_ = read_netlist(reader); }
+  void generate(const Config& /*config*/) override {
+    if (executes()) netlist_ = generator_.generate(seed());
+  }
+  void prepare(const Config& /*config*/) override {}
+
+  Schedule schedule_;
+  Bytes cache_;
+  NetlistGenerator generator_;
+  Netlist netlist_;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_canneal() {
+  return std::make_unique<Canneal>();
+}
+
+}  // namespace nearside

@@ -1,0 +1,126 @@
+#include "apps/workloads/annealing/swap_source.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "apps/workloads/annealing/annealer.hpp"
+#include "apps/workloads/row_pages.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr RowFormat record_format{3, 1};
+constexpr std::uint64_t sample_elements = 10'000;
+
+std::uint64_t wires_of(const Netlist& netlist, Vertex element) {
+  return element < netlist.elements() ? netlist.wires.degree(element) : 0;
+}
+
+class RealSwaps final : public SwapSource {
+ public:
+  RealSwaps(const Netlist& netlist, std::uint64_t page_words, std::uint64_t seed)
+      : netlist_(netlist),
+        starts_(with_blanks(netlist)),
+        pages_(starts_, record_format, page_words),
+        annealer_(netlist, seed) {}
+
+  [[nodiscard]] std::uint64_t pages() const override { return pages_.size(); }
+
+  void try_swap(double temperature, Trial& trial) override {
+    const Annealer::Swap swap = annealer_.propose(temperature);
+    annealer_.apply(swap);
+    for (const Vertex element : {swap.first, swap.second}) {
+      const RowPages::Span record = pages_.pages_of(element);
+      for (std::uint64_t page = record.begin; page < record.end; ++page) trial.read.push_back(page);
+      if (swap.accepted) trial.changed.push_back(record.begin);
+      for (std::uint64_t wire = starts_[element]; wire < starts_[element + 1]; ++wire) {
+        trial.read.push_back(pages_.pages_of(netlist_.wires.neighbour[wire]).begin);
+      }
+      trial.wires += wires_of(netlist_, element);
+    }
+  }
+
+  [[nodiscard]] const Answer* answer() const override { return &annealer_; }
+
+ private:
+  static std::vector<std::uint64_t> with_blanks(const Netlist& netlist) {
+    std::vector<std::uint64_t> starts = netlist.wires.start;
+    starts.resize(std::size_t{netlist.sites()} + 1, netlist.wires.start.back());
+    return starts;
+  }
+
+  const Netlist& netlist_;
+  std::vector<std::uint64_t> starts_;  ///< Of each record's wires.
+  RowPages pages_;
+  Annealer annealer_;
+};
+
+/// A smaller netlist is annealed in step with the whole one: with as many swaps for each element,
+/// and a temperature in proportion to its side. Its swaps then succeed as often. Their pages are
+/// drawn at random from those that the whole one would take.
+class SizedSwaps final : public SwapSource {
+ public:
+  SizedSwaps(const NetlistGenerator& whole, std::uint64_t page_words, std::uint64_t seed)
+      : sample_(NetlistGenerator{std::min(whole.elements, sample_elements), whole.inputs}.generate(
+            seed)),
+        annealer_(sample_, seed),
+        random_(seed),
+        side_ratio_(static_cast<double>(sample_.width) / whole.side()) {
+    // A page loses a head to the record that goes on in it.
+    const std::uint64_t usable = page_words - record_format.head_words;
+    const std::uint64_t blanks = (std::uint64_t{whole.side()} * whole.side()) - whole.elements;
+    element_pages_ =
+        (whole.elements * (record_format.head_words + 2 * std::uint64_t{whole.inputs}) / usable) +
+        1;
+    blank_pages_ = (blanks / (page_words / record_format.head_words)) + 1;
+  }
+
+  [[nodiscard]] std::uint64_t pages() const override { return element_pages_ + blank_pages_; }
+
+  void try_swap(double temperature, Trial& trial) override {
+    const Annealer::Swap swap = annealer_.propose(temperature * side_ratio_);
+    if (random_.fraction() < side_ratio_ * side_ratio_) annealer_.apply(swap);
+    // The first of the pair was the second of the last one.
+    if (kept_.empty()) draw_pages(swap.first);
+    for (const Vertex element : {swap.first, swap.second}) {
+      if (element == swap.second) draw_pages(element);
+      trial.read.insert(trial.read.end(), kept_.begin(), kept_.end());
+      if (swap.accepted) trial.changed.push_back(kept_.front());
+      trial.wires += wires_of(sample_, element);
+    }
+  }
+
+  [[nodiscard]] const Answer* answer() const override { return nullptr; }
+
+ private:
+  void draw_pages(Vertex element) {
+    const bool is_blank = element >= sample_.elements();
+    kept_.assign(
+        1, is_blank ? element_pages_ + random_.below(blank_pages_) : random_.below(element_pages_));
+    while (kept_.size() <= wires_of(sample_, element))
+      kept_.push_back(random_.below(element_pages_));
+  }
+
+  Netlist sample_;
+  Annealer annealer_;
+  Random random_;
+  double side_ratio_;
+  std::uint64_t element_pages_ = 0;
+  std::uint64_t blank_pages_ = 0;
+  std::vector<std::uint64_t> kept_;  ///< The pages of the latest element and of its neighbours.
+};
+
+}  // namespace
+
+std::unique_ptr<SwapSource> make_real_swaps(const Netlist& netlist, std::uint64_t page_words,
+                                            std::uint64_t seed) {
+  return std::make_unique<RealSwaps>(netlist, page_words, seed);
+}
+
+std::unique_ptr<SwapSource> make_sized_swaps(const NetlistGenerator& generator,
+                                             std::uint64_t page_words, std::uint64_t seed) {
+  return std::make_unique<SizedSwaps>(generator, page_words, seed);
+}
+
+}  // namespace nearside

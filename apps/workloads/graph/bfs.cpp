@@ -1,0 +1,213 @@
+#include "apps/workloads/graph/bfs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "apps/workloads/graph/real_search.hpp"
+#include "apps/workloads/graph/sized_search.hpp"
+
+namespace nearside {
+namespace {
+
+using Pages = std::vector<std::uint64_t>;
+
+/// Whether a search has one more level is a matter of chance, and in a small graph that matters.
+/// So a size-only run still makes a graph of up to this many edges.
+constexpr std::uint64_t most_edges_to_sample = std::uint64_t{1} << 22U;
+
+/// Where the parent list and the frontier list live.
+enum class Lists : std::uint8_t { dram, dies };
+
+/// In each level the placement lists the frontier's neighbours, and the coordinator keeps those
+/// that are new. In storage, the graph is followed by the parent list and then the frontier list.
+class LevelByLevel final : public Program {
+ public:
+  LevelByLevel(std::unique_ptr<Search> search, Lists lists, Mode mode, Target target)
+      : search_(std::move(search)), lists_(lists), mode_(mode), target_(std::move(target)) {
+    // The first vertex of each page, by which the frontier's pages are found.
+    Bytes in_memory = target_.words(search_->pages());
+    if (lists == Lists::dram) {
+      in_memory += list_size() * 2;
+      target_.check_memory("the parent and frontier lists", in_memory, target_.coordinator(),
+                           "set workload.lists=dies");
+    } else {
+      in_memory += Bytes((search_->vertices() + 7) / 8);
+      target_.check_memory("the marks of visited vertices", in_memory, target_.coordinator());
+    }
+    target_.check_storage("the graph", lists == Lists::dram
+                                           ? search_->pages()
+                                           : frontier_page() + target_.pages_for(list_size()));
+    keeps_pages_ = target_.can_keep(in_memory + target_.pages(search_->pages()));
+  }
+
+  void run(Context& context) override {
+    is_kept_.assign(search_->pages(), false);
+    while (frontier_size_ > 0) {
+      context.phase("expand", [this](Context& host) { expand(host); });
+      context.phase("update_lists", [this](Context& host) { update_lists(host); });
+    }
+    if (lists_ == Lists::dies) {
+      context.read({parent_page(), list_size()});
+    } else {
+      Target::move(context, list_size(), target_.coordinator(), Placement::host);
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> phases() const override {
+    return {"expand", "update_lists"};
+  }
+  [[nodiscard]] double planned_pages() const override { return 0; }
+  [[nodiscard]] const Answer* answer() const override {
+    return mode_ == Mode::executed ? search_->answer() : nullptr;
+  }
+  [[nodiscard]] std::vector<Metric> metrics(Duration elapsed) const override {
+    const double edges = search_->edges_in_component();
+    return {{"edges_traversed", edges}, {"teps", edges / to_seconds(elapsed)}};
+  }
+
+ private:
+  void expand(Context& host) {
+    host.on({target_.coordinator(), 0}, [this](Context& coordinator) {
+      if (lists_ == Lists::dies) coordinator.read({frontier_page(), target_.words(frontier_size_)});
+      coordinator.compute(work_on(frontier_size_, {0, 0, 1}, target_.words(frontier_size_)));
+    });
+    Pages stored;
+    Pages kept;
+    for (const std::uint64_t page : search_->frontier_pages()) {
+      (is_kept_[page] ? kept : stored).push_back(page);
+      is_kept_[page] = keeps_pages_;
+    }
+    host.parallel(
+        {[&](Context& own) { expand_pages(own, Terminal::storage(), stored); },
+         [&](Context& own) { expand_pages(own, Terminal::memory(target_.placement()), kept); }});
+  }
+
+  void expand_pages(Context& host, Terminal source, const Pages& pages) {
+    const Stage list{target_.placement(),
+                     [&](const Chunk& chunk) { return list_neighbours(pages[chunk.page]); }};
+    const Stage drop_duplicates{
+        target_.coordinator(), [this](const Chunk& chunk) {
+          return Step{{}, work_on(target_.words_in(chunk.size), {0, 0, 1}, chunk.size * 2), {}};
+        }};
+    host.stream({source, target_.pages(pages.size()), {list, drop_duplicates}, {}, &pages});
+  }
+
+  Step list_neighbours(std::uint64_t page) {
+    const Search::Visit visit = search_->visit(page);
+    Step step;
+    step.output = target_.words(visit.vertices + visit.edges);
+    step.work = work_on(visit.vertices, {0, 0, 1}, {}) +
+                work_on(visit.edges, {0, 0, 1 + target_.overhead()}, step.output);
+    // A coprocessor asks which of the page's vertices are in the frontier.
+    if (target_.is_distributed()) {
+      const Bytes reply = target_.words(visit.vertices);
+      step.lookup = {target_.coordinator(), target_.words(1),
+                     work_on(visit.vertices, {0, 0, 1}, reply), reply};
+    }
+    return step;
+  }
+
+  void update_lists(Context& host) {
+    const Search::Discoveries found = search_->end_level();
+    frontier_size_ = found.vertices;
+    host.on({target_.coordinator(), 0}, [&](Context& coordinator) {
+      coordinator.compute(work_on(found.vertices, {0, 0, 2}, target_.words(2 * found.vertices)));
+      if (lists_ == Lists::dram) return;
+      const Stage rewrite{target_.coordinator(),
+                          [](const Chunk& chunk) { return Step{{}, {}, chunk.size}; }};
+      const Terminal parents = Terminal::storage(parent_page());
+      coordinator.stream({parents,
+                          target_.pages(found.parent_pages.size()),
+                          {rewrite},
+                          parents,
+                          &found.parent_pages});
+      coordinator.write({frontier_page(), target_.words(found.vertices)});
+    });
+  }
+
+  [[nodiscard]] Bytes list_size() const { return target_.words(search_->vertices()); }
+  [[nodiscard]] std::uint64_t parent_page() const { return target_.page_after(search_->pages()); }
+  [[nodiscard]] std::uint64_t frontier_page() const {
+    return target_.page_after(parent_page() + target_.pages_for(list_size()));
+  }
+
+  std::unique_ptr<Search> search_;
+  Lists lists_;
+  Mode mode_;
+  Target target_;
+  bool keeps_pages_ = false;
+  std::vector<bool> is_kept_;  ///< By page: it has been read, and is still in memory.
+  std::uint64_t frontier_size_ = 1;
+};
+
+class Bfs final : public Workload {
+ public:
+  [[nodiscard]] std::string data_in_words() const override {
+    return fmt::format("{} ({} vertices, {} edges)", input_or("a Kronecker graph"),
+                       executes() ? graph_.vertices() : generator_.vertices(),
+                       executes() ? graph_.edges.size() : generator_.edges());
+  }
+
+  [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
+    return std::make_unique<LevelByLevel>(
+        has_graph() ? make_real_search(graph_, adjacency_, root_, target.page_words())
+                    : make_sized_search(generator_, target.page_words(), seed()),
+        lists_, mode(), target);
+  }
+
+ private:
+  [[nodiscard]] bool has_graph() const {
+    return executes() || generator_.edges() <= most_edges_to_sample;
+  }
+
+  void declare_algorithm(Parameters& keys) override {
+    keys.add("root", root_id_, {"0", "9e15"},
+             "The id of the vertex to start from; auto is the smallest")
+        .or_default("auto");
+    keys.add_choice("lists", lists_, {"dram", "dies"}, "Where the parent and frontier lists live")
+        .or_default("dram");
+  }
+  void declare_generator(Parameters& keys) override { generator_.declare(keys); }
+
+  void read(TextReader& reader) override { graph_ = read_edge_list(reader); }
+  void generate(const Config& /*config*/) override {
+    if (has_graph()) graph_ = generator_.generate(seed());
+  }
+
+  void prepare(const Config& config) override {
+    const std::vector<std::string> root_key{workload_prefix + "root"};
+    if (!executes() && root_id_.value_or(0) != 0)
+      refuse_settings(config, root_key, "a size-only search starts from vertex 0");
+    if (!has_graph()) return;
+    const std::vector<std::uint64_t>& ids = graph_.ids;
+    const std::uint64_t id = root_id_.value_or(ids.front());
+    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+    if (found == ids.end() || *found != id) {
+      refuse_settings(
+          config, root_key,
+          fmt::format("the root {} is not a vertex of {}, whose {} ids lie between {} and {}", id,
+                      input_or("the graph"), ids.size(), ids.front(), ids.back()));
+    }
+    root_ = static_cast<Vertex>(found - ids.begin());
+    adjacency_ = Adjacency(graph_.vertices(), graph_.edges, Adjacency::Repeats::merge);
+    if (adjacency_.degree(root_) == 0)
+      warn(Location::named(input_or("")), fmt::format("the root {} has no neighbours", id));
+  }
+
+  std::optional<std::uint64_t> root_id_;
+  Lists lists_ = Lists::dram;
+  KroneckerGenerator generator_;
+  EdgeList graph_;
+  Adjacency adjacency_;
+  Vertex root_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_bfs() {
+  return std::make_unique<Bfs>();
+}
+
+}  // namespace nearside

@@ -1,0 +1,62 @@
+#include "apps/workloads/points/point_workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "platform/core/text.hpp"
+
+namespace nearside {
+
+PointPages::PointPages(const PointData& data, const Target& target)
+    : points_(data.count), nodes_(target.tier().nodes) {
+  const Bytes point = target.words(data.dimensions() + (data.has_labels ? 1 : 0));
+  points_per_page_ = std::max<std::uint64_t>(target.pages(1).value() / point.value(), 1);
+  pages_per_point_ = target.pages_for(point);
+  // A lot is what one page holds, or one point. Each node takes a lot in each round.
+  const std::uint64_t last_lot = (points_ - 1) / points_per_page_;
+  size_ = ((last_lot / nodes_ * pages_per_point_ + pages_per_point_ - 1) * nodes_) +
+          (last_lot % nodes_) + 1;
+  target.check_storage("the points", size_);
+}
+
+PointPages::Page PointPages::operator[](std::uint64_t page) const {
+  const std::uint64_t of_node = page / nodes_;
+  if ((of_node + 1) % pages_per_point_ != 0) return {};
+  const std::uint64_t first =
+      (of_node / pages_per_point_ * nodes_ + page % nodes_) * points_per_page_;
+  return {first, std::min(points_per_page_, points_ - first)};
+}
+
+std::string PointWorkload::data_in_words() const {
+  return fmt::format("{} ({} in {})", input_or("generated data"),
+                     counted(data_.count, data_.has_labels ? "labelled point" : "point"),
+                     counted(data_.dimensions(), "dimension"));
+}
+
+void PointWorkload::check_at_most_the_points(const Config& config, const std::string& key,
+                                             std::uint64_t value) const {
+  if (value <= data_.count) return;
+  refuse_settings(config, {workload_prefix + key, workload_prefix + "points"},
+                  fmt::format("{}{} is {}, more than the {} of {}", workload_prefix, key, value,
+                              counted(data_.count, "point"), input_or("the generated data")));
+}
+
+void PointWorkload::declare_algorithm(Parameters& keys) {
+  declare_own(keys);
+  columns_.declare(keys);
+}
+
+void PointWorkload::read(TextReader& reader) {
+  data_.points = read_points(reader, columns_);
+  data_.count = data_.points.count();
+  data_.has_labels = !data_.points.classes.empty();
+  data_.is_real = true;
+}
+
+void PointWorkload::generate(const Config& /*config*/) {
+  data_ = {executes() ? generator_.generate(seed()) : Points{generator_.dimensions, {}, {}, {}, {}},
+           generator_.points, generator_.classes > 0, executes()};
+}
+
+}  // namespace nearside

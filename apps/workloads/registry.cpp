@@ -1,0 +1,44 @@
+#include "apps/workloads/registry.hpp"
+
+#include "apps/workloads/annealing/canneal.hpp"
+#include "apps/workloads/graph/bfs.hpp"
+#include "apps/workloads/matrix/spmm.hpp"
+#include "apps/workloads/matrix/spmv.hpp"
+#include "apps/workloads/points/kmeans.hpp"
+#include "apps/workloads/points/knn.hpp"
+
+namespace nearside {
+
+const std::vector<WorkloadEntry>& workloads() {
+  static const std::vector<WorkloadEntry> table{
+      {"spmv", "Sparse matrix times vector, in four layouts",
+       "Extra operations for each row, or each column, of the matrix", make_spmv},
+      {"spmm", "Sparse matrix times sparse matrix, by outer or by inner products",
+       "Extra operations for each product of two entries", make_spmm},
+      {"bfs", "Breadth-first search of a graph, as in Graph500",
+       "Extra operations for each edge that is followed", make_bfs},
+      {"kmeans", "Clustering of points by Lloyd's algorithm",
+       "Extra operations for each point in each pass", make_kmeans},
+      {"knn", "The nearest neighbours of a point, and their majority class",
+       "Extra operations for each distance", make_knn},
+      {"canneal", "Simulated annealing of a chip's layout, as in PARSEC",
+       "Extra operations for each swap that is tried", make_canneal},
+  };
+  return table;
+}
+
+const WorkloadEntry* find_workload(std::string_view name) {
+  for (const WorkloadEntry& entry : workloads()) {
+    if (entry.name == name) return &entry;
+  }
+  return nullptr;
+}
+
+void Overheads::declare(Parameters& keys) {
+  for (const WorkloadEntry& entry : workloads()) {
+    keys.add(entry.name, by_workload[entry.name], {"0", "1e6"}, entry.overhead_help)
+        .or_default("0");
+  }
+}
+
+}  // namespace nearside

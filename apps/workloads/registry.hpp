@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "apps/workloads/workload.hpp"
+
+namespace nearside {
+
+struct WorkloadEntry {
+  const char* name;
+  const char* summary;
+  const char* overhead_help;  ///< Says what its overhead is counted for.
+  std::unique_ptr<Workload> (*make)();
+};
+
+/// Every built-in workload. To add one, add a row.
+const std::vector<WorkloadEntry>& workloads();
+
+const WorkloadEntry* find_workload(std::string_view name);
+
+/// What each workload's software spends on a record beyond the algorithm's own operations. It is
+/// the same on every processor, and has keys of its own so that a preset can give all of them.
+struct Overheads {
+  std::map<std::string, double> by_workload;
+
+  void declare(Parameters& keys);
+};
+
+}  // namespace nearside

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "platform/api/context.hpp"
+
+namespace nearside {
+
+/// Where a workload is to run, with the arithmetic and the exchanges that every workload needs
+/// there.
+class Target {
+ public:
+  /// `input` is where errors about the data's size point.
+  Target(Machine machine, Placement placement, double overhead, std::string input);
+
+  /// Where the data-parallel part runs.
+  [[nodiscard]] Placement placement() const { return placement_; }
+  [[nodiscard]] const Tier& tier() const { return *machine_.find(placement_); }
+  /// Where shared data lives and results are merged: the nearest place that has a DRAM.
+  [[nodiscard]] Placement coordinator() const { return coordinator_; }
+  [[nodiscard]] bool is_distributed() const { return coordinator_ != placement_; }
+  /// The workload's extra operations for each record.
+  [[nodiscard]] double overhead() const { return overhead_; }
+
+  [[nodiscard]] Bytes words(std::uint64_t count) const { return machine_.word_size * count; }
+  [[nodiscard]] std::uint64_t words_in(Bytes size) const {
+    return size.value() / machine_.word_size.value();
+  }
+  [[nodiscard]] Bytes pages(std::uint64_t count) const { return machine_.page_size * count; }
+  [[nodiscard]] std::uint64_t pages_for(Bytes size) const {
+    return units_to_hold(size, machine_.page_size);
+  }
+  [[nodiscard]] std::uint64_t page_words() const { return words_in(machine_.page_size); }
+  /// Where to store more data, after this many pages.
+  [[nodiscard]] std::uint64_t page_after(std::uint64_t pages) const {
+    return (pages + machine_.stripe_pages - 1) / machine_.stripe_pages * machine_.stripe_pages;
+  }
+  [[nodiscard]] Bytes memory(Placement placement) const { return machine_.find(placement)->memory; }
+
+  /// Whether data of this size, once read, can stay in the memory of the node that works on it.
+  [[nodiscard]] bool can_keep(Bytes size) const { return tier().has_dram && size <= tier().memory; }
+
+  /// These throw InputError if `what` does not fit. The `remedy` is added to the message.
+  void check_memory(const std::string& what, Bytes size, Placement place,
+                    const std::string& remedy = "") const;
+  /// `share` is the part of the drive that it may use.
+  void check_storage(const std::string& what, std::uint64_t page_count, double share = 1) const;
+
+  /// From one memory to another, unless they are the same.
+  static void move(Context& context, Bytes size, Placement from, Placement to);
+  /// From the coordinator to each node of the placement.
+  void broadcast(Context& context, Bytes size) const;
+  /// From each node of the placement to the coordinator, which does the `work` for each.
+  void gather(Context& context, Bytes size, const Work& work) const;
+
+ private:
+  Machine machine_;
+  Placement placement_;
+  Placement coordinator_ = Placement::host;
+  double overhead_;
+  std::string input_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,64 @@
+#include "apps/workloads/workload.hpp"
+
+#include <vector>
+
+namespace nearside {
+namespace {
+
+const std::vector<std::string>& mode_names() {
+  static const std::vector<std::string> names{"executed", "size-only"};
+  return names;
+}
+
+}  // namespace
+
+std::string to_text(Mode mode) {
+  return mode_names().at(static_cast<std::size_t>(mode));
+}
+
+void Workload::declare(Parameters& keys) {
+  declare_algorithm(keys);
+  keys.add_choice(
+          "mode", mode_, mode_names(),
+          "Whether to compute the answer, or only to charge for generated data of the given size")
+      .or_default("executed");
+  declare_generator(keys);
+}
+
+void Workload::load(const std::optional<std::string>& input, std::uint64_t seed,
+                    const Config& config) {
+  input_ = input;
+  seed_ = seed;
+  if (input && !executes()) {
+    refuse_settings(
+        config, {workload_prefix + "mode"},
+        "a size-only run has no --input; give the data's size with the generator's keys");
+  }
+  if (input) {
+    warn_of_generator_keys(config);
+    TextReader reader(*input);
+    read(reader);
+  } else {
+    try {
+      generate(config);
+    } catch (const ValueError& error) {
+      throw InputError(
+          {},
+          error.what() + std::string(executes() ? "; for more, set workload.mode=size-only" : ""));
+    }
+  }
+  prepare(config);
+}
+
+void Workload::warn_of_generator_keys(const Config& config) {
+  Parameters keys;
+  declare_generator(keys);
+  for (const Parameter& parameter : keys.all()) {
+    const std::string key = workload_prefix + parameter.key;
+    if (const Setting* setting = config.find(key)) {
+      warn(setting->key_location, in_quotes(key) + " is not used, because --input gives the data");
+    }
+  }
+}
+
+}  // namespace nearside

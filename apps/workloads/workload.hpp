@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "apps/workloads/target.hpp"
+#include "platform/api/program.hpp"
+#include "platform/core/parameters.hpp"
+#include "platform/core/text_reader.hpp"
+
+namespace nearside {
+
+/// The configuration keys of a workload start with this.
+inline const std::string workload_prefix = "workload.";
+
+enum class Mode : std::uint8_t { executed, size_only };
+
+std::string to_text(Mode mode);
+
+/// A real algorithm, written once for every placement. Its data comes from a file or a generator.
+/// In size-only mode the generator's keys describe data that is never made, and there is no answer.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  void declare(Parameters& keys);
+
+  /// Reads the input, or generates data without one. Called once the keys have their values.
+  void load(const std::optional<std::string>& input, std::uint64_t seed, const Config& config);
+
+  [[nodiscard]] Mode mode() const { return mode_; }
+  /// The loaded data, in a few words for people.
+  [[nodiscard]] virtual std::string data_in_words() const = 0;
+
+  /// Throws InputError if the data does not fit the machine. The workload must outlive the program.
+  [[nodiscard]] virtual std::unique_ptr<Program> plan(const Target& target) const = 0;
+
+ protected:
+  [[nodiscard]] bool executes() const { return mode_ == Mode::executed; }
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  /// The input's name, or `generated` if there is none.
+  [[nodiscard]] std::string input_or(const std::string& generated) const {
+    return input_.value_or(generated);
+  }
+
+ private:
+  virtual void declare_algorithm(Parameters& keys) = 0;
+  virtual void declare_generator(Parameters& keys) = 0;
+
+  /// One of these two is called, and then `prepare`. Data too large to generate is a ValueError.
+  virtual void read(TextReader& reader) = 0;
+  virtual void generate(const Config& config) = 0;
+  /// Checks the algorithm's keys against the data, and loads whatever else they name.
+  virtual void prepare(const Config& config) = 0;
+
+  void warn_of_generator_keys(const Config& config);
+
+  Mode mode_ = Mode::executed;
+  std::optional<std::string> input_;
+  std::uint64_t seed_ = 0;
+};
+
+}  // namespace nearside
