@@ -1,0 +1,19 @@
+nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp" shipped_experiments experiments)
+nearside_executable(nearside
+  nearside/catalogue.cpp
+  nearside/main.cpp
+  nearside/reproduce/experiment.cpp
+  nearside/reproduce/formula.cpp
+  nearside/reproduce/reproduce.cpp
+  nearside/reproduce/series.cpp
+  nearside/reproduce/verdicts.cpp
+  nearside/runs/process_pool.cpp
+  nearside/runs/run_file.cpp
+  nearside/runs/run_set.cpp
+  nearside/sweep/result_table.cpp
+  nearside/sweep/sweep.cpp
+  nearside/sweep/sweep_folder.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp")
+target_link_libraries(nearside PRIVATE
+  nearside_command nearside_script nearside_specs nearside_workloads tomlplusplus::tomlplusplus)
+add_dependencies(nearside nearside_scenarios)

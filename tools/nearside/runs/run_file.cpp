@@ -1,0 +1,91 @@
+#include "tools/nearside/runs/run_file.hpp"
+
+#include <algorithm>
+
+namespace nearside {
+namespace {
+
+struct Leaf {
+  std::string key;
+  const toml::node* node = nullptr;
+};
+
+/// `ssd.channels` and `"ssd.channels"` give the same key.
+void add_leaves(const toml::table& table, const std::string& prefix, std::vector<Leaf>& leaves) {
+  for (const auto& [name, node] : table) {
+    const std::string key = prefix + std::string(name.str());
+    if (const toml::table* inner = node.as_table()) {
+      add_leaves(*inner, key + ".", leaves);
+      continue;
+    }
+    leaves.erase(std::remove_if(leaves.begin(), leaves.end(),
+                                [&key](const Leaf& leaf) { return leaf.key == key; }),
+                 leaves.end());
+    leaves.push_back({key, &node});
+  }
+}
+
+/// In the order of the file.
+std::vector<Leaf> leaves_of(const TomlDocument& document,
+                            const std::vector<const toml::table*>& tables, const char* section) {
+  std::vector<Leaf> leaves;
+  for (const toml::table* table : tables) {
+    if (const toml::node* node = table->get(section))
+      add_leaves(document.table(*node, section), "", leaves);
+  }
+  std::sort(leaves.begin(), leaves.end(), [](const Leaf& a, const Leaf& b) {
+    return a.node->source().begin < b.node->source().begin;
+  });
+  return leaves;
+}
+
+const toml::node* last_given(const std::vector<const toml::table*>& tables,
+                             const std::string& key) {
+  const toml::node* found = nullptr;
+  for (const toml::table* table : tables) {
+    if (const toml::node* node = table->get(key)) found = node;
+  }
+  return found;
+}
+
+}  // namespace
+
+const std::vector<std::string>& run_set_keys() {
+  static const std::vector<std::string> keys{"scenario", "config", "script",  "workload", "input",
+                                             "on",       "seed",   "compare", "set",      "vary"};
+  return keys;
+}
+
+RunSet read_run_set(const TomlDocument& document, const std::vector<const toml::table*>& tables,
+                    const std::string& folder) {
+  const toml::node* scenario = last_given(tables, "scenario");
+  if (scenario == nullptr)
+    document.fail(*tables.back(), "name a scenario, as in: scenario = \"spu\"");
+  std::vector<std::string> command{document.string(*scenario, "scenario")};
+  for (const std::string& key : run_set_keys()) {
+    const toml::node* node = last_given(tables, key);
+    if (node == nullptr || !RunSet::is_option(key)) continue;
+    if (!node->is_value())
+      document.fail(*node,
+                    key + " takes one value; settings go under [set], and lists under [vary]");
+    command.push_back("--" + key + "=" + text_of(*node));
+  }
+  if (const toml::node* compare = last_given(tables, "compare")) {
+    if (!compare->is_boolean()) document.fail(*compare, "compare must be true or false");
+    if (compare->as_boolean()->get()) command.emplace_back("--compare");
+  }
+  for (const Leaf& leaf : leaves_of(document, tables, "set"))
+    command.push_back("--set=" + leaf.key + "=" + text_of(*leaf.node));
+
+  RunSet runs(command, folder, document.locate(scenario->source()));
+  for (const Leaf& leaf : leaves_of(document, tables, "vary")) {
+    if (!leaf.node->is_array())
+      document.fail(*leaf.node, "a key under [vary] takes a list, such as [1, 2, 4]");
+    RunSet::Axis axis{leaf.key, {}};
+    for (const toml::node& value : *leaf.node->as_array()) axis.values.push_back(text_of(value));
+    runs.vary(axis, document.locate(leaf.node->source()));
+  }
+  return runs;
+}
+
+}  // namespace nearside

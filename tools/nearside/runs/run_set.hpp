@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "platform/core/error.hpp"
+
+namespace nearside {
+
+/// A key with the value that it has at one point.
+using Coordinate = std::pair<std::string, std::string>;
+
+/// One scenario, run for every combination of some keys' values.
+class RunSet {
+ public:
+  struct Axis {
+    std::string key;
+    std::vector<std::string> values;
+  };
+
+  /// `command` is a scenario and its options. Its paths start from `folder`, if that is not empty.
+  /// Throws InputError, at `where`, if it is not a run whose result can be collected.
+  RunSet(std::vector<std::string> command, std::string folder, const Location& where);
+
+  /// The key is one of the configuration, or an option that `is_option` allows.
+  void vary(Axis axis, const Location& where);
+  /// Whether a key stands for the option of that name, such as --on.
+  static bool is_option(const std::string& key);
+
+  [[nodiscard]] const std::string& scenario() const { return command_.front(); }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+
+  /// Points are numbered with the last axis changing fastest.
+  [[nodiscard]] std::size_t points() const { return points_; }
+  [[nodiscard]] std::vector<Coordinate> coordinates(std::size_t point) const;
+  /// The scenario's options at a point.
+  [[nodiscard]] std::vector<std::string> arguments(std::size_t point) const;
+
+ private:
+  [[nodiscard]] bool has_option(const std::string& name) const;
+
+  std::vector<std::string> command_;
+  std::string folder_;
+  std::vector<Axis> axes_;
+  std::size_t points_ = 1;
+};
+
+/// "a=1 b=2"
+std::string to_text(const std::vector<Coordinate>& coordinates);
+
+}  // namespace nearside

@@ -1,0 +1,106 @@
+#include "tools/nearside/sweep/result_table.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <set>
+#include <sstream>
+
+#include "platform/core/csv.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Where in a result each of the fixed columns comes from.
+const std::vector<std::pair<std::string, std::string>>& measures() {
+  static const std::vector<std::pair<std::string, std::string>> table{
+      {"placement", "/placement"},
+      {"time_s", "/time_s"},
+      {"energy_j", "/energy_j"},
+      {"bottleneck", "/bottleneck"},
+      {"host_link_bytes", "/host_link/bytes"},
+      {"pages_read", "/flash/pages_read"},
+      {"pages_programmed", "/flash/pages_programmed"},
+      {"lifetime_s", "/flash/lifetime_s"}};
+  return table;
+}
+
+std::string cell_for(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+}  // namespace
+
+void ResultTable::add_result(std::size_t point, const std::string& json, const std::string& file) {
+  const Json result = Json::parse(json);
+  for (const Json& run : result.value("runs", Json::array({result}))) {
+    Row& row = rows_[point].emplace_back(Row{{"status", "ok"}, {"result", file}});
+    for (const auto& [column, path] : measures()) {
+      if (run.contains(Json::json_pointer(path)))
+        row[column] = cell_for(run.at(Json::json_pointer(path)));
+    }
+    for (const Json& phase : run.value("phases", Json::array())) {
+      for (const std::string field : {"time_s", "energy_j"})
+        row["phases." + cell_for(phase.at("name")) + "." + field] = cell_for(phase.at(field));
+    }
+    for (const std::string section : {"answer", "metrics"}) {
+      const Json fields = run.value(section, Json::object());
+      for (const auto& field : fields.items()) {
+        if (field.value().is_primitive())
+          row[section + "." + field.key()] = cell_for(field.value());
+      }
+    }
+  }
+}
+
+void ResultTable::add_failure(std::size_t point, const std::string& messages) {
+  rows_[point].push_back({{"status", "failed"}, {"error", in_one_line(messages)}});
+}
+
+std::vector<std::string> ResultTable::columns() const {
+  std::vector<std::string> names{"status"};
+  for (const auto& measure : measures()) names.push_back(measure.first);
+  std::set<std::string> of_the_workload;
+  for (const std::vector<Row>& rows : rows_) {
+    for (const Row& row : rows) {
+      for (const auto& cell : row) {
+        if (cell.first.find('.') != std::string::npos) of_the_workload.insert(cell.first);
+      }
+    }
+  }
+  names.insert(names.end(), of_the_workload.begin(), of_the_workload.end());
+  names.insert(names.end(), {"result", "error"});
+  return names;
+}
+
+void ResultTable::write(OutputFile& file) const {
+  const std::vector<std::string> measured = columns();
+  std::vector<std::string> cells;
+  for (const RunSet::Axis& axis : runs_.axes()) cells.push_back(axis.key);
+  cells.insert(cells.end(), measured.begin(), measured.end());
+  file.write(csv_row(cells));
+  for (std::size_t point = 0; point < rows_.size(); ++point) {
+    for (Row row : rows_[point]) {
+      cells.clear();
+      for (const Coordinate& coordinate : runs_.coordinates(point))
+        cells.push_back(coordinate.second);
+      for (const std::string& column : measured) cells.push_back(row[column]);
+      file.write(csv_row(cells));
+    }
+  }
+}
+
+std::string in_one_line(const std::string& messages) {
+  std::istringstream in(messages);
+  std::string joined;
+  for (std::string line; std::getline(in, line);) {
+    const std::size_t after_number = line.find_first_not_of(" 0123456789");
+    if (after_number == std::string::npos || line[after_number] == '|') continue;
+    joined.append(joined.empty() ? "" : " / ").append(trim(line));
+  }
+  return joined;
+}
+
+}  // namespace nearside

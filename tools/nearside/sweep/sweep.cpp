@@ -1,0 +1,161 @@
+#include "tools/nearside/sweep/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "apps/runner/arguments.hpp"
+#include "apps/runner/exit_status.hpp"
+#include "platform/core/text.hpp"
+#include "tools/nearside/runs/run_file.hpp"
+#include "tools/nearside/sweep/result_table.hpp"
+#include "tools/nearside/sweep/sweep_folder.hpp"
+
+namespace nearside {
+namespace {
+
+using Words = std::vector<std::string>;
+
+boost::program_options::options_description sweep_options() {
+  boost::program_options::options_description options("Options", help_width);
+  // clang-format off
+  options.add_options()
+    ("vary", many_values("KEY=A,B,C"), "a key, or config, script, workload, input, on or seed; repeatable")
+    ("out", one_value("DIR"), "the folder for results.csv and each point's JSON")
+    ("jobs", one_value("N"), "how many points to run at once; default: one for each core")
+    ("help,h", "show this help");
+  // clang-format on
+  return options;
+}
+
+std::string sweep_help() {
+  std::ostringstream options;
+  options << sweep_options();
+  return "Usage: nearside sweep --vary KEY=A,B,C ... --out DIR -- SCENARIO [OPTION]...\n"
+         "       nearside sweep FILE.toml --out DIR\n"
+         "Runs a scenario for every combination of values. Run again, it does only the points "
+         "that\n"
+         "are missing, failed or out of date.\n\n" +
+         options.str() +
+         "\nExamples:\n"
+         "  nearside sweep --vary ssd.channels=8,32 --vary on=host,coproc --out runs -- spu\n"
+         "  nearside sweep --vary workload.k=8,64 --out runs -- spu --workload kmeans --compare\n\n"
+         "Exit status: 0 done, 1 some points failed, 2 bad usage, or bad input at every point.\n";
+}
+
+RunSet from_file(const std::string& path) {
+  const TomlDocument document{TextReader(path)};
+  document.check_keys(document.root(), run_set_keys());
+  return read_run_set(document, {&document.root()}, std::filesystem::path(path).parent_path());
+}
+
+RunSet read_runs(const Arguments& given, const std::optional<Words>& command) {
+  if (given.words().size() != (command ? 0 : 1)) {
+    throw InputError(
+        {}, "give either one sweep file, or -- and then a scenario with its options; see --help");
+  }
+  RunSet runs = command ? RunSet(*command, "", Location::named("after --"))
+                        : from_file(given.words().front());
+  for (const std::string& text : given.texts("vary")) {
+    const Location where = Location::named("--vary " + text);
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw InputError(where, "expected KEY=A,B,C, such as ssd.channels=8,16,32");
+    RunSet::Axis axis{std::string(trim(text.substr(0, equals))), {}};
+    for (const std::string_view value : split_list(std::string_view(text).substr(equals + 1))) {
+      axis.values.emplace_back(without_quotes(value));
+    }
+    runs.vary(axis, where);
+  }
+  if (runs.axes().empty())
+    throw InputError({}, "nothing is varied; use --vary, or [vary] in the sweep file");
+  return runs;
+}
+
+class Sweep {
+ public:
+  Sweep(const RunSet& runs, std::string program, const std::string& folder)
+      : runs_(runs), program_(std::move(program)), folder_(folder), table_(runs) {}
+
+  void run(std::size_t jobs) {
+    for (std::size_t point = 0; point < runs_.points(); ++point) {
+      if (const std::optional<std::string> result = folder_.find(launch(point))) {
+        table_.add_result(point, *result, SweepFolder::result_name(launch(point)));
+      } else {
+        folder_.forget(launch(point));
+        to_run_.push_back(point);
+      }
+    }
+    if (!to_run_.empty()) folder_.set_table_aside();
+    run_simulations(
+        to_run_.size(), jobs, Progress::always,
+        [this](std::size_t i) { return folder_.watched(launch(to_run_[i])); },
+        [this](std::size_t i, const Outcome& outcome) { record(to_run_[i], outcome); });
+    finish();
+  }
+
+ private:
+  [[nodiscard]] Launch launch(std::size_t point) const {
+    return {program_, runs_.arguments(point), runs_.folder()};
+  }
+
+  void record(std::size_t point, const Outcome& outcome) {
+    const bool is_news =
+        !outcome.messages.empty() && messages_shown_.insert(outcome.messages).second;
+    if (outcome.status == 0) {
+      folder_.store(launch(point), outcome.result);
+      table_.add_result(point, outcome.result, SweepFolder::result_name(launch(point)));
+    } else {
+      table_.add_failure(point, outcome.messages);
+      ++failures_;
+      if (outcome.status == 2) ++refusals_;
+      if (is_news) fmt::print(stderr, "The point {} failed:\n", to_text(runs_.coordinates(point)));
+    }
+    if (is_news) fmt::print(stderr, "{}", outcome.messages);
+  }
+
+  void finish() {
+    if (const std::optional<std::string> file = folder_.changed_input()) {
+      throw SimulationError(in_quotes(*file) + " changed during the sweep; run the sweep again");
+    }
+    OutputFile file(folder_.table_path());
+    table_.write(file);
+    file.commit();
+    print(fmt::format("{}: {} simulated, {} already done, {} failed. Wrote {}\n",
+                      counted(runs_.points(), "point"), to_run_.size() - failures_,
+                      runs_.points() - to_run_.size(), failures_, folder_.table_path()));
+    if (failures_ > 0) throw ReportedFailure(refusals_ == runs_.points() ? 2 : 1);
+  }
+
+  const RunSet& runs_;
+  std::string program_;
+  SweepFolder folder_;
+  ResultTable table_;
+  std::vector<std::size_t> to_run_;
+  std::size_t failures_ = 0;
+  std::size_t refusals_ = 0;  ///< Failures for bad input.
+  std::set<std::string> messages_shown_;
+};
+
+}  // namespace
+
+void sweep(const std::string& own_name, const Words& arguments) {
+  const auto divider = std::find(arguments.begin(), arguments.end(), "--");
+  const Arguments given({arguments.begin(), divider}, sweep_options());
+  if (given.has("help")) {
+    print(sweep_help());
+    return;
+  }
+  const RunSet runs = read_runs(given, divider == arguments.end()
+                                           ? std::nullopt
+                                           : std::optional(Words(divider + 1, arguments.end())));
+  const std::optional<std::string> folder = given.text("out");
+  if (!folder) throw InputError({}, "name a folder for the results with --out");
+  const std::size_t jobs = jobs_from(given.text("jobs"));
+  OutputFile::clean_up_on_signals();
+  Sweep(runs, scenario_program(own_name, runs.scenario()), *folder).run(jobs);
+}
+
+}  // namespace nearside

@@ -1,0 +1,181 @@
+#include "tools/nearside/sweep/sweep_folder.hpp"
+
+#include <fcntl.h>
+#include <nlohmann/json.hpp>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+#include <tuple>
+
+#include "platform/core/digest.hpp"
+#include "platform/core/error.hpp"
+#include "platform/core/output_file.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr int record_schema = 1;
+constexpr const char* marker = "sweep.lock";
+
+std::string contents_of(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  std::ostringstream contents;
+  contents << file.rdbuf();
+  return contents.str();
+}
+
+void write_whole(const fs::path& path, const std::string& contents) {
+  OutputFile file(path);
+  file.write(contents);
+  file.commit();
+}
+
+/// What a sweep that was killed may have left half written.
+void remove_temporaries(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (starts_with(entry.path().filename().string(), OutputFile::temporary_prefix))
+      fs::remove(entry.path());
+  }
+}
+
+}  // namespace
+
+SweepFolder::SweepFolder(const std::string& path) : path_(path) {
+  static_cast<void>(std::timespec_get(&started_, TIME_UTC));
+  const Location where = Location::named("--out " + path);
+  std::error_code error;
+  for (const char* name : {"results.csv", "results.csv.old", "points"}) {
+    if (fs::exists(path_ / name, error) && !fs::exists(path_ / marker, error)) {
+      throw InputError(where, std::string("the folder has a '") + name +
+                                  "' that no sweep wrote; choose another");
+    }
+  }
+  try {
+    fs::create_directories(path_);
+    lock();
+    fs::create_directory(path_ / "points");
+    remove_temporaries(path_ / "points");
+    const OutputFile writable(table_path());
+  } catch (const std::system_error& failure) {
+    throw InputError(where, failure.code() == std::errc::operation_would_block
+                                ? "another sweep is using this folder"
+                                : "cannot use the folder: " + failure.code().message());
+  }
+}
+
+SweepFolder::~SweepFolder() {
+  ::close(lock_);
+}
+
+// The lock goes with the process, however that ends. A file system without locks is used unlocked.
+void SweepFolder::lock() {
+  lock_ = ::open((path_ / marker).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (lock_ < 0 || (::flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) {
+    throw std::system_error(errno, std::generic_category());
+  }
+}
+
+std::string SweepFolder::result_name(const Launch& point) {
+  Digest name;
+  name.add(fs::path(point.program).filename().string());
+  for (const std::string& word : point.arguments) name.add(std::string(1, '\0') + word);
+  return "points/" + name.text() + ".json";
+}
+
+fs::path SweepFolder::path_of(const Launch& point, const char* extension) const {
+  return fs::absolute(path_ / result_name(point)).replace_extension(extension);
+}
+
+std::optional<std::string> SweepFolder::find(const Launch& point) {
+  const std::string result = contents_of(path_of(point, ".json"));
+  const std::string stored = contents_of(path_of(point, ".record"));
+  const Json parsed = Json::parse(stored, nullptr, false);
+  if (!parsed.contains("files")) return std::nullopt;
+  std::vector<std::string> files;
+  for (const auto& file : parsed.at("files").items()) files.push_back(file.key());
+  return record_for(point, result, files) == stored ? std::optional(result) : std::nullopt;
+}
+
+Launch SweepFolder::watched(Launch point) const {
+  point.arguments.push_back("--files-read=" + path_of(point, ".files").string());
+  return point;
+}
+
+void SweepFolder::store(const Launch& point, const std::string& result) {
+  std::ifstream list(path_of(point, ".files"));
+  std::vector<std::string> files;
+  for (std::string name; std::getline(list, name);) files.push_back(name);
+  write_whole(path_of(point, ".json"), result);
+  const std::optional<std::string> record = record_for(point, result, files);
+  if (record && list.eof()) write_whole(path_of(point, ".record"), *record);
+  fs::remove(path_of(point, ".files"));
+}
+
+void SweepFolder::forget(const Launch& point) const {
+  for (const char* extension : {".record", ".json", ".files"})
+    fs::remove(path_of(point, extension));
+}
+
+/// What the record must be if the result is up to date, or nothing if that cannot be known.
+std::optional<std::string> SweepFolder::record_for(const Launch& point, const std::string& result,
+                                                   const std::vector<std::string>& files) {
+  Json record{{"schema", record_schema},
+              {"version", NEARSIDE_VERSION},
+              {"arguments", point.arguments},
+              {"files", Json::object()},
+              {"result", Digest().add(result).text()}};
+  const auto note = [this](Json& hash, const fs::path& file) {
+    hash = hash_of(file);
+    return !hash_of(file).empty() && !has_changed(file);
+  };
+  bool is_known = note(record["program"], point.program);
+  for (const std::string& file : files)
+    is_known &= note(record["files"][file], fs::path(point.folder) / file);
+  if (!is_known) return std::nullopt;
+  return record.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+const std::string& SweepFolder::hash_of(const fs::path& file) {
+  const auto [entry, is_new] = hashes_.try_emplace(file);
+  std::error_code error;
+  if (!is_new || !fs::is_regular_file(file, error)) return entry->second;
+  std::ifstream in(file, std::ios::binary);
+  Digest digest;
+  for (std::array<char, 1U << 16U> block{};
+       in.read(block.data(), block.size()) || in.gcount() > 0;) {
+    digest.add({block.data(), static_cast<std::size_t>(in.gcount())});
+  }
+  if (in.eof()) entry->second = digest.text();
+  return entry->second;
+}
+
+// By the time of the inode's last change, which no program can set back.
+bool SweepFolder::has_changed(const fs::path& file) const {
+  struct stat status{};
+  return ::stat(file.c_str(), &status) != 0 ||
+         std::tie(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >=
+             std::tie(started_.tv_sec, started_.tv_nsec);
+}
+
+std::optional<std::string> SweepFolder::changed_input() const {
+  for (const auto& [file, hash] : hashes_) {
+    if (!hash.empty() && has_changed(file)) return file.string();
+  }
+  return std::nullopt;
+}
+
+void SweepFolder::set_table_aside() const {
+  if (fs::exists(table_path())) fs::rename(table_path(), table_path() + ".old");
+}
+
+}  // namespace nearside
