@@ -1,0 +1,40 @@
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  message(STATUS "Catch2 was not found, so the tests are left out")
+  return()
+endif()
+
+nearside_executable(nearside-tests
+  apps/canneal_test.cpp
+  apps/command_line_test.cpp
+  apps/graph_test.cpp
+  apps/matrix_test.cpp
+  apps/points_test.cpp
+  apps/products_test.cpp
+  apps/workloads_test.cpp
+  isa/script_test.cpp
+  models/context_test.cpp
+  models/flash_test.cpp
+  models/formulas_test.cpp
+  platform/core/config_test.cpp
+  platform/core/files_test.cpp
+  platform/core/values_test.cpp
+  platform/sim/ports_test.cpp
+  platform/sim/resource_test.cpp
+  platform/sim/traces_test.cpp
+  support/main.cpp
+  support/support.cpp
+  tools/project_test.cpp
+  tools/reproduce_test.cpp
+  tools/sweep_test.cpp)
+target_link_libraries(nearside-tests PRIVATE Catch2::Catch2 nearside_main nearside_runner)
+target_compile_definitions(nearside-tests PRIVATE
+  NEARSIDE_BIN="$<TARGET_FILE_DIR:nearside>" NEARSIDE_SOURCE="${PROJECT_SOURCE_DIR}")
+# The tests' own code is not worth the time that optimising it takes.
+target_compile_options(nearside-tests PRIVATE -O0)
+target_precompile_headers(nearside-tests PRIVATE support/support.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+add_dependencies(nearside-tests nearside)
+
+include(Catch)
+catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)

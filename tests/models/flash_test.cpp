@@ -1,0 +1,159 @@
+#include <tlm_utils/simple_initiator_socket.h>
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "models/flash/ssd.hpp"
+#include "tests/support/spu_spec.hpp"
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+/// Sends reads straight to a package, and notes the order in which they end.
+struct Commander : sc_core::sc_module {
+  struct Read {
+    Commander* commander;
+    std::uint32_t die;
+
+    void send() {
+      Payload& payload = commander->pool.take(tlm::TLM_READ_COMMAND, 0, Bytes(4096));
+      extension<NandFields>(payload) = {NandCommand::read, die, false};
+      commander->port.send_and_release(payload, then<&Read::done>(this));
+    }
+    void done() const { commander->ends.emplace_back(die, sc_core::sc_time_stamp().value()); }
+  };
+
+  Commander(const sc_core::sc_module_name& name, Simulation& simulation)
+      : sc_module(name), port(simulation, "port") {}
+
+  InitiatorPort port;
+  PayloadPool pool;
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> ends;
+};
+
+/// Knows nothing of Nearside's extensions.
+struct StockHost : sc_core::sc_module {
+  tlm_utils::simple_initiator_socket<StockHost> socket{"socket"};
+
+  explicit StockHost(const sc_core::sc_module_name& name) : sc_module(name) {}
+
+  tlm::tlm_response_status access(tlm::tlm_command command, std::uint64_t address,
+                                  std::vector<unsigned char>& data) {
+    Payload payload;
+    payload.set_command(command);
+    payload.set_address(address);
+    payload.set_data_ptr(data.data());
+    payload.set_data_length(static_cast<unsigned>(data.size()));
+    payload.set_streaming_width(static_cast<unsigned>(data.size()));
+    sc_core::sc_time delay;
+    socket->b_transport(payload, delay);
+    return payload.get_response_status();
+  }
+};
+
+}  // namespace
+
+TEST_CASE("geometry: pages go to channels first, then packages, dies and planes") {
+  const Geometry geometry{3, 2, 4, 2, 5, 7, Bytes(4096)};
+  std::uint64_t page = 0;
+  for (std::uint32_t row = 0; row < 2; ++row) {
+    for (std::uint32_t plane = 0; plane < 2; ++plane) {
+      for (std::uint32_t die = 0; die < 4; ++die) {
+        for (const auto& [position, channel] :
+             {std::pair{0U, 0U}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}) {
+          const PageAddress address = geometry.locate(page++);
+          const bool right = address.package == geometry.package_index(channel, position) &&
+                             address.die == die && address.plane == plane && address.row == row;
+          CHECK(right);
+        }
+      }
+    }
+  }
+  CHECK(geometry.page_in_package(1, 9, 2) == 25);  // Package 1 has pages 13, 19, 25.
+}
+
+TEST_CASE("allocation: a remainder spreads over the channels before a second die") {
+  const Json result = Scratch().script("ssd_nand_read loops 1 instructions (32 + 10) * 4KiB",
+                                       {"ssd.channels=4", "ssd.packages=2", "ssd.dies=2"});
+  const auto pages = [&result](const char* die) { return figure(result, die, "bytes") / 4096; };
+  CHECK(pages("ssd.channel3.package1.die0") == 3);
+  CHECK(pages("ssd.channel1.package0.die1") == 3);
+  CHECK(pages("ssd.channel2.package0.die1") == 2);
+  CHECK(pages("ssd.channel0.package1.die1") == 2);
+}
+
+TEST_CASE("die queue: a batch has one row, one route and different planes") {
+  const Route to_host{{Place::Kind::flash, 0}, {Place::Kind::host, 0}, false};
+  const Route to_controller{{Place::Kind::flash, 0}, {Place::Kind::controller, 0}, false};
+  DieQueue queue;
+  std::uint64_t id = 0;
+  const auto push = [&](const Route& route, std::uint32_t plane, std::uint64_t row) {
+    queue.push({nullptr, route, Bytes(id++), {0, 0, plane, row}});
+  };
+  push(to_host, 0, 5);
+  push(to_host, 1, 6);
+  push(to_host, 0, 5);
+  push(to_controller, 1, 5);
+  push(to_host, 1, 5);
+  std::string batches;
+  for (std::vector<Piece> batch; !queue.empty(); batches += ' ') {
+    queue.take_batch(4, batch);
+    for (const Piece& piece : batch) batches += std::to_string(piece.size.value());
+  }
+  CHECK(batches == "04 1 2 3 ");
+}
+
+TEST_CASE("package: a contended NAND bus serves dies in the order they asked") {
+  const SystemSpec spec = spu_spec({"ssd.channels=1", "ssd.dies=6"});
+  Simulation simulation;
+  Channel channel("channel", simulation, spec.ssd, nullptr, 0);
+  Commander commander("commander", simulation);
+  commander.port.socket.bind(channel.package(0).port.socket);
+  // They finish sensing 1 us apart, so all but the first find the bus taken.
+  std::deque<Commander::Read> reads;
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> expected;
+  for (const std::uint32_t die : {4U, 0U, 5U, 2U, 1U, 3U}) {
+    const Duration start = Duration(1'000'000) * reads.size();
+    reads.push_back({&commander, die});
+    simulation.agenda().after(start, then<&Commander::Read::send>(&reads.back()));
+    expected.emplace_back(die, 35'000'000 + (10'240'000 * reads.size()));
+  }
+  simulation.run();
+  simulation.check_books();
+  CHECK(commander.ends == expected);
+}
+
+TEST_CASE("ssd: a stock blocking initiator writes bytes and reads them back") {
+  const SystemSpec spec = spu_spec();
+  Simulation simulation;
+  StockHost host("host");
+  Ssd ssd("ssd", simulation, spec.ssd, spec.controller, nullptr);
+  Memory memory("memory", simulation, spec.host.dram, "host DRAM");
+  StockHost unused("unused");
+  host.socket.bind(ssd.host_port.socket);
+  ssd.dma_socket().bind(memory.dma_port.socket);
+  unused.socket.bind(memory.processor_port.socket);
+
+  std::vector<unsigned char> written(10000);
+  std::iota(written.begin(), written.end(), 1);
+  std::vector<unsigned char> read(10002, 9);
+  std::vector<tlm::tlm_response_status> statuses;
+  sc_core::sc_spawn([&] {
+    statuses = {
+        host.access(tlm::TLM_WRITE_COMMAND, 4000, written),
+        host.access(tlm::TLM_READ_COMMAND, 3999, read),
+        host.access(tlm::TLM_READ_COMMAND, spec.ssd.geometry.capacity().value() - 1, written)};
+  });
+  simulation.run();
+  simulation.check_books();
+  CHECK(statuses ==
+        std::vector{tlm::TLM_OK_RESPONSE, tlm::TLM_OK_RESPONSE, tlm::TLM_ADDRESS_ERROR_RESPONSE});
+  CHECK(std::equal(written.begin(), written.end(), read.begin() + 1));
+  CHECK(read.front() + read.back() == 0);
+  CHECK(ssd.counts().pages_programmed == 4);
+  CHECK(to_seconds(simulation.now()) == near(350e-6 + 35e-6 + (2 * 10.24e-6), 0.005));
+}
+
+}  // namespace nearside::test

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+/// Times in seconds, and values.
+using Wave = std::vector<std::pair<double, double>>;
+
+/// A reader of value change dumps that shares no code with the writer.
+class Dump {
+ public:
+  explicit Dump(const std::string& text) {
+    std::istringstream in(text);
+    read_header(in);
+    for (std::string word, code; in >> word;) {
+      if (word[0] == '#') {
+        REQUIRE(std::stod(word.substr(1)) * 1e-12 >= end);
+        end = std::stod(word.substr(1)) * 1e-12;
+      } else if (word[0] == 'r' || word[0] == 'b') {
+        in >> code;
+        change(code,
+               word[0] == 'r' ? std::stod(word.substr(1)) : std::stoi(word.substr(1), nullptr, 2));
+      } else if (word[0] != '$') {
+        change(word.substr(1), word[0] - '0');
+      }
+    }
+  }
+
+  [[nodiscard]] double integral(const std::string& name) const {
+    const Wave& wave = waves.at(name);
+    double sum = 0;
+    for (std::size_t i = 0; i < wave.size(); ++i) {
+      sum += wave[i].second * ((i + 1 < wave.size() ? wave[i + 1].first : end) - wave[i].first);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] double at(const std::string& name, double time) const {
+    double value = -1;
+    for (const auto& change : waves.at(name)) {
+      if (change.first <= time) value = change.second;
+    }
+    return value;
+  }
+
+  std::map<std::string, Wave> waves;
+  double end = 0;
+
+ private:
+  void read_header(std::istream& in) {
+    std::string scope;
+    for (std::string word, skipped, code; in >> word && word != "$enddefinitions";) {
+      if (word == "$scope") {
+        in >> skipped >> word;
+        scope += word + ".";
+      } else if (word == "$upscope") {
+        scope.erase(scope.rfind('.', scope.size() - 2) + 1);
+      } else if (word == "$var") {
+        in >> skipped >> skipped >> code >> word;
+        names_[code] = scope + word;
+      }
+    }
+  }
+  void change(const std::string& code, double value) {
+    waves[names_.at(code)].emplace_back(end, value);
+  }
+
+  std::map<std::string, std::string> names_;
+};
+
+constexpr const char* mixed_script = R"(
+phase load
+  ssd_nand_read loops 1 instructions 200KiB
+end
+phase rest
+  parallel
+    pipeline 300KiB to flash
+      coproc_cmd_add loops 9 passes 50%
+      ssd_ctrl_perform loops 3
+    end
+    host_dram_mult loops 5 instructions 1MB
+  end
+end
+)";
+
+Arguments small_drive() {
+  return {"ssd.channels=2", "ssd.packages=2"};
+}
+
+}  // namespace
+
+TEST_CASE("vcd: power integrates to the reported energy, in total and for each component") {
+  Scratch scratch;
+  const Json result = scratch.script(mixed_script, small_drive(), {"--vcd", "run.vcd"});
+  const Dump dump(scratch.read("run.vcd"));
+  const double energy = result.at("energy_j");
+  CHECK(dump.end == near(seconds_of(result)));
+  CHECK(dump.integral("system.total_power_w") == near(energy));
+  CHECK(dump.waves.at("system.total_energy_j").back().second == near(energy));
+  for (const auto& component : result.at("components").items()) {
+    const std::string& name = component.key();
+    INFO(name);
+    const double joules = figure(result, name, "active_j") + figure(result, name, "idle_j");
+    CHECK(dump.integral("system." + name + ".power_w") == near(joules));
+    CHECK(dump.waves.at("system." + name + ".energy_j").back().second == near(joules));
+    CHECK(dump.integral("system." + name + ".in_use") / figure(result, name, "units") ==
+          near(figure(result, name, "busy_s") + figure(result, name, "held_s")));
+  }
+  for (const Json& phase : result.at("phases")) {
+    CHECK(dump.integral("system.phases." + phase.at("name").get<std::string>()) ==
+          near(seconds_of(phase)));
+  }
+}
+
+TEST_CASE("vcd: shows a die's states, a bus's queue and the latency") {
+  Scratch scratch;
+  const Json result = scratch.script("ssd_nand_read loops 1 instructions 16KiB",
+                                     {"ssd.channels=1", "ssd.planes=1"}, {"--vcd", "run.vcd"});
+  const Dump dump(scratch.read("run.vcd"));
+  const std::string package = "system.ssd.channel0.package0.";
+  // All four dies sense for 35 us, and then take the bus for 10.24 us each.
+  CHECK(dump.at(package + "die1.state", 20e-6) == 2);
+  CHECK(dump.at(package + "die1.state", 40e-6) == 1);
+  CHECK(dump.at(package + "die1.state", 50e-6) == 4);
+  CHECK(dump.at(package + "die1.state", 60e-6) == 0);
+  CHECK(dump.at(package + "bus.queue_depth", 40e-6) == 3);
+  CHECK(dump.at(package + "bus.queue_depth", 60e-6) == 1);
+  CHECK(dump.at("system.request_latency_s", 1) == near(result.at("requests").at("max_s")));
+}
+
+TEST_CASE("vcd: GTKWave's converters keep every signal") {
+  Scratch scratch;
+  const Json result = scratch.script(mixed_script, small_drive(), {"--vcd", "run.vcd"});
+  const Outcome converted = scratch.shell("vcd2fst run.vcd run.fst >&2 && fst2vcd run.fst");
+  INFO(converted.err);
+  REQUIRE(converted.status == 0);
+  const Dump copy(converted.out);
+  CHECK(copy.waves.size() == Dump(scratch.read("run.vcd")).waves.size());
+  CHECK(copy.integral("system.total_power_w") == near(result.at("energy_j")));
+}
+
+TEST_CASE("vcd: a filter and a window give a part of the whole trace") {
+  Scratch scratch;
+  scratch.script(mixed_script, small_drive(), {"--vcd", "all.vcd"});
+  scratch.script(mixed_script, small_drive(),
+                 {"--vcd", "part.vcd", "--vcd-filter", "pcie", "--vcd-filter", "channel1.*.die0",
+                  "--vcd-window", "100us..0.7ms"});
+  const Dump all(scratch.read("all.vcd"));
+  const Dump part(scratch.read("part.vcd"));
+  CHECK(part.waves.size() == 3 + 2 + (4 * 5));  // Totals, phases, and four components.
+  CHECK(part.end == near(0.7e-3));
+  for (const auto& entry : part.waves) {
+    const std::string& name = entry.first;
+    INFO(name);
+    CHECK(entry.second.front().first == near(100e-6));
+    if (name.find("energy") != std::string::npos) continue;
+    for (const double time : {101e-6, 333e-6, 699e-6})
+      CHECK(part.at(name, time) == all.at(name, time));
+  }
+  const Wave& energy = part.waves.at("system.total_energy_j");
+  CHECK(part.integral("system.total_power_w") ==
+        near(energy.back().second - energy.front().second));
+}
+
+TEST_CASE("latency file: its rows give the result's statistics") {
+  Scratch scratch;
+  const Json requests =
+      scratch.script(mixed_script, small_drive(), {"--latency", "run.csv"}).at("requests");
+  std::istringstream rows(scratch.read("run.csv"));
+  std::string row;
+  std::getline(rows, row);
+  CHECK(row == "node,operation,address,bytes,start_s,end_s,latency_s");
+  std::vector<double> latencies;
+  double sum = 0;
+  while (std::getline(rows, row))
+    sum += latencies.emplace_back(std::stod(row.substr(row.rfind(',') + 1)));
+  std::sort(latencies.begin(), latencies.end());
+  REQUIRE(latencies.size() == 50 + 75 + 38);
+  CHECK(requests.at("count") == latencies.size());
+  CHECK(sum / 163 == near(requests.at("mean_s")));
+  CHECK(latencies[81] == near(requests.at("p50_s"), 1e-3));
+  CHECK(latencies.back() == near(requests.at("max_s")));
+}
+
+}  // namespace nearside::test

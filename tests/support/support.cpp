@@ -1,0 +1,130 @@
+#include "tests/support/support.hpp"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <utility>
+
+namespace nearside::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string shell_quoted(const std::string& word) {
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+Arguments with_settings(Arguments arguments, const Arguments& settings) {
+  for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+  return arguments;
+}
+
+}  // namespace
+
+Scratch::Scratch() {
+  std::string pattern = fs::temp_directory_path() / "nearside-test-XXXXXX";
+  REQUIRE(::mkdtemp(pattern.data()) != nullptr);
+  folder_ = fs::path(pattern) / "work";
+  fs::create_directory(folder_);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(folder_.parent_path(), ignored);
+}
+
+std::string Scratch::write(const std::string& name, const std::string& content) {
+  fs::create_directories((folder_ / name).parent_path());
+  std::ofstream(path(name), std::ios::binary) << content;
+  return path(name);
+}
+
+std::string Scratch::read(const std::string& name) const {
+  return read_file(path(name));
+}
+
+std::vector<std::string> Scratch::files() const {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(folder_))
+    names.push_back(entry.path().filename());
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+Outcome Scratch::shell(const std::string& command) {
+  const std::string line =
+      fmt::format("cd {} && PATH={}:\"$PATH\" bash -c {} >../out 2>../err", shell_quoted(folder_),
+                  shell_quoted(NEARSIDE_BIN), shell_quoted(command));
+  const int status = std::system(line.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"),
+          read("../err")};
+}
+
+Outcome Scratch::nearside(const Arguments& arguments) {
+  std::string command = "nearside";
+  for (const std::string& argument : arguments) command += " " + shell_quoted(argument);
+  return shell(command);
+}
+
+Json Scratch::spu(Arguments arguments) {
+  arguments.insert(arguments.begin(), {"spu", "--json", "-"});
+  const Outcome outcome = nearside(arguments);
+  INFO(outcome.err);
+  REQUIRE(outcome.err.empty());
+  REQUIRE(outcome.status == 0);
+  return Json::parse(outcome.out);
+}
+
+std::string Scratch::refusal(const Arguments& arguments) {
+  const Outcome outcome = nearside(arguments);
+  INFO(outcome.out << outcome.err);
+  CHECK(outcome.status == 2);
+  return outcome.err;
+}
+
+Json Scratch::workload(const std::string& name, const Arguments& settings, Arguments more) {
+  more.insert(more.end(), {"--workload", name});
+  return spu(with_settings(std::move(more), settings));
+}
+
+Json Scratch::script(const std::string& text, const Arguments& settings, Arguments more) {
+  more.insert(more.end(), {"--script", write("test.spu", text)});
+  return spu(with_settings(std::move(more), settings));
+}
+
+std::vector<Arguments> rows_of(const std::string& csv) {
+  std::istringstream lines(csv.substr(csv.find('\n') + 1));
+  std::vector<Arguments> rows;
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream cells(line);
+    rows.emplace_back();
+    for (std::string cell; std::getline(cells, cell, ',');) rows.back().push_back(cell);
+  }
+  return rows;
+}
+
+std::optional<fs::path> data_folder() {
+  const char* folder = std::getenv("NEARSIDE_DATA");
+  if (folder != nullptr && *folder != '\0') return fs::absolute(folder);
+  WARN("SKIPPED: NEARSIDE_DATA is not set");
+  return std::nullopt;
+}
+
+fs::path source_folder() {
+  return NEARSIDE_SOURCE;
+}
+
+std::string read_file(const fs::path& path) {
+  const std::ifstream file(path, std::ios::binary);
+  REQUIRE(file.is_open());
+  std::ostringstream content;
+  content << file.rdbuf();
+  return content.str();
+}
+
+}  // namespace nearside::test

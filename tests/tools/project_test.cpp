@@ -1,0 +1,150 @@
+// Rules about the source tree and the docs.
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "platform/core/text.hpp"
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> lines_of(const fs::path& file) {
+  std::istringstream in(read_file(file));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(in, line);) lines.push_back(line);
+  return lines;
+}
+
+/// The files under a folder that have a line for which `matches` holds, each with that line.
+template <class Predicate>
+std::string offenders(const std::string& folder, Predicate matches) {
+  std::string found;
+  for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
+    if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+    for (const std::string& line : lines_of(entry.path())) {
+      if (matches(line)) found += entry.path().string() + ": " + line + "\n";
+    }
+  }
+  return found;
+}
+
+/// A fenced block of a Markdown page, with the words after its opening fence.
+struct CodeBlock {
+  std::string label;
+  std::string text;
+};
+
+std::vector<CodeBlock> code_blocks(const fs::path& page) {
+  std::vector<CodeBlock> blocks;
+  bool inside = false;
+  for (const std::string& line : lines_of(page)) {
+    if (starts_with(line, "```")) {
+      inside = !inside;
+      if (inside) blocks.push_back({line.substr(3), ""});
+    } else if (inside) {
+      blocks.back().text += line + "\n";
+    }
+  }
+  return blocks;
+}
+
+/// Runs each "$ command" of a console block. The lines after it must be in what it prints.
+void check_console(Scratch& scratch, const std::string& text) {
+  std::istringstream in(text);
+  std::string printed;
+  for (std::string line; std::getline(in, line);) {
+    if (starts_with(line, "$ ")) {
+      const Outcome outcome = scratch.shell(line.substr(2));
+      printed = outcome.out + outcome.err;
+      INFO(line << "\n" << printed);
+      CHECK((outcome.status == 0 || text.find(": error: ") != std::string::npos));
+    } else if (line != "...") {
+      CHECK_THAT(printed, Contains(line));
+    }
+  }
+}
+
+}  // namespace
+
+TEST_CASE("layers: includes point one way") {
+  const std::map<std::string, Arguments> may_include{
+      {"platform/core", {}},
+      {"platform/api", {"platform/core"}},
+      {"platform/sim", {"platform/core", "platform/api"}},
+      {"models", {"platform/"}},
+      {"isa", {"platform/core", "platform/api"}},
+      {"apps/datasets", {"platform/core", "platform/api"}},
+      {"apps/workloads", {"platform/core", "platform/api", "apps/datasets"}},
+      {"apps/scenarios", {"apps/runner"}},
+  };
+  for (const auto& layer : may_include) {
+    Arguments allowed = layer.second;
+    allowed.push_back(layer.first);
+    const auto is_forbidden = [&allowed](const std::string& line) {
+      return starts_with(line, "#include \"") &&
+             std::none_of(allowed.begin(), allowed.end(), [&line](const std::string& folder) {
+               return starts_with(line, "#include \"" + folder);
+             });
+    };
+    const std::string found = offenders(layer.first, is_forbidden);
+    INFO(found);
+    CHECK(found.empty());
+  }
+}
+
+TEST_CASE("layers: SystemC, sockets and workloads stay in their places") {
+  const std::vector<std::pair<Arguments, Arguments>> bans{
+      {{"platform/core", "platform/api", "models", "isa", "apps", "tools"}, {"<systemc", "<tlm"}},
+      {{"apps"}, {"socket"}},
+      {{"platform", "models"},
+       {"spmv", "spmm", "bfs", "kmeans", "knn", "canneal", "thesis", "spu"}},
+  };
+  for (const auto& ban : bans) {
+    for (const std::string& folder : ban.first) {
+      for (const std::string& word : ban.second) {
+        const std::string found = offenders(folder, [&word](const std::string& line) {
+          return to_lower(line).find(word) != std::string::npos;
+        });
+        INFO(found);
+        CHECK(found.empty());
+      }
+    }
+  }
+}
+
+TEST_CASE("shipped scripts: each runs") {
+  int scripts = 0;
+  for (const auto& entry : fs::directory_iterator(source_folder() / "configs/scripts")) {
+    INFO(entry.path());
+    CHECK(seconds_of(Scratch().spu({"--script", entry.path()})) > 0);
+    ++scripts;
+  }
+  CHECK(scripts > 0);
+}
+
+// A block labelled "text NAME" or "toml NAME" is a file to save, and one labelled "console" is run.
+TEST_CASE("docs: their commands print what they show") {
+  std::vector<fs::path> pages{source_folder() / "README.md"};
+  for (const auto& entry : fs::directory_iterator(source_folder() / "docs"))
+    pages.push_back(entry.path());
+  int consoles = 0;
+  for (const fs::path& page : pages) {
+    INFO(page);
+    Scratch scratch;
+    fs::create_directory_symlink(source_folder() / "configs", scratch.path("configs"));
+    for (const CodeBlock& block : code_blocks(page)) {
+      const std::size_t space = block.label.find(' ');
+      if (space != std::string::npos) scratch.write(block.label.substr(space + 1), block.text);
+      if (block.label != "console") continue;
+      check_console(scratch, block.text);
+      ++consoles;
+    }
+  }
+  CHECK(consoles > 0);
+}
+
+}  // namespace nearside::test

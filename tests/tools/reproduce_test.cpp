@@ -1,0 +1,128 @@
+#include <map>
+#include <sstream>
+
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+/// A host that adds for 1, 2 and 4 ms on one core, or a quarter of that on four.
+std::string experiment(Scratch& scratch, const std::string& claim) {
+  scratch.write("study/add.spu", "param n = 1\nhost_dram_add loops n instructions 4MB\n");
+  scratch.write("study/e.toml", R"(source = "A book"
+where = "Page 1"
+test = "abs(simulated / published - 1) <= 0.2"
+scenario = "spu"
+script = "add.spu"
+vary.script.n = [1, 2, 4]
+runs.one.set.host.cores = 1
+runs.many.vary.host.cores = [2, 4]
+series.ms = "one.time_s * 1000"
+[[claims]]
+id = "mine"
+figure = "something"
+role = "predicted"
+)" + claim);
+  return "study/e.toml";
+}
+
+Json judge(const std::string& claim, const std::string& options = "") {
+  Scratch scratch;
+  const Outcome outcome =
+      scratch.shell("nearside reproduce --json - " + experiment(scratch, claim) + options);
+  INFO(outcome.err);
+  REQUIRE(outcome.status == 0);
+  return Json::parse(outcome.out).at("claims").at(0);
+}
+
+/// The published figures, by id, if they are at hand.
+std::map<std::string, std::string> published_results() {
+  std::map<std::string, std::string> figures;
+  const char* data = std::getenv("NEARSIDE_DATA");
+  const std::filesystem::path table =
+      std::filesystem::path(data == nullptr ? "" : data) / "../published-results.tsv";
+  std::istringstream lines(std::filesystem::exists(table) ? read_file(table) : "");
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream cells(line);
+    Arguments row(5);
+    for (std::string& cell : row) std::getline(cells, cell, '\t');
+    if (row[1] == "spu") figures[row[0]] = row[4];
+  }
+  return figures;
+}
+
+}  // namespace
+
+TEST_CASE("reproduce: formulas give what arithmetic does") {
+  const std::map<std::string, double> formulas{
+      {"last(ms) - first(ms) * 2 + -1", 1},
+      {"mean(steps(ms)) * nth(ms, 2)", 4},
+      {"max(one.time_s / many.time_s) / min(one.time_s / many.time_s)", 2},
+      {"min(where(one.config.script.n, ms > 1.5))", 2},
+      {"r_squared(ms, ms * ms)", 48.0 / 49},
+      {"max(one.components.host.cpu.utilization)", 1},
+      {"min(one.bottleneck.host.cpu) + 2 * max(one.bottleneck.dram)", 1},
+      {"(ms >= 0.5 and ms < 5) + 2 * (ms > 1.5 and 1)", 1}};
+  for (const auto& formula : formulas) {
+    INFO(formula.first);
+    CHECK(formula.second ==
+          near(judge("published = 1\nsimulated = '" + formula.first + "'").at("simulated")));
+  }
+}
+
+TEST_CASE("reproduce: a claim holds or misses by its test, on fresh simulations") {
+  const Json held = judge("published = 3.5\nsimulated = 'max(ms)'");
+  CHECK(held.at("holds") == true);
+  CHECK(held.at("series").at("ms").at(1) == Json{{"script.n", "2"}, {"value", 2}});
+  CHECK(judge("published = 3.5\nsimulated = 'max(ms)'", " --set host.clock=1GHz").at("holds") ==
+        false);
+  CHECK(judge("simulated = 'steps(ms)'\ntest = 'simulated > 1'").at("holds") == true);
+  CHECK(judge("simulated = 'where(ms, ms > 9)'\ntest = 'simulated > 1'").at("holds") == false);
+  CHECK(judge("simulated = 'ms / 0'\ntest = 'simulated > 1'").at("holds") == false);
+}
+
+TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
+  Scratch scratch;
+  const auto refusal = [&scratch](const std::string& claim) {
+    return scratch.refusal({"reproduce", experiment(scratch, claim)});
+  };
+  CHECK_THAT(refusal("published = 1\nsimulated = 'max(mss)'"),
+             Contains("e.toml:15:13: error: unknown name 'mss'"));
+  CHECK_THAT(refusal("published = 1\nsimulated = 'max(ms'"),
+             Contains("e.toml:15:13: error: expected ')'"));
+  CHECK_THAT(refusal("published = 1\nsimulated = 'one.time'"),
+             Contains("e.toml:15:13: error: the result has no number at 'time'"));
+  CHECK_THAT(refusal("published = 1\nsimulated = 'one.bottleneck.pu'"), Contains("no number at"));
+  CHECK_THAT(refusal("simulated = 'ms'\ntest = 'simulated'"), Contains("must be an inequality"));
+  CHECK_THAT(refusal("published = 1"), Contains("'simulated' is missing"));
+  CHECK_THAT(scratch.refusal({"reproduce", "spu", "--only", "nothing"}), Contains("no claim's id"));
+}
+
+TEST_CASE("reproduce: the thesis's results are all judged, as the validation page shows") {
+  Scratch scratch;
+  const Outcome outcome = scratch.shell("nearside reproduce spu --json verdicts.json");
+  REQUIRE(outcome.status == 0);
+  CHECK(outcome.err.empty());
+  CHECK_THAT(read_file(source_folder() / "docs/validation.md"), Contains(outcome.out));
+
+  std::map<std::string, Json> published;
+  std::map<std::string, int> counts;
+  const Json claims = Json::parse(scratch.read("verdicts.json")).at("claims");
+  for (const Json& claim : claims) {
+    published[claim.at("id")] = claim.at("published");
+    CHECK(!claim.at("series").empty());
+    counts["hold"] += claim.at("holds") == true ? 1 : 0;
+    counts["numbers"] += claim.at("published").is_number() ? 1 : 0;
+    ++counts[claim.at("role")];
+  }
+  CHECK(published.size() == 35);
+  CHECK(counts["hold"] >= 28);
+  CHECK(3 * counts["fitted"] <= counts["numbers"]);
+  for (const auto& [id, text] : published_results()) {
+    const Json& own = published.at(id);
+    CHECK(own.is_null() == text.empty());
+    if (!text.empty()) CHECK((own.is_array() ? own.front() : own) == std::stod(text));
+  }
+}
+
+}  // namespace nearside::test

@@ -1,0 +1,143 @@
+#include "platform/core/csv.hpp"
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+/// The line that sums up a sweep.
+std::string sweep(Scratch& scratch, const std::string& arguments) {
+  const std::string out = scratch.shell("nearside sweep " + arguments).out;
+  return out.substr(0, out.find('.'));
+}
+
+}  // namespace
+
+TEST_CASE("sweep: each row is the result of running its point alone") {
+  Scratch scratch;
+  CHECK(sweep(scratch,
+              "--vary ssd.channels=2,8 --vary on=host,coproc --vary seed=3 --out o -- spu --set "
+              "workload.rows=900") == "4 points: 4 simulated, 0 already done, 0 failed");
+  CHECK_THAT(scratch.read("o/results.csv"),
+             Contains("ssd.channels,on,seed,status,placement,time_s,energy_j,") &&
+                 Contains(",phases.multiply.time_s,"));
+  const std::vector<Arguments> rows = rows_of(scratch.read("o/results.csv"));
+  REQUIRE(rows.size() == 4);
+  CHECK(rows[1].at(0) + rows[1].at(1) == "2coproc");
+  for (const Arguments& row : rows) {
+    const Json alone = scratch.workload("spmv", {"workload.rows=900", "ssd.channels=" + row.at(0)},
+                                        {"--on", row.at(1), "--seed", "3"});
+    CHECK(std::stod(row.at(5)) == seconds_of(alone));
+    CHECK(std::stod(row.at(6)) == joules_of(alone));
+    CHECK(Json::parse(scratch.read("o/" + row.back())) == alone);
+  }
+}
+
+TEST_CASE("sweep: a file does the same as options, with paths from its own folder") {
+  Scratch scratch;
+  scratch.write("study/p.csv", "1,2\n3,4\n5,7\n");
+  scratch.write("study/s.toml", R"(scenario = "spu"
+    workload = "knn"
+    input = "p.csv"
+    compare = true
+    set.workload.k = 2
+    [vary]
+    "workload.query" = ["[0,0]", "[9,9]"]
+    ssd.channels = [1, 2])");
+  CHECK(sweep(scratch, "study/s.toml --out a") ==
+        "4 points: 4 simulated, 0 already done, 0 failed");
+  scratch.shell(
+      "cd study; nearside sweep --vary workload.query=[0,0],[9,9] --vary ssd.channels=1,2 --out "
+      "../b "
+      "-- spu --workload=knn --input=p.csv --compare --set=workload.k=2");
+  CHECK(rows_of(scratch.read("a/results.csv")).size() == 12);
+  CHECK(scratch.read("a/results.csv") == scratch.read("b/results.csv"));
+}
+
+TEST_CASE(
+    "sweep: killed halfway and run again, it gives the same CSV and repeats no finished point") {
+  const std::string signal = GENERATE("KILL", "TERM");
+  const std::string points =
+      " --jobs 1 --vary seed=1,2,3,4,5,6,7,8 -- spu --set workload.rows=30000";
+  Scratch scratch;
+  sweep(scratch, "--out whole" + points);
+  const Outcome killed = scratch.shell(fmt::format(R"(nearside sweep --out cut {} &
+      until [ $(ls cut/points/*.record | wc -l) -ge 3 ]; do sleep 0.005; done
+      kill -{} $!; wait; ls cut/points/*.record | wc -l; ls cut/results.csv)",
+                                                   points, signal));
+  const int finished = std::stoi(killed.out);
+  REQUIRE(finished < 8);
+  CHECK(killed.status != 0);
+  CHECK(sweep(scratch, "--out cut" + points) ==
+        fmt::format("8 points: {} simulated, {} already done, 0 failed", 8 - finished, finished));
+  CHECK(scratch.read("cut/results.csv") == scratch.read("whole/results.csv"));
+}
+
+TEST_CASE("sweep: no result outlives a change to what it came from") {
+  Scratch scratch;
+  scratch.write("base.toml", "ssd.channels = 4\n");
+  scratch.write("top.toml",
+                "extends = 'base.toml'\nworkload.query_file = 'q.csv'\nworkload.k = 1\n");
+  scratch.write("p.csv", "1,2\n3,4\n");
+  scratch.write("q.csv", "0,0\n");
+  scratch.shell("mkdir bin; cp $(command -v nearside nearside-spu) bin");
+  const auto after = [&scratch](const std::string& change, const std::string& more = "") {
+    return scratch
+        .shell(change +
+               "; bin/nearside sweep --vary seed=1,2 --out o -- spu --workload knn --config "
+               "top.toml --input p.csv " +
+               more)
+        .out.substr(10, 11);
+  };
+  CHECK(after("true") == "2 simulated");
+  CHECK(after("touch p.csv") == "0 simulated");
+  CHECK(after("cp -p p.csv was; sed -i s/3/5/ p.csv; touch -r was p.csv") == "2 simulated");
+  CHECK(after("echo 1,1 > q.csv") == "2 simulated");
+  CHECK(after("echo 'ssd.dies = 2' >> base.toml") == "2 simulated");
+  CHECK(after("echo >> bin/nearside-spu") == "2 simulated");
+  CHECK(after("truncate -s 100 $(ls o/points/*.json | head -1)") == "1 simulated");
+  CHECK(after("true", "--set ssd.planes=1") == "2 simulated");
+  CHECK(after("true") == "0 simulated");
+}
+
+TEST_CASE("sweep: a failed point is recorded, and the rest go on") {
+  Scratch scratch;
+  const Outcome outcome = scratch.shell(
+      "nearside sweep --vary 'ssd.channels=-1,2,=A1' --out o -- spu --set workload.rows=99");
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("The point ssd.channels=-1 failed"));
+  CHECK_THAT(scratch.read("o/results.csv"),
+             Contains("\n'-1,failed,") && Contains("\n2,ok,") && Contains("\n'=A1,failed,") &&
+                 Contains(",\"'--set ssd.channels=-1: error: ssd.channels: '-1' is out of range;"));
+  CHECK_THAT(scratch.refusal({"sweep", "--vary", "ssd.chanels=1,2", "--out", "o", "--", "spu"}),
+             Contains("did you mean"));
+}
+
+TEST_CASE("sweep: bad usage is refused, and other people's files are kept") {
+  Scratch scratch;
+  CHECK_THAT(scratch.refusal({"sweep", "--vary", "seed=1", "--", "spu"}), Contains("--out"));
+  CHECK_THAT(scratch.refusal({"sweep", "--vary", "seed=1,,2", "--out", "o", "--", "spu"}),
+             Contains("empty value"));
+  CHECK_THAT(
+      scratch.refusal({"sweep", "--vary", "seed=1", "--out", "o", "--", "spu", "--vcd", "a"}),
+      Contains("--vcd cannot"));
+  scratch.write("s.toml", "scenario = 'spu'\n[vary]\nssd.channels = 4\n");
+  CHECK_THAT(scratch.refusal({"sweep", "s.toml", "--out", "o"}),
+             Contains("s.toml:3:16: error: a key under [vary] takes a list"));
+  CHECK_THAT(
+      scratch.shell("echo | nearside sweep --vary seed=1,2 --out o -- spu --input /dev/stdin").err,
+      Contains("is a pipe"));
+  scratch.write("mine/results.csv", "precious");
+  CHECK_THAT(scratch.refusal({"sweep", "--vary", "seed=1", "--out", "mine", "--", "spu"}),
+             Contains("that no sweep wrote"));
+  CHECK(scratch.files() == Arguments{"mine", "s.toml"});
+  CHECK_THAT(
+      scratch.shell("mkdir o; flock o/sweep.lock nearside sweep --vary seed=1 --out o -- spu").err,
+      Contains("another sweep is using"));
+}
+
+TEST_CASE("csv: cells are quoted where they must be, and none is a formula") {
+  CHECK(csv_row({"", "a b", "a,b", "say \"x\"", "=1", "+1", "-1", "@a", " =1", "a=1", "a;=1"}) ==
+        ",a b,\"a,b\",\"say \"\"x\"\"\",'=1,'+1,'-1,'@a,' =1,a=1,\"a;=1\"\n");
+}
+
+}  // namespace nearside::test
