@@ -14,7 +14,9 @@ nearside_library(nearside_models
   flash/package_ring.cpp
   flash/ssd.cpp
   link/host_link.cpp
+  storage/block_protocol.cpp
   storage/content_store.cpp
+  system/load_run.cpp
   system/program_thread.cpp
   system/runtime.cpp
   system/storage_sink.cpp

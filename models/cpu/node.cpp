@@ -6,7 +6,7 @@ namespace nearside {
 namespace {
 
 /// A TLM payload's length is 32 bits.
-constexpr Bytes largest_memory_access{std::uint64_t{1} << 30U};
+constexpr Bytes largest_payload{std::uint64_t{1} << 30U};
 constexpr Bytes largest_segment{std::uint64_t{256} << 10U};
 
 /// Takes at most `limit` off `left`.
@@ -14,6 +14,11 @@ Bytes take(Bytes& left, Bytes limit) {
   const Bytes part = std::min(left, limit);
   left -= part;
   return part;
+}
+
+tlm::tlm_command command_for(Access access) {
+  if (access == Access::flush || access == Access::trim) return tlm::TLM_IGNORE_COMMAND;
+  return access == Access::write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
 }
 
 }  // namespace
@@ -60,8 +65,7 @@ void Node::Computation::access_memory() {
     return;
   }
   node->dram_port_->send_and_release(
-      node->memory_payloads_.take(tlm::TLM_READ_COMMAND, 0,
-                                  take(traffic_left, largest_memory_access)),
+      node->memory_payloads_.take(tlm::TLM_READ_COMMAND, 0, take(traffic_left, largest_payload)),
       then<&Computation::access_memory>(this));
 }
 
@@ -69,13 +73,23 @@ void Node::Computation::part_done() {
   if (--parts_left == 0) node->computations_.finish(*this, done);
 }
 
-void Node::access(Access access, std::uint64_t address, Bytes size, Lease* lease, Callback done) {
-  StorageRequest& request = requests_.take();
-  request = {this, {path_, access, address, size, simulation_.now(), {}}, done};
-  Payload& payload = block_payloads_.take(
-      access == Access::write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address, size);
-  extension<BlockFields>(payload) = {id_, access == Access::sense, lease};
-  io_port.send_and_release(payload, then<&StorageRequest::finish>(&request));
+void Node::access(const BlockRequest& request, Lease* lease, Callback done) {
+  StorageRequest& job = requests_.take();
+  job = {this,
+         {path_, request.access, request.address, request.size, simulation_.now(), {}},
+         {id_, request.access, request.forced, lease},
+         request.size,
+         done};
+  job.send_part();
+}
+
+void Node::StorageRequest::send_part() {
+  const std::uint64_t address = record.address + (record.size - left).value();
+  Payload& payload =
+      node->block_payloads_.take(command_for(record.access), address, take(left, largest_payload));
+  extension<BlockFields>(payload) = fields;
+  node->io_port.send_and_release(payload, left == Bytes() ? then<&StorageRequest::finish>(this)
+                                                          : then<&StorageRequest::send_part>(this));
 }
 
 void Node::StorageRequest::finish() {

@@ -34,7 +34,7 @@ class Node : public sc_core::sc_module {
   void compute(const Work& work, Callback done);
 
   /// One storage request. For the `lease`, see BlockFields.
-  void access(Access access, std::uint64_t address, Bytes size, Lease* lease, Callback done);
+  void access(const BlockRequest& request, Lease* lease, Callback done);
 
   /// Calls back when the last byte has arrived.
   void send(NodeId destination, Bytes size, Lease* lease, Callback done);
@@ -51,11 +51,15 @@ class Node : public sc_core::sc_module {
     void part_done();
   };
 
+  /// One too long for a payload goes as several, in turn.
   struct StorageRequest {
     Node* node = nullptr;
     RequestRecord record;
+    BlockFields fields;
+    Bytes left;
     Callback done;
 
+    void send_part();
     void finish();
   };
 

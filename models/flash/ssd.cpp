@@ -4,6 +4,8 @@
 #include <numeric>
 #include <string>
 
+#include "models/storage/block_protocol.hpp"
+
 namespace nearside {
 namespace {
 
@@ -14,19 +16,6 @@ constexpr std::uint64_t pieces_on_a_channel = 2;
 Place place_of(NodeId node) {
   if (node.placement == Placement::coproc) return {Place::Kind::coprocessor, node.index};
   return {node.placement == Placement::controller ? Place::Kind::controller : Place::Kind::host, 0};
-}
-
-tlm::tlm_response_status judge(const Payload& payload, Bytes capacity) {
-  if (!payload.is_read() && !payload.is_write()) return tlm::TLM_COMMAND_ERROR_RESPONSE;
-  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-  const unsigned width = payload.get_streaming_width();
-  if (payload.get_data_length() == 0 || (width != 0 && width < payload.get_data_length())) {
-    return tlm::TLM_BURST_ERROR_RESPONSE;
-  }
-  const Bytes start(payload.get_address());
-  if (start > capacity || size_of(payload) > capacity - start)
-    return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  return tlm::TLM_OK_RESPONSE;
 }
 
 }  // namespace
@@ -89,7 +78,7 @@ void Ssd::accept(Request& request) {
     accept_message(request, *message);
     return;
   }
-  const tlm::tlm_response_status status = judge(payload, spec_.geometry.capacity());
+  const tlm::tlm_response_status status = judge_block_request(payload, spec_.geometry.capacity());
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
     return;
@@ -128,15 +117,16 @@ void Ssd::accept_block(Request& request, const BlockFields& fields) {
   const std::uint64_t begin = payload.get_address();
   const std::uint64_t end = begin + payload.get_data_length();
   if (payload.is_write()) bytes_written_ += size_of(payload);
-  if (unsigned char* data = payload.get_data_ptr()) {
-    if (payload.is_write()) contents_.write(begin, data, payload.get_data_length());
-    if (payload.is_read()) contents_.read(begin, data, payload.get_data_length());
+  contents_.serve(payload);
+  if (!payload.is_read() && !payload.is_write()) {
+    request.complete();
+    return;
   }
 
   const std::uint64_t page_size = spec_.geometry.page_size.value();
   const std::uint64_t first = begin / page_size;
   const std::uint64_t last = (end - 1) / page_size;
-  const Place requester = fields.sense_only ? Place() : place_of(fields.requester);
+  const Place requester = fields.access == Access::sense ? Place() : place_of(fields.requester);
   DriveCommand& command = open_command(request, fields.lease, last - first + 1);
   for (std::uint64_t page = first; page <= last; ++page) {
     const PageAddress address = spec_.geometry.locate(page);

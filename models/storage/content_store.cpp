@@ -2,7 +2,31 @@
 
 #include <algorithm>
 
+#include "models/storage/block_protocol.hpp"
+
 namespace nearside {
+
+void ContentStore::serve(const Payload& payload) {
+  unsigned char* data = payload.get_data_ptr();
+  if (data == nullptr && blocks_.empty()) return;
+  const BlockRequest request = block_request_in(payload);
+  const std::size_t length = request.size.value();
+  if (request.access == Access::trim) discard(request.address, request.address + length);
+  if (data == nullptr) return;
+  if (request.access == Access::write) write(request.address, data, length);
+  if (request.access == Access::read) read(request.address, data, length);
+}
+
+void ContentStore::discard(std::uint64_t begin, std::uint64_t end) {
+  auto block = blocks_.lower_bound(begin / block_size);
+  while (block != blocks_.end() && block->first * block_size < end) {
+    const std::uint64_t start = block->first * block_size;
+    const std::uint64_t from = std::max(begin, start) - start;
+    const std::uint64_t to = std::min<std::uint64_t>(end - start, block_size);
+    std::fill(block->second.data() + from, block->second.data() + to, 0);
+    block = to - from == block_size ? blocks_.erase(block) : std::next(block);
+  }
+}
 
 void ContentStore::write(std::uint64_t address, const unsigned char* data, std::size_t length) {
   for (std::size_t done = 0; done < length;) {

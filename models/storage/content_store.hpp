@@ -3,20 +3,27 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <unordered_map>
+#include <map>
+
+#include "platform/sim/payload.hpp"
 
 namespace nearside {
 
 /// The bytes on a device. It takes memory only for what was written; the rest reads as zeros.
 class ContentStore {
  public:
-  void write(std::uint64_t address, const unsigned char* data, std::size_t length);
-  void read(std::uint64_t address, unsigned char* data, std::size_t length) const;
+  /// Stores the bytes of a write, fills the buffer of a read, or discards a trimmed range.
+  /// A read or write that carries only a size changes nothing.
+  void serve(const Payload& payload);
 
  private:
+  void write(std::uint64_t address, const unsigned char* data, std::size_t length);
+  void read(std::uint64_t address, unsigned char* data, std::size_t length) const;
+  void discard(std::uint64_t begin, std::uint64_t end);
+
   static constexpr std::size_t block_size = 4096;
 
-  std::unordered_map<std::uint64_t, std::array<unsigned char, block_size>> blocks_;
+  std::map<std::uint64_t, std::array<unsigned char, block_size>> blocks_;
 };
 
 }  // namespace nearside

@@ -30,7 +30,9 @@ Work part_of(Work work, double from, double to) {
 }  // namespace
 
 ProgramThread::ProgramThread(Runtime& runtime)
-    : runtime_(runtime), stream_run_(runtime.simulation_, runtime.system_, runtime.pages_done_) {}
+    : runtime_(runtime),
+      stream_run_(runtime.simulation_, runtime.system_, runtime.pages_done_),
+      load_run_(runtime.simulation_.agenda(), runtime.pages_done_) {}
 
 void ProgramThread::start(Node& node, const Task& task, ProgramThread* parent) {
   node_ = &node;
@@ -117,6 +119,11 @@ void ProgramThread::sense(Extent extent) {
 void ProgramThread::write(Extent extent) {
   stream(
       {Terminal::memory(node().placement), extent.size, {}, Terminal::storage(extent.first_page)});
+}
+
+void ProgramThread::submit(const Load& load) {
+  load_run_.start(load, *node_, waker());
+  sleep("its requests");
 }
 
 void ProgramThread::send(NodeId destination, Message message) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "models/system/load_run.hpp"
 #include "models/system/runtime.hpp"
 #include "models/system/stream_run.hpp"
 
@@ -29,6 +30,7 @@ class ProgramThread final : public Context {
   void read(Extent extent) override;
   void write(Extent extent) override;
   void sense(Extent extent) override;
+  void submit(const Load& load) override;
   void send(NodeId destination, Message message) override;
   Message receive(std::uint32_t tag) override;
   void parallel(const std::vector<Task>& tasks) override;
@@ -49,6 +51,7 @@ class ProgramThread final : public Context {
 
   Runtime& runtime_;
   StreamRun stream_run_;
+  LoadRun load_run_;
   sc_core::sc_event woken_;
   bool started_ = false;
   Node* node_ = nullptr;

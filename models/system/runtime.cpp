@@ -15,7 +15,12 @@ Runtime::Runtime(Simulation& simulation, const System& system,
 Runtime::~Runtime() = default;
 
 void Runtime::run(const Context::Task& task) {
-  idle_thread().start(system_.node({Placement::host, 0}), task, nullptr);
+  const Context::Task whole = [this, &task](Context& host) {
+    task(host);
+    program_time_ = host.now();
+    simulation_.agenda().cancel_timeouts();
+  };
+  idle_thread().start(system_.node({Placement::host, 0}), whole, nullptr);
   simulation_.run();
   std::string stuck;
   for (const auto& thread : threads_) {

@@ -31,6 +31,8 @@ class Runtime {
 
   [[nodiscard]] const std::vector<PhaseLog::Phase>& phases() const { return phases_.phases(); }
   [[nodiscard]] std::uint64_t pages_done() const { return pages_done_; }
+  /// When the task returned. The run goes on until the devices have written back what they hold.
+  [[nodiscard]] Instant program_time() const { return program_time_; }
 
  private:
   friend class ProgramThread;
@@ -52,6 +54,7 @@ class Runtime {
   Account& messages_;
   std::uint64_t working_tasks_ = 0;  ///< Those not just waiting for tasks of their own.
   std::uint64_t pages_done_ = 0;
+  Instant program_time_;
 };
 
 }  // namespace nearside

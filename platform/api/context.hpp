@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/api/load.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/api/stream.hpp"
 #include "platform/api/work.hpp"
@@ -39,6 +40,8 @@ class Context {
   virtual void write(Extent extent) = 0;
   /// Has storage read an extent off its medium and move it nowhere.
   virtual void sense(Extent extent) = 0;
+  /// Issues the load's requests from this node, and waits for them all.
+  virtual void submit(const Load& load) = 0;
 
   /// Returns when the message has arrived, whether or not anyone has received it.
   virtual void send(NodeId destination, Message message) = 0;

@@ -60,6 +60,21 @@ Parameter& or_auto(Parameter& parameter, std::optional<Value>& field) {
   return parameter;
 }
 
+/// Makes a parameter that appends one value to `field` take a list of them.
+template <class Value>
+Parameter& or_list(Parameter& parameter, std::vector<Value>& field) {
+  parameter.accepts += ", or a list of them";
+  parameter.fill = [&field, append = parameter.fill](const Setting& given) {
+    field.clear();
+    Setting item = given;
+    for (std::string& text : list_items(given.text)) {
+      item.text = std::move(text);
+      append(item);
+    }
+  };
+  return parameter;
+}
+
 }  // namespace
 
 std::optional<Setting> Parameter::setting_in(const Config& config) const {
@@ -151,6 +166,20 @@ Parameter& Parameters::add(const char* name, std::optional<Bytes>& field, Range 
 Parameter& Parameters::add(const char* name, Duration& field, Range range, const char* help) {
   return add_number(name, dimension::time, Numbers::any, range, help,
                     [&field](double value) { field = from_seconds(value); });
+}
+
+Parameter& Parameters::add(const char* name, std::optional<Duration>& field, Range range,
+                           const char* help) {
+  return or_auto(add_number(name, dimension::time, Numbers::any, range, help,
+                            [&field](double value) { field = from_seconds(value); }),
+                 field);
+}
+
+Parameter& Parameters::add(const char* name, std::vector<Duration>& field, Range range,
+                           const char* help) {
+  return or_list(add_number(name, dimension::time, Numbers::any, range, help,
+                            [&field](double value) { field.push_back(from_seconds(value)); }),
+                 field);
 }
 
 Parameter& Parameters::add(const char* name, Frequency& field, Range range, const char* help) {

@@ -69,6 +69,10 @@ class Parameters {
   /// Also takes "auto", which leaves the field empty.
   Parameter& add(const char* name, std::optional<Bytes>& field, Range range, const char* help);
   Parameter& add(const char* name, Duration& field, Range range, const char* help);
+  /// Also takes "auto", which leaves the field empty.
+  Parameter& add(const char* name, std::optional<Duration>& field, Range range, const char* help);
+  /// One time, or a list of them.
+  Parameter& add(const char* name, std::vector<Duration>& field, Range range, const char* help);
   Parameter& add(const char* name, Frequency& field, Range range, const char* help);
   Parameter& add(const char* name, Bandwidth& field, Range range, const char* help);
   Parameter& add(const char* name, Power& field, Range range, const char* help);

@@ -25,12 +25,29 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
 }
 
 void Agenda::after(Duration delay, Callback callback) {
+  schedule(delay, callback, false);
+}
+
+void Agenda::after_timeout(Duration delay, Callback callback) {
+  if (!timeouts_cancelled_) schedule(delay, callback, true);
+}
+
+void Agenda::cancel_timeouts() {
+  timeouts_cancelled_ = true;
+  for (auto all = std::exchange(timed_, {}); !all.empty(); all.pop()) {
+    if (!all.top().is_timeout) timed_.push(all.top());
+  }
+  due_.cancel();
+  if (!timed_.empty()) due_.notify(to_kernel_time(timed_.top().time - now()));
+}
+
+void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
   if (delay == Duration()) {
     post(callback);
     return;
   }
   if (delay > longest_duration - now()) throw_time_overflow();
-  timed_.push({now() + delay, entries_made_++, callback});
+  timed_.push({now() + delay, entries_made_++, callback, is_timeout});
   if (!dispatching_) due_.notify(to_kernel_time(delay));
 }
 

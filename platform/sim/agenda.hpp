@@ -26,6 +26,10 @@ class Agenda : public sc_core::sc_module {
   }
 
   void after(Duration delay, Callback callback);
+  /// The same, for what must not prolong a run, such as an idle disk's spinning down.
+  void after_timeout(Duration delay, Callback callback);
+  /// Drops those, and any that are asked for from now on.
+  void cancel_timeouts();
 
   /// Stops the simulation. The kernel would rewrap an exception and lose its type.
   void fail(std::exception_ptr failure);
@@ -39,12 +43,14 @@ class Agenda : public sc_core::sc_module {
     Instant time;
     std::uint64_t order;
     Callback callback;
+    bool is_timeout;
 
     bool operator>(const Entry& other) const {
       return time != other.time ? time > other.time : order > other.order;
     }
   };
 
+  void schedule(Duration delay, Callback callback, bool is_timeout);
   void dispatch();
   void run_due_callbacks();
 
@@ -54,6 +60,7 @@ class Agenda : public sc_core::sc_module {
   std::uint64_t entries_made_ = 0;
   std::uint64_t dispatches_ = 0;
   bool dispatching_ = false;
+  bool timeouts_cancelled_ = false;
   sc_core::sc_event posted_;
   sc_core::sc_event due_;
   std::exception_ptr failure_;

@@ -12,7 +12,7 @@ LatencyCsv::LatencyCsv(OutputFile& file) : file_(file) {
 }
 
 void LatencyCsv::request_completed(const RequestRecord& request) {
-  constexpr std::array operations{"read", "write", "sense"};
+  constexpr std::array operations{"read", "write", "sense", "flush", "trim"};
   fmt::memory_buffer row;
   fmt::format_to(std::back_inserter(row), "{},{},{},{},{},{},{}\n", request.node,
                  operations.at(static_cast<std::size_t>(request.access)), request.address,

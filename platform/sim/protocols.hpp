@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
+#include "platform/api/load.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/sim/payload.hpp"
 #include "platform/sim/resource.hpp"
@@ -13,7 +15,10 @@ namespace nearside {
 /// without this extension is an ordinary read or write by the host.
 struct BlockFields {
   NodeId requester;
-  bool sense_only = false;  ///< A read whose data goes nowhere.
+  /// For what the payload's command cannot say: a sense is sent as a read, and a flush or a trim as
+  /// TLM_IGNORE_COMMAND.
+  std::optional<Access> access;
+  bool forced = false;  ///< As in BlockRequest.
   /// If given, the data stays in the requester's buffer, if it has one, until this is released.
   Lease* lease = nullptr;
 };

@@ -4,13 +4,11 @@
 #include <cstdint>
 #include <string_view>
 
-#include "platform/core/units.hpp"
+#include "platform/api/load.hpp"
 
 namespace nearside {
 
 class EnergyMonitor;
-
-enum class Access : std::uint8_t { read, write, sense };
 
 /// A storage request, from the moment a node issued it to the moment it completed there.
 struct RequestRecord {

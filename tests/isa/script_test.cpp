@@ -38,6 +38,11 @@ class Recorder : public Context {
   void read(Extent extent) override { log += fmt::format("read{} ", extent.size.value()); }
   void write(Extent extent) override { log += fmt::format("write{} ", extent.size.value()); }
   void sense(Extent extent) override { log += fmt::format("sense{} ", extent.size.value()); }
+  void submit(const Load& load) override {
+    while (const auto paced = load.next({})) {
+      log += fmt::format("request{} ", static_cast<int>(paced->request.access));
+    }
+  }
   void send(NodeId /*destination*/, Message /*message*/) override { log += "send "; }
   Message receive(std::uint32_t /*tag*/) override { return {}; }
   void parallel(const std::vector<Task>& tasks) override {

@@ -1,0 +1,1 @@
+# Sources of the disk model and the importers.

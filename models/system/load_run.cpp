@@ -1,0 +1,56 @@
+#include "models/system/load_run.hpp"
+
+namespace nearside {
+
+void LoadRun::start(const Load& load, Node& node, Callback done) {
+  load_ = &load;
+  node_ = &node;
+  done_ = done;
+  began_ = agenda_.now();
+  exhausted_ = false;
+  agenda_.post(then<&LoadRun::advance>(this));
+}
+
+void LoadRun::advance() {
+  while (!alarm_set_ && !runs_alone_ && !exhausted_ && taken_ < load_->depth) {
+    const Duration elapsed = agenda_.now() - began_;
+    if (!next_) next_ = load_->next(elapsed);
+    if (!next_) {
+      exhausted_ = true;
+    } else if (next_->not_before > elapsed) {
+      alarm_set_ = true;
+      agenda_.after(next_->not_before - elapsed, then<&LoadRun::alarm>(this));
+    } else if (next_->barrier && taken_ > 0) {
+      return;
+    } else {
+      ++taken_;
+      runs_alone_ = next_->barrier;
+      Slot& slot = slots_.take() = {this, next_->think_time};
+      node_->access(next_->request, nullptr, then<&Slot::completed>(&slot));
+      next_.reset();
+    }
+  }
+  if (exhausted_ && taken_ == 0) done_();
+}
+
+void LoadRun::alarm() {
+  alarm_set_ = false;
+  advance();
+}
+
+void LoadRun::Slot::completed() {
+  ++run->requests_done_;
+  if (think_time == Duration()) {
+    vacate();
+  } else {
+    run->agenda_.after(think_time, then<&Slot::vacate>(this));
+  }
+}
+
+void LoadRun::Slot::vacate() {
+  --run->taken_;
+  run->runs_alone_ = false;
+  run->slots_.finish(*this, then<&LoadRun::advance>(run));
+}
+
+}  // namespace nearside

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "models/cpu/node.hpp"
+#include "platform/api/load.hpp"
+
+namespace nearside {
+
+/// Carries out Loads, one at a time and by callbacks alone. It looks one request ahead.
+class LoadRun {
+ public:
+  /// `requests_done` counts the requests that have completed.
+  LoadRun(Agenda& agenda, std::uint64_t& requests_done)
+      : agenda_(agenda), requests_done_(requests_done) {}
+
+  /// Issues the load from the node. It must last until `done`.
+  void start(const Load& load, Node& node, Callback done);
+
+ private:
+  /// A place among the outstanding requests, taken until the think time has passed.
+  struct Slot {
+    LoadRun* run = nullptr;
+    Duration think_time;
+
+    void completed();
+    void vacate();
+  };
+
+  void advance();
+  void alarm();
+
+  Agenda& agenda_;
+  std::uint64_t& requests_done_;
+  Pool<Slot> slots_;
+
+  const Load* load_ = nullptr;
+  Node* node_ = nullptr;
+  Callback done_;
+  Instant began_;
+  std::optional<PacedRequest> next_;
+  std::uint64_t taken_ = 0;
+  bool exhausted_ = false;
+  bool alarm_set_ = false;
+  bool runs_alone_ = false;  ///< What is outstanding is a barrier.
+};
+
+}  // namespace nearside

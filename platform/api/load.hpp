@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+enum class Access : std::uint8_t {
+  read,
+  write,
+  sense,  ///< A read whose data goes nowhere.
+  flush,  ///< Makes every completed write durable. It has no address and no size.
+  trim,   ///< Discards the data, which then reads as zeros.
+};
+
+/// One request to storage, in bytes. It need not be aligned.
+struct BlockRequest {
+  Access access = Access::read;
+  std::uint64_t address = 0;
+  Bytes size;
+  bool forced = false;  ///< A write that completes only once it is on the medium.
+};
+
+/// A request, and when to issue it.
+struct PacedRequest {
+  BlockRequest request;
+  Duration not_before;   ///< Since the load began.
+  Duration think_time;   ///< From its completion until another request may take its place.
+  bool barrier = false;  ///< It is issued only when no other is outstanding, and runs alone.
+};
+
+/// Requests that are issued in order, and of which many can be outstanding.
+struct Load {
+  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+  std::uint64_t depth = 1;  ///< The most that are outstanding.
+  /// Called whenever there is room for another, with the time since the load began, until it gives
+  /// none. It must not use a Context.
+  std::function<std::optional<PacedRequest>(Duration elapsed)> next;
+};
+
+}  // namespace nearside
