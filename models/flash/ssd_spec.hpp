@@ -40,6 +40,8 @@ struct SsdSpec {
   /// Throws InputError for values that cannot work together. `prefix` is that of its keys.
   void check(const Config& config, const std::string& prefix) const;
 
+  /// What can be addressed: a whole number of stripes.
+  [[nodiscard]] Bytes capacity() const { return geometry.capacity(); }
   [[nodiscard]] std::uint32_t page_buffer_pages() const;
   [[nodiscard]] std::uint32_t transfer_buffer_pages() const;
   [[nodiscard]] std::uint32_t compute_buffer_pages() const;

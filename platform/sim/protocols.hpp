@@ -21,6 +21,7 @@ struct BlockFields {
   bool forced = false;  ///< As in BlockRequest.
   /// If given, the data stays in the requester's buffer, if it has one, until this is released.
   Lease* lease = nullptr;
+  std::uint32_t queue = 0;  ///< The submission queue, for a device that has several.
 };
 
 /// Data from one node to another. The payload gives its length.
