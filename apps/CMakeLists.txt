@@ -1,6 +1,9 @@
 nearside_library(nearside_workloads
   datasets/adjacency.cpp
+  datasets/blkparse_format.cpp
+  datasets/block_trace.cpp
   datasets/edge_list.cpp
+  datasets/fio_file.cpp
   datasets/kronecker.cpp
   datasets/matrix_generator.cpp
   datasets/matrix_market.cpp
@@ -8,6 +11,8 @@ nearside_library(nearside_workloads
   datasets/point_generator.cpp
   datasets/point_table.cpp
   datasets/sparse_matrix.cpp
+  datasets/trace_formats.cpp
+  datasets/trace_line.cpp
   workloads/annealing/annealer.cpp
   workloads/annealing/canneal.cpp
   workloads/annealing/swap_source.cpp
@@ -16,6 +21,13 @@ nearside_library(nearside_workloads
   workloads/graph/real_search.cpp
   workloads/graph/sized_search.cpp
   workloads/graph/validation.cpp
+  workloads/io/io.cpp
+  workloads/io/io_job.cpp
+  workloads/io/job_reader.cpp
+  workloads/io/job_requests.cpp
+  workloads/io/job_values.cpp
+  workloads/io/trace_pass.cpp
+  workloads/io/trace_replay.cpp
   workloads/matrix/answers.cpp
   workloads/matrix/matrix_workload.cpp
   workloads/matrix/spmm.cpp

@@ -4,9 +4,11 @@
 
 #include <utility>
 
+#include "apps/workloads/io/trace_replay.hpp"
 #include "isa/script/definitions.hpp"
 #include "isa/script/interpreter.hpp"
 #include "isa/script/parser.hpp"
+#include "models/system/system_config.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -18,12 +20,8 @@ Config load_config(const Scenario& scenario, const Options& options) {
   }
   Config config;
   if (options.config) config.load(*options.config);
-  if (!config.has_system_preset() && !scenario.system.empty()) {
-    Config defaults;
-    defaults.load(std::string(scenario.system));
-    config.add_defaults(defaults);
-  }
   for (const std::string& assignment : options.assignments) config.set(assignment);
+  add_system_defaults(config, std::string(scenario.system));
   return config;
 }
 
@@ -37,7 +35,8 @@ void report_unused(const Config& config, const std::string& prefix, const std::s
   }
 }
 
-std::vector<Placement> choose_placements(const Options& options, const Machine& machine) {
+std::vector<Placement> choose_placements(const Options& options, const Machine& machine,
+                                         bool prefers_host = false) {
   std::vector<Placement> all;
   std::vector<std::string> names;
   for (const Tier& tier : machine.tiers) {
@@ -45,7 +44,7 @@ std::vector<Placement> choose_placements(const Options& options, const Machine& 
     names.push_back(to_text(tier.placement));
   }
   if (options.compare) return all;
-  const Placement placement = options.placement.value_or(all.back());
+  const Placement placement = options.placement.value_or(prefers_host ? all.front() : all.back());
   if (machine.find(placement) == nullptr) {
     throw InputError(Location::named("--on " + to_text(placement)),
                      "this system computes only on " + list_in_words(names));
@@ -85,38 +84,55 @@ std::unique_ptr<Workload> make_workload(const std::string& name) {
 
 void plan_workload(Job& job, Workload& workload, const Options& options, const Config& config) {
   const Machine machine = job.system.machine();
-  const std::vector<Placement> placements = choose_placements(options, machine);
+  const std::vector<Placement> placements = choose_placements(options, machine, workload.is_load());
   if (options.output && workload.mode() == Mode::size_only) {
     throw InputError(Location::named("--output " + *options.output),
-                     "a size-only run computes no answer");
+                     workload.is_load() ? "a load has no answer; --latency lists its requests"
+                                        : "a size-only run computes no answer");
   }
-  workload.load(options.input, options.seed, config);
+  const std::optional<std::string>& input = options.trace ? options.trace : options.input;
+  workload.load(input, options.seed, config);
+  workload.fit_to(machine);
+  const double overhead = options.trace ? 0 : job.overheads.by_workload.at(job.workload_name);
   for (const Placement placement : placements) {
-    const Target target(machine, placement, job.overheads.by_workload.at(job.workload_name),
-                        options.input.value_or(""));
+    const Target target(machine, placement, overhead, input.value_or(""));
     job.runs.push_back({placement, workload.plan(target), {}});
   }
   job.title = job.workload_name + " of " + workload.data_in_words();
-  if (workload.mode() == Mode::size_only) job.title += ", size-only";
-  if (options.input) job.input_files.push_back(*options.input);
+  if (workload.mode() == Mode::size_only && !workload.is_load()) job.title += ", size-only";
+  if (input) job.input_files.push_back(*input);
+}
+
+/// Makes the workload or the replay, if there is one. Returns the prefix of the keys that it takes.
+std::string choose_program(Job& job, const Scenario& scenario, const Options& options,
+                           Parameters& keys) {
+  if (options.script) return script::parameter_prefix;
+  if (options.trace) {
+    job.workload_name = "replay";
+    job.workload = make_trace_replay({options.format, options.check, options.compare});
+    keys.group("trace", *job.workload);
+    return trace_prefix;
+  }
+  job.workload_name = options.workload.value_or(std::string(scenario.workload));
+  if (job.workload_name.empty()) return "";
+  job.workload = make_workload(job.workload_name);
+  keys.group("workload", *job.workload);
+  return workload_prefix;
 }
 
 }  // namespace
 
 Job plan_job(const Scenario& scenario, const Options& options) {
-  const Config config = load_config(scenario, options);
+  Config config = load_config(scenario, options);
   Job job;
+  job.system.choose_parts(config);
   Parameters keys;
   job.system.declare(keys);
   keys.group("overhead", job.overheads);
+  const std::string own_prefix = choose_program(job, scenario, options, keys);
   std::vector<std::string> foreign_prefixes{script::parameter_prefix};
-  if (!options.script)
-    job.workload_name = options.workload.value_or(std::string(scenario.workload));
-  if (job.workload_name.empty()) {
-    foreign_prefixes.push_back(workload_prefix);
-  } else {
-    job.workload = make_workload(job.workload_name);
-    keys.group("workload", *job.workload);
+  for (const std::string& prefix : {workload_prefix, trace_prefix}) {
+    if (prefix != own_prefix) foreign_prefixes.push_back(prefix);
   }
   job.values = keys.bind(config, foreign_prefixes);
   job.system.check(config);
@@ -126,16 +142,22 @@ Job plan_job(const Scenario& scenario, const Options& options) {
     if (value.type == ValueType::path && !value.setting.text.empty())
       job.input_files.push_back(value.setting.path());
   }
+  if (!own_prefix.empty()) {
+    if (own_prefix != workload_prefix) {
+      report_unused(config, workload_prefix,
+                    options.script ? "a script is running" : "a trace is being replayed");
+    }
+    if (!options.script) report_unused(config, script::parameter_prefix, "no script is running");
+    if (!options.trace) report_unused(config, trace_prefix, "no trace is being replayed");
+  }
   if (options.script) {
-    report_unused(config, workload_prefix, "a script is running");
     plan_script(job, *options.script, options, config);
   } else if (job.workload) {
-    report_unused(config, script::parameter_prefix, "no script is running");
     plan_workload(job, *job.workload, options, config);
   } else if (options.check) {
     job.title = "the configuration";
   } else {
-    throw InputError({}, "say what to run, with --workload or --script");
+    throw InputError({}, "say what to run, with --workload, --script or --trace");
   }
   return job;
 }

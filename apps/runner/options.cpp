@@ -26,7 +26,9 @@ po::options_description describe_options() {
     ("script", one_value("FILE"), "run an instruction script")
     ("workload", one_value("NAME"), "run a built-in algorithm")
     ("input", one_value("PATH"), "the workload's data; without it, data is generated")
-    ("on", one_value("PLACE"), "host, controller or coproc; default: nearest the data")
+    ("trace", one_value("FILE"), "replay a block trace, plain or gzipped")
+    ("format", one_value("NAME"), "the trace's format; default: detected")
+    ("on", one_value("PLACE"), "host, controller, coproc or drive; default: nearest the data, but the host for io and traces")
     ("compare", "run on every placement and show them side by side")
     ("seed", one_value("N"), "for generated data; default: 1")
     ("check", "read and check everything, and simulate nothing");
@@ -57,6 +59,8 @@ std::string help(const Scenario& scenario, const po::options_description& option
       "Examples:\n"
       "  {3} --workload spmv --input matrix.mtx --compare\n"
       "  {3} --workload spmv --on controller --set controller.cores=8 --json -\n"
+      "  {3} --workload io --set workload.rw=randread --set workload.iodepth=32\n"
+      "  {3} --trace volume.csv.gz --set trace.speed=2 --latency requests.csv\n"
       "  {3} --script kernel.spu --set script.size=4GiB --set ssd.read_time=25us\n"
       "  {3} --script kernel.spu --vcd run.vcd --vcd-filter channel0 --vcd-window ..1ms\n\n"
       "'nearside describe spu' lists a system's keys, and 'nearside describe script' the "
@@ -89,11 +93,16 @@ void check_combinations(const Arguments& given) {
   for (const auto& [one, other] : {std::pair{"script", "workload"},
                                    {"script", "input"},
                                    {"script", "output"},
+                                   {"trace", "script"},
+                                   {"trace", "workload"},
+                                   {"trace", "input"},
+                                   {"trace", "output"},
                                    {"on", "compare"}}) {
     if (given.has(one) && given.has(other)) {
       throw InputError({}, fmt::format("--{} and --{} cannot be used together", one, other));
     }
   }
+  if (given.has("format") && !given.has("trace")) throw InputError({}, "--format needs --trace");
   for (const char* name : {"vcd-filter", "vcd-window"}) {
     if (given.has(name) && !given.has("vcd"))
       throw InputError({}, fmt::format("--{} needs --vcd", name));
@@ -106,8 +115,8 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
   const po::options_description description = describe_options();
   const Arguments given(arguments, description);
   if (!given.words().empty()) {
-    throw InputError({}, fmt::format("unexpected argument {}; a file goes after --input, --script "
-                                     "or --config, and each KEY=VALUE after its own --set",
+    throw InputError({}, fmt::format("unexpected argument {}; a file goes after --input, --script, "
+                                     "--trace or --config, and each KEY=VALUE after its own --set",
                                      in_quotes(given.words().front())));
   }
 
@@ -122,6 +131,8 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
   options.script = given.text("script");
   options.workload = given.text("workload");
   options.input = given.text("input");
+  options.trace = given.text("trace");
+  options.format = given.text("format");
   options.compare = given.has("compare");
   options.check = given.has("check");
   options.output = given.text("output");

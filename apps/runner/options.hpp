@@ -18,6 +18,8 @@ struct Options {
   std::optional<std::string> script;
   std::optional<std::string> workload;
   std::optional<std::string> input;
+  std::optional<std::string> trace;
+  std::optional<std::string> format;
   std::optional<Placement> placement;
   bool compare = false;
   bool check = false;

@@ -22,19 +22,24 @@ Json tidy_number(double number) {
   return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
 }
 
+/// Or the text, for a key that also takes words: "auto".
 Json number_in(const std::string& text) {
-  return tidy_number(parse_quantity(text, dimension::number));
+  try {
+    return tidy_number(parse_quantity(text, dimension::number));
+  } catch (const ValueError&) {
+    return text;
+  }
 }
 
 Json typed_value(const BoundValue& value) {
   const std::string& text = value.setting.text;
-  if (value.type == ValueType::flag) return to_lower(text) == "true";
+  if (value.type == ValueType::flag) return to_lower(text) == "true" || text == "1";
   if (value.type == ValueType::numbers) {
     Json numbers = Json::array();
     for (const std::string& item : list_items(text)) numbers.push_back(number_in(item));
     return numbers;
   }
-  return value.type == ValueType::number && to_lower(text) != "auto" ? number_in(text) : Json(text);
+  return value.type == ValueType::number ? number_in(text) : Json(text);
 }
 
 void add_values(Json& result, const std::vector<BoundValue>& values) {
@@ -71,17 +76,36 @@ Json components(const Simulation& simulation) {
   return all;
 }
 
-Json requests(const Simulation& simulation) {
-  const DurationHistogram& latencies = simulation.latencies();
-  const double seconds = to_seconds(simulation.now());
-  return {
-      {"count", latencies.count()},
-      {"iops", ratio(static_cast<double>(latencies.count()), seconds)},
-      {"bytes_per_s", ratio(static_cast<double>(simulation.bytes_requested().value()), seconds)},
-      {"mean_s", latencies.mean_seconds()},
-      {"p50_s", to_seconds(latencies.percentile(0.5))},
-      {"p99_s", to_seconds(latencies.percentile(0.99))},
-      {"max_s", to_seconds(latencies.max())}};
+Json request_figures(const RequestTotals& totals, Duration elapsed) {
+  const DurationHistogram& latencies = totals.latencies;
+  const double seconds = to_seconds(elapsed);
+  Json fields{{"count", latencies.count()},
+              {"bytes", totals.bytes.value()},
+              {"iops", ratio(static_cast<double>(latencies.count()), seconds)},
+              {"bytes_per_s", ratio(static_cast<double>(totals.bytes.value()), seconds)},
+              {"mean_s", latencies.mean_seconds()}};
+  for (const Percentile& percentile : reported_percentiles) {
+    fields[percentile.field] = to_seconds(latencies.percentile(percentile.fraction));
+  }
+  return fields;
+}
+
+/// Of all requests, and then of each operation. Rates are over the `elapsed` time.
+Json requests(const Simulation& simulation, Duration elapsed) {
+  RequestTotals all;
+  Json operations = Json::object();
+  for (std::size_t index = 0; index < access_names.size(); ++index) {
+    const auto access = static_cast<Access>(index);
+    const RequestTotals& totals = simulation.requests(access);
+    if (totals.latencies.count() == 0) continue;
+    operations[access_names.at(index)] = request_figures(totals, elapsed);
+    all.latencies.add(totals.latencies);
+    if (access != Access::trim) all.bytes += totals.bytes;
+  }
+  Json fields = request_figures(all, elapsed);
+  fields["time_s"] = to_seconds(elapsed);
+  fields["operations"] = std::move(operations);
+  return fields;
 }
 
 Json flash(const FlashCounts& counts, Duration elapsed) {
@@ -100,7 +124,8 @@ Json flash(const FlashCounts& counts, Duration elapsed) {
 Json describe_run(const Job& job, const PlannedRun& run, const Options& options) {
   Json result{{"schema", schema}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
   if (options.script) result["script"] = *options.script;
-  if (job.workload) result["workload"] = job.workload_name;
+  if (options.trace) result["trace"] = *options.trace;
+  if (job.workload && !options.trace) result["workload"] = job.workload_name;
   if (options.input) result["input"] = *options.input;
 
   result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
@@ -115,8 +140,8 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
   result["time_s"] = to_seconds(simulation.now());
   result["energy_j"] = simulation.energy().value();
   result["bottleneck"] = find_bottleneck(simulation).component().name;
-  result["host_link"] = {{"name", system.host_link().label()},
-                         {"bytes", system.host_link().bytes_moved().value()}};
+  result["host_link"] = {{"name", system.host_link_name()},
+                         {"bytes", system.host_link_bytes().value()}};
   result["components"] = components(simulation);
   for (const PhaseLog::Phase& phase : runtime.phases()) {
     result["phases"].push_back({{"name", phase.name},
@@ -125,10 +150,10 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
                                 {"time_s", to_seconds(phase.time)},
                                 {"energy_j", phase.energy.value()}});
   }
-  if (simulation.latencies().count() > 0) {
-    result["requests"] = requests(simulation);
-    result["flash"] = flash(system.flash_counts(), simulation.now());
-  }
+  Json figures = requests(simulation, runtime.program_time());
+  if (figures.at("count") == 0) return;
+  result["requests"] = std::move(figures);
+  if (const auto counts = system.flash_counts()) result["flash"] = flash(*counts, simulation.now());
 }
 
 void add_metrics(Json& result, const std::vector<Metric>& metrics) {

@@ -101,6 +101,44 @@ std::string phase_table(const Json& phases) {
   return table.text();
 }
 
+std::vector<std::string> request_headings(const std::string& first) {
+  std::vector<std::string> headings{first, "Count", "IOPS", "Bandwidth", "Mean"};
+  for (const Percentile& percentile : reported_percentiles)
+    headings.emplace_back(percentile.heading);
+  return headings;
+}
+
+/// A row for each name, with the request figures that go with it.
+std::string request_table(const std::string& heading, const Json& rows) {
+  const std::vector<std::string> headings = request_headings(heading);
+  Table table("l" + std::string(headings.size() - 1, 'r'));
+  table.add(headings);
+  for (const auto& entry : rows.items()) {
+    const Json& figures = entry.value();
+    const double iops = number(figures, "iops");
+    std::vector<std::string> row{
+        entry.key(), figures.at("count").dump(), fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
+        with_prefix(number(figures, "bytes_per_s"), "B/s"), seconds(figures.at("mean_s"))};
+    for (const Percentile& percentile : reported_percentiles) {
+      row.push_back(seconds(figures.at(percentile.field)));
+    }
+    table.add(row);
+  }
+  return "\n" + table.text();
+}
+
+/// Whether the requests are what the run is about.
+bool is_about_requests(const Json& result) {
+  return result.contains("requests") &&
+         (result.contains("trace") || result.value("workload", "") == "io");
+}
+
+std::string operation_table(const Json& requests) {
+  Json rows = requests.at("operations");
+  if (rows.size() > 1) rows["all"] = requests;
+  return request_table("Requests", rows);
+}
+
 /// "97.0% busy", or for a buffer, which never is, "97.0% full".
 std::string bottleneck_load(const Json& result) {
   const Json& component = bottleneck(result);
@@ -161,6 +199,8 @@ std::vector<std::pair<std::string, std::string>> extras(const Json& result, bool
     found.emplace_back("Pages programmed",
                        std::to_string(flash.value("pages_programmed", std::uint64_t{0})));
     const bool wears = wears_flash(result);
+    found.emplace_back("Write amplification",
+                       wears ? fmt::format("{:.2f}", number(flash, "write_amplification")) : "-");
     found.emplace_back("Runs to wear out",
                        wears ? fmt::format("{:.3g}", number(flash, "runs_to_wear_out")) : "-");
     found.emplace_back("Life if run non-stop",
@@ -210,7 +250,7 @@ std::string summarise_run(const std::string& title, const Json& result) {
              joules(energy) + (time > 0 ? ", on average " + with_prefix(energy / time, "W") : "")});
   facts.add({"Over " + text(result.at("host_link"), "name"), link_bytes(result)});
   facts.add({"Bottleneck", bottleneck_in_words(result)});
-  if (result.contains("requests")) {
+  if (result.contains("requests") && !is_about_requests(result)) {
     const Json& requests = result.at("requests");
     facts.add(
         {"Requests", fmt::format("{} at {}; latency mean {}, median {}, p99 {}, max {}",
@@ -223,7 +263,9 @@ std::string summarise_run(const std::string& title, const Json& result) {
     facts.add({heading, value});
   if (result.contains("answer")) facts.add({"Answer", answer_in_words(result.at("answer"))});
 
-  std::string page = title + "\n\n" + facts.text() + "\n" + component_table(result);
+  std::string page = title + "\n\n" + facts.text();
+  if (is_about_requests(result)) page += operation_table(result.at("requests"));
+  page += "\n" + component_table(result);
   if (result.contains("phases")) page += "\n" + phase_table(result.at("phases"));
   return page;
 }
@@ -240,6 +282,11 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
                text(bottleneck(run), "class") + ", " + bottleneck_load(run)});
   }
   std::string page = title + "\n\n" + table.text() + extras_table(runs);
+  if (is_about_requests(baseline)) {
+    Json rows;
+    for (const Json& run : runs) rows[text(run, "placement")] = run.at("requests");
+    page += request_table("Placement", rows);
+  }
   if (comparison.value("answers_agree", false)) {
     page += fmt::format("\nAll {} placements computed the same {}: {}\n", runs.size(),
                         text(baseline, "answer_kind"), answer_in_words(baseline.at("answer")));

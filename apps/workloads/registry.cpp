@@ -2,6 +2,7 @@
 
 #include "apps/workloads/annealing/canneal.hpp"
 #include "apps/workloads/graph/bfs.hpp"
+#include "apps/workloads/io/io.hpp"
 #include "apps/workloads/matrix/spmm.hpp"
 #include "apps/workloads/matrix/spmv.hpp"
 #include "apps/workloads/points/kmeans.hpp"
@@ -23,6 +24,7 @@ const std::vector<WorkloadEntry>& workloads() {
        "Extra operations for each distance", make_knn},
       {"canneal", "Simulated annealing of a chip's layout, as in PARSEC",
        "Extra operations for each swap that is tried", make_canneal},
+      {"io", "Reads, writes and trims, in the words of fio or from its job file", nullptr, make_io},
   };
   return table;
 }
@@ -36,6 +38,8 @@ const WorkloadEntry* find_workload(std::string_view name) {
 
 void Overheads::declare(Parameters& keys) {
   for (const WorkloadEntry& entry : workloads()) {
+    by_workload[entry.name] = 0;
+    if (entry.overhead_help == nullptr) continue;
     keys.add(entry.name, by_workload[entry.name], {"0", "1e6"}, entry.overhead_help)
         .or_default("0");
   }

@@ -13,7 +13,7 @@ namespace nearside {
 struct WorkloadEntry {
   const char* name;
   const char* summary;
-  const char* overhead_help;  ///< Says what its overhead is counted for.
+  const char* overhead_help;  ///< Says what its overhead is counted for. Null if it has none.
   std::unique_ptr<Workload> (*make)();
 };
 

@@ -21,7 +21,7 @@ Target::Target(Machine machine, Placement placement, double overhead, std::strin
       overhead_(overhead),
       input_(std::move(input)) {
   for (const Tier& tier : machine_.tiers) {
-    if (tier.has_dram) coordinator_ = tier.placement;
+    if (tier.has_dram && tier.nodes == 1) coordinator_ = tier.placement;
     if (tier.placement == placement) break;
   }
 }
@@ -46,10 +46,11 @@ void Target::check_storage(const std::string& what, std::uint64_t page_count, do
   throw InputError(
       Location::named(input_),
       fmt::format(
-          "{} would take {}, but {} holds only {}; raise ssd.blocks", what,
+          "{} would take {}, but {} holds only {}; raise {}", what,
           with_prefix(static_cast<double>(page_count) * static_cast<double>(pages(1).value()), "B"),
-          share < 1 ? "a package" : "the drive",
-          with_prefix(static_cast<double>(pages(room).value()), "B")));
+          share < 1 && placement_ == Placement::coproc ? "a package" : "the drive",
+          with_prefix(static_cast<double>(pages(room).value()), "B"),
+          machine_.find(Placement::controller) != nullptr ? "ssd.blocks" : "drive.count"));
 }
 
 void Target::move(Context& context, Bytes size, Placement from, Placement to) {

@@ -17,7 +17,8 @@ class Target {
   /// Where the data-parallel part runs.
   [[nodiscard]] Placement placement() const { return placement_; }
   [[nodiscard]] const Tier& tier() const { return *machine_.find(placement_); }
-  /// Where shared data lives and results are merged: the nearest place that has a DRAM.
+  /// Where shared data lives and results are merged: the nearest place that is one node, with a
+  /// DRAM.
   [[nodiscard]] Placement coordinator() const { return coordinator_; }
   [[nodiscard]] bool is_distributed() const { return coordinator_ != placement_; }
   /// The workload's extra operations for each record.
@@ -36,10 +37,13 @@ class Target {
   [[nodiscard]] std::uint64_t page_after(std::uint64_t pages) const {
     return (pages + machine_.stripe_pages - 1) / machine_.stripe_pages * machine_.stripe_pages;
   }
+  [[nodiscard]] Bytes capacity() const { return machine_.capacity; }
   [[nodiscard]] Bytes memory(Placement placement) const { return machine_.find(placement)->memory; }
 
-  /// Whether data of this size, once read, can stay in the memory of the node that works on it.
-  [[nodiscard]] bool can_keep(Bytes size) const { return tier().has_dram && size <= tier().memory; }
+  /// Whether data of this size, once read, can stay in the memory of the nodes that work on it.
+  [[nodiscard]] bool can_keep(Bytes size) const {
+    return tier().has_dram && size <= tier().memory * tier().nodes;
+  }
 
   /// These throw InputError if `what` does not fit. The `remedy` is added to the message.
   void check_memory(const std::string& what, Bytes size, Placement place,

@@ -18,6 +18,7 @@ std::string to_text(Mode mode) {
 
 void Workload::declare(Parameters& keys) {
   declare_algorithm(keys);
+  if (is_load()) return;
   keys.add_choice(
           "mode", mode_, mode_names(),
           "Whether to compute the answer, or only to charge for generated data of the given size")

@@ -30,7 +30,13 @@ class Workload {
   /// Reads the input, or generates data without one. Called once the keys have their values.
   void load(const std::optional<std::string>& input, std::uint64_t seed, const Config& config);
 
-  [[nodiscard]] Mode mode() const { return mode_; }
+  /// Checks what is the same for every placement. Called once, between `load` and `plan`.
+  virtual void fit_to(const Machine& /*machine*/) {}
+
+  /// Whether it only issues requests to storage. It then has no answer and no choice of mode, and
+  /// runs on the host unless it is placed elsewhere.
+  [[nodiscard]] virtual bool is_load() const { return false; }
+  [[nodiscard]] Mode mode() const { return is_load() ? Mode::size_only : mode_; }
   /// The loaded data, in a few words for people.
   [[nodiscard]] virtual std::string data_in_words() const = 0;
 
@@ -47,7 +53,7 @@ class Workload {
 
  private:
   virtual void declare_algorithm(Parameters& keys) = 0;
-  virtual void declare_generator(Parameters& keys) = 0;
+  virtual void declare_generator(Parameters& /*keys*/) {}
 
   /// One of these two is called, and then `prepare`. Data too large to generate is a ValueError.
   virtual void read(TextReader& reader) = 0;

@@ -73,11 +73,11 @@ void Node::Computation::part_done() {
   if (--parts_left == 0) node->computations_.finish(*this, done);
 }
 
-void Node::access(const BlockRequest& request, Lease* lease, Callback done) {
+void Node::access(const BlockRequest& request, Lease* lease, Callback done, Duration waited) {
   StorageRequest& job = requests_.take();
   job = {this,
-         {path_, request.access, request.address, request.size, simulation_.now(), {}},
-         {id_, request.access, request.forced, lease},
+         {path_, request.access, request.address, request.size, simulation_.now() - waited, {}},
+         {id_, request.access, request.forced, lease, request.queue},
          request.size,
          done};
   job.send_part();

@@ -33,8 +33,9 @@ class Node : public sc_core::sc_module {
   /// The work runs to its end once it has its cores.
   void compute(const Work& work, Callback done);
 
-  /// One storage request. For the `lease`, see BlockFields.
-  void access(const BlockRequest& request, Lease* lease, Callback done);
+  /// One storage request. For the `lease`, see BlockFields. Its latency includes the time that it
+  /// has already `waited`.
+  void access(const BlockRequest& request, Lease* lease, Callback done, Duration waited = {});
 
   /// Calls back when the last byte has arrived.
   void send(NodeId destination, Bytes size, Lease* lease, Callback done);

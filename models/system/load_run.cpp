@@ -26,7 +26,8 @@ void LoadRun::advance() {
       ++taken_;
       runs_alone_ = next_->barrier;
       Slot& slot = slots_.take() = {this, next_->think_time};
-      node_->access(next_->request, nullptr, then<&Slot::completed>(&slot));
+      node_->access(next_->request, nullptr, then<&Slot::completed>(&slot),
+                    load_->is_open_loop ? elapsed - next_->not_before : Duration());
       next_.reset();
     }
   }

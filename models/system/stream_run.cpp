@@ -160,7 +160,7 @@ Node& StreamRun::memory_node(const Terminal& terminal, std::uint64_t page) const
 /// With no stage to go to, a page is read to where the stream ends. A copy stays in the drive.
 Node& StreamRun::unstaged_reader(std::uint64_t page) const {
   if (stream_->sink.kind == Kind::memory) return memory_node(stream_->sink, page);
-  return stream_->sink.kind == Kind::storage ? node_for(Placement::controller, page) : *caller_;
+  return stream_->sink.kind == Kind::storage ? node_for(system_.copier(), page) : *caller_;
 }
 
 void StreamRun::page_finished() {

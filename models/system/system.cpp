@@ -1,5 +1,6 @@
 #include "models/system/system.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -8,17 +9,45 @@
 namespace nearside {
 
 System::System(Simulation& simulation, const SystemSpec& spec)
-    : geometry_(spec.ssd.geometry),
-      stripes_in_flight_(spec.software.stripes_in_flight),
+    : spec_(spec),
+      machine_(spec.machine()),
+      total_pages_(machine_.capacity.value() / machine_.page_size.value()),
       host_("host", simulation, {Placement::host, 0}, "host", spec.host.processor, &spec.host.dram),
-      link_("pcie", simulation, spec.pcie, "PCIe"),
-      ssd_("ssd", simulation, spec.ssd, spec.controller,
-           spec.coproc.enabled ? &spec.coproc.processor : nullptr),
-      nodes_{{&host_}, {&ssd_.controller()}, ssd_.coprocessors(), {}} {
-  host_.io_port.socket.bind(link_.commands_from_host.socket);
-  link_.commands_to_drive.socket.bind(ssd_.host_port.socket);
-  ssd_.dma_socket().bind(link_.dma_from_drive.socket);
-  link_.dma_to_memory.socket.bind(host_.dma_socket());
+      nodes_(placement_names().size()) {
+  tier(Placement::host) = {&host_};
+  add_ssds(simulation);
+  for (const Tier& each : machine_.tiers) {
+    if (each.has_dram) copier_ = each.placement;
+  }
+}
+
+void System::add_ssds(Simulation& simulation) {
+  const std::uint32_t count = spec_.drives.count;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    ssds_.emplace_back(simulation, spec_, count == 1 ? "" : std::to_string(index));
+  }
+  host_.io_port.socket.bind(join(simulation, ssds_));
+  if (count > 1) return;
+  tier(Placement::controller) = {&ssds_.front().ssd().controller()};
+  tier(Placement::coproc) = ssds_.front().ssd().coprocessors();
+}
+
+template <class Drive>
+tlm::tlm_target_socket<>& System::join(Simulation& simulation, std::deque<Drive>& drives) {
+  if (drives.size() == 1) {
+    drives.front().dma_socket().bind(host_.dma_socket());
+    return drives.front().host_socket();
+  }
+  const ArraySpec& array = spec_.drives;
+  array_ = std::make_unique<Raid0>("array", simulation, StripeMap{array.count, array.chunk_size},
+                                   spec_.drive_capacity());
+  to_host_memory_ = std::make_unique<Junction>("to_host_memory", simulation, array.count);
+  to_host_memory_->output.socket.bind(host_.dma_socket());
+  for (std::uint32_t index = 0; index < array.count; ++index) {
+    array_->member_socket(index).bind(drives[index].host_socket());
+    drives[index].dma_socket().bind(to_host_memory_->input(index));
+  }
+  return array_->host_port.socket;
 }
 
 const std::vector<Node*>& System::nodes(Placement placement) const {
@@ -28,21 +57,42 @@ const std::vector<Node*>& System::nodes(Placement placement) const {
 }
 
 Node& System::node(NodeId id) const {
-  const std::vector<Node*>& tier = nodes(id.placement);
-  if (id.index >= tier.size()) {
+  const std::vector<Node*>& found = nodes(id.placement);
+  if (id.index >= found.size()) {
     throw SimulationError("this system has no " + to_text(id.placement) + " " +
                           std::to_string(id.index));
   }
-  return *tier[id.index];
+  return *found[id.index];
 }
 
 Node& System::node_near(Placement placement, std::uint64_t page) const {
-  return *nodes(placement)[placement == Placement::coproc ? geometry_.locate(page).package : 0];
+  const std::vector<Node*>& found = nodes(placement);
+  return *found[page % found.size()];
 }
 
 std::uint64_t System::page_near(NodeId node, std::uint64_t first, std::uint64_t n) const {
-  return node.placement == Placement::coproc ? geometry_.page_in_package(node.index, first, n)
-                                             : first + n;
+  const std::uint64_t count = nodes(node.placement).size();
+  return first + ((node.index + count - (first % count)) % count) + (n * count);
+}
+
+Bytes System::host_link_bytes() const {
+  Bytes total;
+  for (const SsdDrive& drive : ssds_) total += drive.link_bytes();
+  return total;
+}
+
+std::optional<FlashCounts> System::flash_counts() const {
+  if (ssds_.empty()) return std::nullopt;
+  FlashCounts total;
+  for (const SsdDrive& drive : ssds_) {
+    const FlashCounts counts = drive.ssd().counts();
+    total.pages_read += counts.pages_read;
+    total.pages_programmed += counts.pages_programmed;
+    total.bytes_programmed += counts.bytes_programmed;
+    total.bytes_written += counts.bytes_written;
+    total.share_of_life = std::max(total.share_of_life, counts.share_of_life);
+  }
+  return total;
 }
 
 }  // namespace nearside

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
 #include <vector>
 
-#include "models/flash/ssd.hpp"
-#include "models/link/host_link.hpp"
+#include "models/link/junction.hpp"
+#include "models/storage/raid0.hpp"
+#include "models/system/ssd_drive.hpp"
 #include "models/system/system_spec.hpp"
 
 namespace nearside {
@@ -21,28 +25,46 @@ class System {
 
   /// The `n`th of the pages from `first` on that a node can write without going through another.
   [[nodiscard]] std::uint64_t page_near(NodeId node, std::uint64_t first, std::uint64_t n) const;
+  /// Where data passes that is copied from storage to storage: the last place that has a DRAM.
+  [[nodiscard]] Placement copier() const { return copier_; }
 
-  [[nodiscard]] Bytes page_size() const { return geometry_.page_size; }
+  [[nodiscard]] Bytes page_size() const { return machine_.page_size; }
   /// Pages past the end of storage wrap around, so that sizes alone are never limited.
   [[nodiscard]] std::uint64_t address_of(std::uint64_t page) const {
-    return page % geometry_.total_pages() * page_size().value();
+    return page % total_pages_ * page_size().value();
   }
   /// How many pages keep all the storage busy that one node at the placement is nearest to.
   [[nodiscard]] std::uint64_t stripe_pages(Placement placement) const {
-    return placement == Placement::coproc ? geometry_.dies * geometry_.planes
-                                          : geometry_.stripe_pages();
+    return machine_.stripe_pages / nodes(placement).size();
   }
-  [[nodiscard]] std::uint32_t stripes_in_flight() const { return stripes_in_flight_; }
+  [[nodiscard]] std::uint32_t stripes_in_flight() const { return spec_.general.stripes_in_flight; }
 
-  [[nodiscard]] const HostLink& host_link() const { return link_; }
-  [[nodiscard]] FlashCounts flash_counts() const { return ssd_.counts(); }
+  /// What joins the host to its drives, and the bytes that have crossed it in both directions.
+  [[nodiscard]] const char* host_link_name() const {
+    return spec_.has_disks() ? "the bus" : "PCIe";
+  }
+  [[nodiscard]] Bytes host_link_bytes() const;
+  /// Of all the drives together. None if they are of the other kind.
+  [[nodiscard]] std::optional<FlashCounts> flash_counts() const;
 
  private:
-  Geometry geometry_;
-  std::uint32_t stripes_in_flight_;
+  void add_ssds(Simulation& simulation);
+  /// Binds the drives to the host's memory, and returns the socket that takes their requests.
+  template <class Drive>
+  tlm::tlm_target_socket<>& join(Simulation& simulation, std::deque<Drive>& drives);
+  std::vector<Node*>& tier(Placement placement) {
+    return nodes_[static_cast<std::size_t>(placement)];
+  }
+
+  SystemSpec spec_;
+  Machine machine_;
+  std::uint64_t total_pages_;
+  Placement copier_ = Placement::host;
   Node host_;
-  HostLink link_;
-  Ssd ssd_;
+  std::deque<SsdDrive> ssds_;
+  // Only an array has these.
+  std::unique_ptr<Raid0> array_;
+  std::unique_ptr<Junction> to_host_memory_;
   std::vector<std::vector<Node*>> nodes_;  ///< By Placement.
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <optional>
 
 #include "platform/core/units.hpp"
@@ -17,12 +17,16 @@ enum class Access : std::uint8_t {
   trim,   ///< Discards the data, which then reads as zeros.
 };
 
+/// By Access.
+inline constexpr std::array<const char*, 5> access_names{"read", "write", "sense", "flush", "trim"};
+
 /// One request to storage, in bytes. It need not be aligned.
 struct BlockRequest {
   Access access = Access::read;
   std::uint64_t address = 0;
   Bytes size;
-  bool forced = false;  ///< A write that completes only once it is on the medium.
+  bool forced = false;      ///< A write that completes only once it is on the medium.
+  std::uint32_t queue = 0;  ///< Requests with the same number share one of an SSD's queues.
 };
 
 /// A request, and when to issue it.
@@ -35,9 +39,9 @@ struct PacedRequest {
 
 /// Requests that are issued in order, and of which many can be outstanding.
 struct Load {
-  static constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
-
   std::uint64_t depth = 1;  ///< The most that are outstanding.
+  /// Each request arrives at its `not_before`, so a wait for room counts in its latency.
+  bool is_open_loop = false;
   /// Called whenever there is room for another, with the time since the load began, until it gives
   /// none. It must not use a Context.
   std::function<std::optional<PacedRequest>(Duration elapsed)> next;

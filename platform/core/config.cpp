@@ -39,12 +39,13 @@ class ConfigFile {
     table.erase("extends");
     table.erase("description");
     apply_table(table, "");
+    if (preset_ != nullptr && preset_->is_system()) config_.system_preset_ = preset_->name;
   }
 
  private:
   TextReader open(const std::string& name, const Location& named_at) {
     if (const Preset* preset = find_preset(name)) {
-      config_.has_system_preset_ |= preset->is_system();
+      preset_ = preset;
       identity_ = name;
       return {fmt::format("configs/{}/{}.toml", preset->folder, name), std::string(preset->text)};
     }
@@ -103,6 +104,7 @@ class ConfigFile {
       setting.key_location = document_.locate(name.source());
       setting.value_location = document_.locate(value.source());
       setting.folder = folder_;
+      setting.from_preset = preset_ != nullptr;
       if (inner != nullptr) read_provenance(*inner, setting);
       config_.settings_[key] = std::move(setting);
     }
@@ -130,6 +132,7 @@ class ConfigFile {
 
   Config& config_;
   const ConfigFile* parent_;
+  const Preset* preset_ = nullptr;  ///< Null for a file.
   std::string identity_;
   std::string folder_;
   TomlDocument document_;  ///< Last, because opening it sets the others.

@@ -23,6 +23,7 @@ struct Setting {
   Location key_location;
   Location value_location;
   std::string folder;  ///< Where a relative path in it starts from.
+  bool from_preset = false;
 
   /// The value as a file name.
   [[nodiscard]] std::string path() const;
@@ -41,13 +42,15 @@ class Config {
   /// Takes the settings of `base` that this has no value for.
   void add_defaults(const Config& base);
 
+  void erase(const std::string& key) { settings_.erase(key); }
+
   [[nodiscard]] const Setting* find(const std::string& key) const;
   [[nodiscard]] const std::map<std::string, Setting>& settings() const { return settings_; }
 
   /// The `description` of the last preset or file loaded.
   [[nodiscard]] const std::string& description() const { return description_; }
-  /// Whether a preset for a whole system is among the layers.
-  [[nodiscard]] bool has_system_preset() const { return has_system_preset_; }
+  /// The last preset for a whole system that is among the layers, or empty.
+  [[nodiscard]] const std::string& system_preset() const { return system_preset_; }
   /// The files that were read.
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
 
@@ -56,7 +59,7 @@ class Config {
 
   std::map<std::string, Setting> settings_;
   std::string description_;
-  bool has_system_preset_ = false;
+  std::string system_preset_;
   std::vector<std::string> files_;
 };
 

@@ -28,6 +28,16 @@ void DurationHistogram::add(Duration sample) {
   sum_ += sample.value();
 }
 
+void DurationHistogram::add(const DurationHistogram& other) {
+  buckets_.resize(std::max(buckets_.size(), other.buckets_.size()));
+  for (std::size_t index = 0; index < other.buckets_.size(); ++index) {
+    buckets_[index].count += other.buckets_[index].count;
+    buckets_[index].largest = std::max(buckets_[index].largest, other.buckets_[index].largest);
+  }
+  count_ += other.count_;
+  sum_ += other.sum_;
+}
+
 double DurationHistogram::mean_seconds() const {
   if (count_ == 0) return 0;
   return static_cast<double>(sum_) / static_cast<double>(count_) / picoseconds_per_second;

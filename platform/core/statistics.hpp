@@ -12,6 +12,7 @@ namespace nearside {
 class DurationHistogram {
  public:
   void add(Duration sample);
+  void add(const DurationHistogram& other);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] double mean_seconds() const;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <iterator>
 
 namespace nearside {
@@ -12,10 +11,9 @@ LatencyCsv::LatencyCsv(OutputFile& file) : file_(file) {
 }
 
 void LatencyCsv::request_completed(const RequestRecord& request) {
-  constexpr std::array operations{"read", "write", "sense", "flush", "trim"};
   fmt::memory_buffer row;
   fmt::format_to(std::back_inserter(row), "{},{},{},{},{},{},{}\n", request.node,
-                 operations.at(static_cast<std::size_t>(request.access)), request.address,
+                 access_names.at(static_cast<std::size_t>(request.access)), request.address,
                  request.size.value(), to_seconds(request.issued), to_seconds(request.completed),
                  to_seconds(request.latency()));
   file_.write({row.data(), row.size()});

@@ -54,8 +54,9 @@ Energy Simulation::energy() const {
 }
 
 void Simulation::record(const RequestRecord& request) {
-  latencies_.add(request.latency());
-  bytes_requested_ += request.size;
+  RequestTotals& totals = requests_.at(static_cast<std::size_t>(request.access));
+  totals.latencies.add(request.latency());
+  totals.bytes += request.size;
   for (Tracer* tracer : tracers_) tracer->request_completed(request);
 }
 

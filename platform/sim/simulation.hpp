@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -18,6 +19,12 @@ struct Account {
   std::string what;
   std::uint64_t in = 0;
   std::uint64_t out = 0;
+};
+
+/// Completed storage requests.
+struct RequestTotals {
+  DurationHistogram latencies;
+  Bytes bytes;
 };
 
 /// What the models of one run share: the agenda, and the books that they all keep.
@@ -42,8 +49,9 @@ class Simulation {
   [[nodiscard]] Energy energy() const;
 
   void record(const RequestRecord& request);
-  [[nodiscard]] const DurationHistogram& latencies() const { return latencies_; }
-  [[nodiscard]] Bytes bytes_requested() const { return bytes_requested_; }
+  [[nodiscard]] const RequestTotals& requests(Access access) const {
+    return requests_.at(static_cast<std::size_t>(access));
+  }
 
   void add_tracer(Tracer& tracer) { tracers_.push_back(&tracer); }
   [[nodiscard]] const std::vector<Tracer*>& tracers() const { return tracers_; }
@@ -53,8 +61,7 @@ class Simulation {
   std::deque<Account> accounts_;
   std::vector<const EnergyMonitor*> monitors_;
   std::vector<Tracer*> tracers_;
-  DurationHistogram latencies_;
-  Bytes bytes_requested_;
+  std::array<RequestTotals, access_names.size()> requests_;
 };
 
 /// The name of a leaf inside a module.

@@ -13,6 +13,7 @@ inline SystemSpec spu_spec(const std::vector<std::string>& assignments = {}) {
   config.load("spu");
   for (const std::string& assignment : assignments) config.set(assignment);
   SystemSpec spec;
+  spec.choose_parts(config);
   Parameters keys;
   spec.declare(keys);
   static_cast<void>(keys.bind(config, {"overhead."}));

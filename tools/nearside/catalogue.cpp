@@ -4,13 +4,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <vector>
 
+#include "apps/datasets/trace_formats.hpp"
 #include "apps/runner/scenario.hpp"
+#include "apps/workloads/io/trace_replay.hpp"
 #include "apps/workloads/registry.hpp"
 #include "isa/script/commands.hpp"
 #include "isa/script/definitions.hpp"
+#include "models/system/system_config.hpp"
 #include "models/system/system_spec.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/core/table.hpp"
@@ -19,26 +23,38 @@
 namespace nearside {
 namespace {
 
-/// Its values are shown for a component or a key that is described on its own.
-constexpr const char* reference_preset = "spu";
-
-/// Every key that a system's preset can set.
-const Parameters& system_keys() {
-  static SystemSpec spec;
-  static Overheads overheads;
-  static const Parameters keys = [] {
-    Parameters declared;
-    spec.declare(declared);
-    declared.group("overhead", overheads);
-    return declared;
-  }();
-  return keys;
-}
+/// Between them they have every key. The first that has one gives its value, where a component or a
+/// key is described on its own.
+constexpr std::array reference_presets{"spu", "host-ssd"};
 
 Config load(const std::string& name) {
   Config config;
   config.load(name);
   return config;
+}
+
+/// A preset or a file as the spu scenario would take it, with the keys of the parts that it has.
+struct SystemKeys {
+  explicit SystemKeys(const std::string& name) : config(load(name)) {
+    add_system_defaults(config, reference_presets.front());
+    spec.choose_parts(config);
+    spec.declare(keys);
+    keys.group("overhead", overheads);
+  }
+
+  Config config;
+  SystemSpec spec;
+  Overheads overheads;
+  Parameters keys;
+};
+
+std::vector<std::string> all_system_keys() {
+  std::vector<std::string> all;
+  for (const char* preset : reference_presets) {
+    const SystemKeys system(preset);
+    for (const Parameter& parameter : system.keys.all()) all.push_back(parameter.key);
+  }
+  return all;
 }
 
 std::string describe_key(const Parameter& parameter, const Setting& setting) {
@@ -59,29 +75,48 @@ std::string describe_keys(const Parameters& keys, const Config& config, Predicat
   return text;
 }
 
-std::string describe_configuration(const std::string& name, const Parameters& keys) {
+std::string describe_configuration(const std::string& name) {
   const Config config = load(name);
-  // Described as a scenario would take it, so that a mistake in a file shows here too.
-  Config whole = config;
-  whole.add_defaults(load(reference_preset));
-  static_cast<void>(keys.bind(whole, {workload_prefix, script::parameter_prefix}));
+  const SystemKeys system(name);
+  // Bound, so that a mistake in a file shows here too.
+  static_cast<void>(
+      system.keys.bind(system.config, {workload_prefix, script::parameter_prefix, trace_prefix}));
   const auto is_set = [&config](const std::string& key) {
-    return config.has_system_preset() || config.find(key) != nullptr;
+    return !config.system_preset().empty() || config.find(key) != nullptr;
   };
   return fmt::format("{}{}{}\n\n{}", name, config.description().empty() ? "" : ": ",
-                     config.description(), describe_keys(keys, config, is_set));
+                     config.description(), describe_keys(system.keys, system.config, is_set));
+}
+
+/// The keys that are `name` or lie under it, with the values of a preset.
+std::string describe_component(const std::string& name, const std::string& preset) {
+  const SystemKeys system(preset);
+  return describe_keys(system.keys, system.config, [&name](const std::string& key) {
+    return starts_with(key + ".", name + ".");
+  });
+}
+
+std::string describe_own_keys(const std::string& group, Workload& workload) {
+  Parameters keys;
+  keys.group(group, workload);
+  return describe_keys(keys, Config(), [](const std::string&) { return true; });
 }
 
 std::string describe_workload(const WorkloadEntry& entry) {
-  const std::unique_ptr<Workload> workload = entry.make();
-  Parameters keys;
-  keys.group("workload", *workload);
   return fmt::format(
-      "{}: {}\n\n{}", entry.name, entry.summary,
-      describe_keys(keys, Config(), [](const std::string&) { return true; }) +
-          describe_keys(system_keys(), load(reference_preset), [&entry](const std::string& key) {
-            return key == "overhead." + std::string(entry.name);
-          }));
+      "{}: {}\n\n{}{}", entry.name, entry.summary, describe_own_keys("workload", *entry.make()),
+      describe_component("overhead." + std::string(entry.name), reference_presets.front()));
+}
+
+std::string trace_format_table() {
+  Table table("ll");
+  for (const TraceFormat& format : trace_formats()) table.add({format.name, format.layout});
+  return table.text();
+}
+
+std::string describe_traces() {
+  return fmt::format("trace: The replay of a block trace, by --trace FILE\n\nFormats:\n{}\n{}",
+                     trace_format_table(), describe_own_keys("trace", *make_trace_replay({})));
 }
 
 std::string describe_script_language() {
@@ -106,19 +141,21 @@ std::string component_of(const std::string& key) {
   return key.substr(0, key.find('.'));
 }
 
-std::vector<std::string> component_names(const Parameters& keys) {
+std::vector<std::string> component_names() {
   std::vector<std::string> names;
-  for (const Parameter& parameter : keys.all()) names.push_back(component_of(parameter.key));
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  for (const std::string& key : all_system_keys()) {
+    const std::string name = component_of(key);
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  }
   return names;
 }
 
-[[noreturn]] void refuse_unknown(const std::string& name, const Parameters& keys) {
-  std::vector<std::string> known = component_names(keys);
-  known.emplace_back("script");
+[[noreturn]] void refuse_unknown(const std::string& name) {
+  std::vector<std::string> known = component_names();
+  known.insert(known.end(), {"script", "trace"});
   for (const Preset& preset : presets()) known.emplace_back(preset.name);
   for (const WorkloadEntry& entry : workloads()) known.emplace_back(entry.name);
-  for (const Parameter& parameter : keys.all()) known.push_back(parameter.key);
+  for (const std::string& key : all_system_keys()) known.push_back(key);
   throw InputError({}, "there is no preset, file, component, key or workload called " +
                            in_quotes(name) + suggestion(name, known, "; see 'nearside list'"));
 }
@@ -140,33 +177,38 @@ std::string list_everything() {
   for (const WorkloadEntry& entry : workloads()) {
     workload_table.add({std::string(entry.name), std::string(entry.summary)});
   }
-  const Parameters& keys = system_keys();
   return fmt::format(
-      "Scenarios:\n{}\nSystem presets:\n{}\nDevice presets:\n{}\nWorkloads:\n{}\nComponents:\n  "
-      "{}\n\n"
-      "'nearside describe NAME' gives the keys of a preset, workload or component.\n",
+      "Scenarios:\n{}\nSystem presets:\n{}\nDevice presets:\n{}\nWorkloads:\n{}\nTrace "
+      "formats:\n{}\n"
+      "Components:\n  {}\n\n"
+      "'nearside describe NAME' gives the keys of a preset, workload or component, or of "
+      "'trace'.\n",
       scenario_table.text(), systems.text(), devices.text(), workload_table.text(),
-      fmt::join(component_names(keys), ", "));
+      trace_format_table(), fmt::join(component_names(), ", "));
 }
 
 std::string describe(const std::string& name) {
   if (name == "script") return describe_script_language();
   if (const WorkloadEntry* entry = find_workload(name)) return describe_workload(*entry);
-  const Parameters& keys = system_keys();
-  if (find_preset(name) != nullptr) return describe_configuration(name, keys);
-  const std::string matching =
-      describe_keys(keys, load(reference_preset),
-                    [&name](const std::string& key) { return starts_with(key + ".", name + "."); });
-  if (!matching.empty()) {
-    return fmt::format("{}, with the values of the {} preset\n\n{}", name, reference_preset,
-                       matching);
+  if (name == "trace") return describe_traces();
+  if (find_preset(name) != nullptr) return describe_configuration(name);
+  // A component that both have, such as the drive, has more keys in one of them.
+  std::string fullest;
+  std::ptrdiff_t most_lines = 0;
+  for (const char* preset : reference_presets) {
+    const std::string text = describe_component(name, preset);
+    const std::ptrdiff_t lines = std::count(text.begin(), text.end(), '\n');
+    if (lines <= most_lines) continue;
+    most_lines = lines;
+    fullest = fmt::format("{}, with the values of the {} preset\n\n{}", name, preset, text);
   }
+  if (!fullest.empty()) return fullest;
   std::error_code error;
-  if (!std::filesystem::exists(name, error)) refuse_unknown(name, keys);
+  if (!std::filesystem::exists(name, error)) refuse_unknown(name);
   if (std::filesystem::path(name).extension() == ".spu") {
     throw InputError(Location::named(name), "to see a script's parameters, run it with --check");
   }
-  return describe_configuration(name, keys);
+  return describe_configuration(name);
 }
 
 }  // namespace nearside

@@ -51,8 +51,9 @@ const toml::node* last_given(const std::vector<const toml::table*>& tables,
 }  // namespace
 
 const std::vector<std::string>& run_set_keys() {
-  static const std::vector<std::string> keys{"scenario", "config", "script",  "workload", "input",
-                                             "on",       "seed",   "compare", "set",      "vary"};
+  static const std::vector<std::string> keys{"scenario", "config",  "script", "workload",
+                                             "input",    "trace",   "format", "on",
+                                             "seed",     "compare", "set",    "vary"};
   return keys;
 }
 

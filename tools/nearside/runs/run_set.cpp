@@ -56,7 +56,8 @@ bool RunSet::has_option(const std::string& name) const {
 }
 
 bool RunSet::is_option(const std::string& key) {
-  constexpr std::array options{"config", "script", "workload", "input", "on", "seed"};
+  constexpr std::array options{"config", "script", "workload", "input",
+                               "trace",  "format", "on",       "seed"};
   return std::find(options.begin(), options.end(), key) != options.end();
 }
 
@@ -71,8 +72,9 @@ void RunSet::vary(Axis axis, const Location& where) {
   if (is_option(axis.key) && has_option(axis.key)) refuse("is varied, so it cannot also be given");
   if (!is_option(axis.key) && axis.key.find('.') == std::string::npos) {
     refuse(
-        "is neither a dotted key, such as ssd.channels, nor config, script, workload, input, on or "
-        "seed");
+        "is neither a dotted key, such as ssd.channels, nor config, script, workload, input, "
+        "trace, "
+        "format, on or seed");
   }
   if (axis.values.empty()) refuse("has no values");
   std::set<std::string> seen;

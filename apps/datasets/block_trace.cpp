@@ -1,0 +1,146 @@
+#include "apps/datasets/block_trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "apps/datasets/blkparse_format.hpp"
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr std::size_t lines_to_judge = 200;
+
+bool is_remark(std::string_view line) {
+  return line.empty() || line.front() == '#' || starts_with(line, "sep=");
+}
+
+bool are_headings(const std::vector<std::string_view>& fields) {
+  constexpr std::array words{"time", "offset", "sector", "lba", "size", "length", "count", "block"};
+  bool has_word = false;
+  for (const std::string_view field : fields) {
+    if (read_numeral(field)) return false;
+    const std::string heading = to_lower(field);
+    has_word |= std::any_of(words.begin(), words.end(), [&heading](const char* word) {
+      return heading.find(word) != std::string::npos;
+    });
+  }
+  return has_word && fields.size() > 4;
+}
+
+/// A way to read the first lines, and how many of them it suits.
+struct Reading {
+  const TraceFormat* format = nullptr;
+  char separator = ' ';
+  std::size_t lines = 0;
+};
+
+Reading best_reading(const TraceFormat& format, const std::vector<std::string>& lines) {
+  Reading best{&format, format.is_csv ? ',' : ' ', 0};
+  std::vector<std::string_view> fields;
+  for (const char separator : std::string_view(format.is_csv ? ",;\t" : " ")) {
+    std::size_t suited = 0;
+    for (const std::string& line : lines) {
+      split_trace_fields(line, separator, fields);
+      if (fields.size() <= format.most_fields && format.resembles(fields)) ++suited;
+    }
+    if (suited > best.lines) best = {&format, separator, suited};
+  }
+  return best;
+}
+
+/// The two differ in the unit of time, and only DiskSim's has fractions, or flags beyond 0 and 1.
+const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines,
+                                    const std::string& file) {
+  // No drive has had requests this close together, in nanoseconds, since its trace began.
+  constexpr double shortest_mean_gap = 100;
+  std::size_t requests = 0;
+  std::size_t with_flags = 0;
+  double latest = 0;
+  std::vector<std::string_view> fields;
+  for (const std::string& line : lines) {
+    split_fields(line, fields);
+    if (fields.size() != 5 || !read_numeral(fields[0])) continue;
+    if (fields[0].find_first_of(".,") != std::string_view::npos)
+      return find_trace_format("disksim");
+    ++requests;
+    if (fields[4] != "0" && fields[4] != "1") ++with_flags;
+    latest = std::max(latest, parse_real(fields[0]).value_or(0));
+  }
+  const bool is_too_dense =
+      latest > 0 && latest < shortest_mean_gap * static_cast<double>(requests - 1);
+  if (!is_too_dense && with_flags <= 1) return find_trace_format("mqsim");
+  throw InputError(Location::named(file),
+                   "the format is ambiguous: these times could be nanoseconds or milliseconds; "
+                   "give --format mqsim or --format disksim");
+}
+
+Reading detect_format(const std::vector<std::string>& lines, TextReader& reader) {
+  Reading best;
+  for (const TraceFormat& format : trace_formats()) {
+    const Reading reading = best_reading(format, lines);
+    if (reading.lines > best.lines) best = reading;
+  }
+  if (best.format == nullptr) {
+    while (reader.next() && is_remark(trim(reader.line()))) continue;
+    throw InputError(reader.location(),
+                     "this is not a line of a known trace format; name one with "
+                     "--format: " +
+                         trace_formats_in_words());
+  }
+  if (best.format == find_trace_format("mqsim") || best.format == find_trace_format("disksim")) {
+    best.format = mqsim_or_disksim(lines, reader.name());
+  }
+  return best;
+}
+
+}  // namespace
+
+BlockTrace::BlockTrace(TextReader reader, const TraceHints& hints)
+    : reader_(std::move(reader)), line_(reader_, hints.sector_size) {
+  std::vector<std::string> lines;
+  while (!(lines = reader_.look_ahead(1)).empty() && is_remark(trim(lines.front()))) reader_.next();
+  if (lines.empty()) throw InputError(Location::named(reader_.name()), "the trace is empty");
+  lines = reader_.look_ahead(lines_to_judge);
+  for (std::string& line : lines) plain_punctuation(line);
+  const Reading reading =
+      hints.format == nullptr ? detect_format(lines, reader_) : best_reading(*hints.format, lines);
+  format_ = reading.format;
+  separator_ = reading.separator;
+  state_.blkparse_event = hints.blkparse_event.value_or(blkparse_event_in(lines));
+}
+
+bool BlockTrace::next() {
+  if (const std::optional<BlockRequest> request = std::exchange(after_flush_, std::nullopt)) {
+    record_.request = *request;
+    return true;
+  }
+  while (reader_.next()) {
+    const std::string_view text = reader_.plain_line();
+    if (is_remark(trim(text))) continue;
+    line_.split(text, separator_);
+    if (line_.size() == 0) continue;
+    if (std::exchange(may_have_headings_, false) && are_headings(line_.fields())) continue;
+    check_field_count();
+    if (!format_->read(line_, state_, record_)) continue;
+    if (std::exchange(record_.flushes_first, false)) {
+      after_flush_ = std::exchange(record_.request, {Access::flush, 0, {}});
+    }
+    return true;
+  }
+  return false;
+}
+
+void BlockTrace::check_field_count() const {
+  if (line_.size() >= format_->least_fields && line_.size() <= format_->most_fields) return;
+  throw InputError(reader_.location(),
+                   fmt::format("the line has {}, but one of the {} format has {}: {}",
+                               counted(line_.size(), "field"), format_->name, format_->least_fields,
+                               format_->layout));
+}
+
+}  // namespace nearside

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/core/text_reader.hpp"
+
+namespace nearside {
+
+/// A line of a fio job file, still as text.
+struct FioOption {
+  std::string name;  ///< In lower case.
+  std::optional<std::string> value;
+  Location name_location;
+  Location value_location;
+};
+
+struct FioSection {
+  std::string name;
+  Location location;
+  std::vector<FioOption> options;  ///< Those of the [global] sections above it, and then its own.
+};
+
+/// The jobs of a job file. Throws InputError for a line that is malformed, or if there is no job.
+std::vector<FioSection> read_fio_file(TextReader& reader);
+
+}  // namespace nearside

@@ -1,0 +1,79 @@
+#include "apps/datasets/trace_line.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+
+void split_trace_fields(std::string_view line, char separator,
+                        std::vector<std::string_view>& fields) {
+  if (separator == ' ') {
+    split_fields(line, fields);
+    return;
+  }
+  fields.clear();
+  bool quoted = false;
+  std::size_t begin = 0;
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && line[at] == '"') quoted = !quoted;
+    if (at < line.size() && (quoted || line[at] != separator)) continue;
+    fields.push_back(trim(without_quotes(trim(line.substr(begin, at - begin)))));
+    begin = at + 1;
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+void TraceLine::fail(std::size_t field, const std::string& what) const {
+  const std::string_view text = (*this)[field];
+  throw InputError(reader_.location(text),
+                   field < size() ? fmt::format("expected {}, not {}", what, in_quotes(text))
+                                  : "the line ends where it should have " + what);
+}
+
+std::uint64_t TraceLine::count(std::size_t field, const char* what) const {
+  if (field >= size()) fail(field, what);
+  return reader_.count(fields_[field], what);
+}
+
+Bytes TraceLine::sectors(std::size_t field, const char* what) const {
+  const std::uint64_t number = count(field, what);
+  if (__uint128_t{number} * sector_size_.value() > UINT64_MAX) {
+    throw InputError(reader_.location(fields_[field]),
+                     fmt::format("{} is more bytes than 64 bits can count", what));
+  }
+  return sector_size_ * number;
+}
+
+TraceTime TraceLine::time(std::size_t field, Duration unit) const {
+  const std::string_view text = (*this)[field];
+  if (text.find_first_not_of("0123456789") == std::string_view::npos) {
+    return TraceTime{count(field, "the time")} * unit.value();
+  }
+  // No trace groups thousands, so either mark is a decimal one.
+  const std::optional<Numeral> numeral = read_numeral(text);
+  if (!numeral || numeral->value < 0 || numeral->value > 0x1p64) fail(field, "a time from 0 up");
+  const double whole = std::floor(numeral->value);
+  return (static_cast<TraceTime>(whole) * unit.value()) +
+         std::llround((numeral->value - whole) * static_cast<double>(unit.value()));
+}
+
+Access TraceLine::direction(std::size_t field) const {
+  const std::string word = to_lower((*this)[field]);
+  if (word == "r" || word == "read") return Access::read;
+  if (word != "w" && word != "write") fail(field, "R, W, Read or Write");
+  return Access::write;
+}
+
+Access TraceLine::direction(std::size_t field, unsigned code_of_a_read) const {
+  const std::optional<std::uint64_t> code = parse_count((*this)[field]);
+  if (!code || *code > 1) {
+    fail(field, fmt::format("{} for a read or {} for a write", code_of_a_read, 1 - code_of_a_read));
+  }
+  return *code == code_of_a_read ? Access::read : Access::write;
+}
+
+}  // namespace nearside

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/workloads/io/job_values.hpp"
+#include "platform/api/load.hpp"
+#include "platform/core/parameters.hpp"
+
+namespace nearside {
+
+/// The sizes from `least` to `most` in steps of `least`, all equally likely.
+struct SizeRange {
+  Bytes least;
+  Bytes most;
+  double weight = 1;
+};
+
+/// What a job says of its reads, of its writes or of its trims.
+struct Direction {
+  Access access = Access::read;
+  std::vector<SizeRange> sizes;
+  Bytes alignment;  ///< 0 is the smallest size.
+  std::uint64_t random_percent = 100;
+  std::uint64_t iops_limit = 0;
+  std::uint64_t rate_limit = 0;
+
+  [[nodiscard]] Bytes smallest() const;
+  [[nodiscard]] Bytes largest() const;
+};
+
+/// One of fio's jobs. A count, a size or a time of 0 is no limit.
+struct IoJob {
+  enum class Pattern : std::uint8_t { read, write, trim, mixed, trim_then_write };
+
+  std::string name;
+  Location location;
+
+  Pattern pattern = Pattern::read;
+  bool is_random = false;
+  std::uint64_t modifier = 0;  ///< Bytes to skip in sequence, or requests for each random offset.
+  std::uint64_t read_percent = 0;
+  std::array<Direction, 3> directions{
+      {{Access::read, {}, {}}, {Access::write, {}, {}}, {Access::trim, {}, {}}}};
+  std::optional<bool> repeats_blocks;
+  std::uint64_t seed = 0;
+
+  Span offset, offset_increment, size, io_size;
+  std::uint64_t number_ios = 0;
+  std::uint64_t loops = 1;
+  Duration runtime, start_delay, think_time;
+  bool time_based = false;
+
+  std::uint64_t depth = 1;
+  std::uint64_t clones = 1;
+  bool waits_for_earlier = false;
+  std::uint64_t writes_a_flush = 0;
+  bool ends_with_flush = false;
+  bool forces_writes = false;
+
+  /// Whether its pattern has requests of that kind.
+  [[nodiscard]] bool issues(Access access) const;
+};
+
+/// One of fio's options, as a key under `workload.` and as a line of a job file.
+struct JobOption {
+  struct Kind {
+    ValueType type;
+    const char* accepts;
+  };
+
+  const char* name;
+  const char* alias;  ///< Its other name in job files, or empty.
+  Kind kind;
+  const char* default_text;  ///< "auto" is no value at all.
+  const char* help;
+  void (*apply)(IoJob&, const JobValue&);  ///< Throws ValueError.
+};
+
+/// To add an option, add a row.
+const std::vector<JobOption>& job_options();
+
+}  // namespace nearside

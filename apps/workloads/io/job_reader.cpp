@@ -1,0 +1,146 @@
+#include "apps/workloads/io/job_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "apps/workloads/workload.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+/// Options of fio that are not simulated, and that could be taken for a slip in one that is.
+constexpr std::array lookalikes{"rate_iops_min", "softrandommap", "ss"};
+constexpr std::array synchronous_engines{"sync", "psync", "vsync", "pvsync", "pvsync2", "mmap"};
+
+template <class Words>
+bool is_among(const std::string& word, const Words& words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+void apply_option(const JobOption& option, IoJob& job, const JobValue& value, const Location& where,
+                  const std::string& shown_name) {
+  if (value.text == "auto" && value.text == option.default_text) return;
+  try {
+    if (value.text.empty()) throw ValueError(std::string("expected ") + option.kind.accepts);
+    option.apply(job, value);
+  } catch (const ValueError& error) {
+    throw InputError(where, shown_name + ": " + error.what());
+  }
+}
+
+const JobOption* find_job_option(const std::string& name) {
+  for (const JobOption& option : job_options()) {
+    if (name == option.name || name == option.alias) return &option;
+  }
+  return nullptr;
+}
+
+const FioOption* last_line(const FioSection& section, const char* name) {
+  const auto found = std::find_if(section.options.rbegin(), section.options.rend(),
+                                  [name](const FioOption& line) { return line.name == name; });
+  return found == section.options.rend() ? nullptr : &*found;
+}
+
+/// By default fio takes k for 1024 and Ki for 1000, and kb_base=1000 swaps the two.
+Prefixes prefixes_of(const FioSection& section) {
+  const FioOption* base = last_line(section, "kb_base");
+  if (base == nullptr || base->value == "1024") return {1024, 1000};
+  if (base->value == "1000") return {1000, 1024};
+  throw InputError(base->value_location, "kb_base: expected 1000 or 1024");
+}
+
+class JobReader {
+ public:
+  explicit JobReader(const Config& config) : config_(config) {}
+
+  IoJob read(const FioSection& section) {
+    IoJob job;
+    job.name = section.name;
+    job.location = section.location;
+    for (const JobOption& option : job_options()) {
+      apply_option(option, job, {option.default_text, {}}, {}, option.name);
+    }
+    const Prefixes prefixes = prefixes_of(section);
+    // With no size, fio takes that of the file.
+    if (const FioOption* line = last_line(section, "filesize")) {
+      apply_line(*find_job_option("size"), job, *line, prefixes);
+    }
+    for (const FioOption& line : section.options) {
+      if (const JobOption* option = find_job_option(line.name)) {
+        apply_line(*option, job, line, prefixes);
+      } else if (line.name == "name") {
+        job.name = line.value.value_or(job.name);
+      } else if (line.name != "kb_base" && line.name != "filesize" && !limits_depth(line)) {
+        ignore(line);
+      }
+    }
+    const FioOption* engine = last_line(section, "ioengine");
+    if (engine != nullptr && limits_depth(*engine) && job.depth > 1) {
+      warn(section.location, "iodepth is 1 here, as in fio, because the ioengine is synchronous");
+      job.depth = 1;
+    }
+    for (const JobOption& option : job_options()) {
+      const std::string key = workload_prefix + option.name;
+      if (const Setting* setting = config_.find(key)) {
+        apply_option(option, job, {setting->text, {}}, setting->value_location, key);
+      }
+    }
+    return job;
+  }
+
+  void warn_of_ignored(const std::string& file) const {
+    if (ignored_.empty()) return;
+    warn(Location::named(file),
+         fmt::format("{} {} no effect in the simulation", list_in_words(ignored_, "and"),
+                     ignored_.size() == 1 ? "has" : "have"));
+  }
+
+ private:
+  static bool limits_depth(const FioOption& line) {
+    return line.name == "ioengine" && is_among(line.value.value_or(""), synchronous_engines);
+  }
+
+  void apply_line(const JobOption& option, IoJob& job, const FioOption& line,
+                  Prefixes prefixes) const {
+    // The file's value may be one that only fio can read, such as ${SIZE}.
+    if (config_.find(workload_prefix + option.name) != nullptr) return;
+    const bool may_stand_alone = starts_with(option.kind.accepts, "true");
+    const std::string text = line.value.value_or(may_stand_alone ? "1" : "");
+    if (text.find('$') != std::string::npos) {
+      throw InputError(line.value_location,
+                       fmt::format("variables are not expanded; write the value, or give it with "
+                                   "--set {}{}=VALUE",
+                                   workload_prefix, option.name));
+    }
+    apply_option(option, job, {text, prefixes}, line.value_location, line.name);
+  }
+
+  void ignore(const FioOption& line) {
+    if (is_among(line.name, ignored_)) return;
+    std::vector<std::string> known;
+    for (const JobOption& option : job_options()) known.emplace_back(option.name);
+    const std::string hint = suggestion(line.name, known);
+    if (!hint.empty() && !is_among(line.name, lookalikes)) {
+      throw InputError(line.name_location, "unknown option " + in_quotes(line.name) + hint);
+    }
+    ignored_.push_back(line.name);
+  }
+
+  const Config& config_;
+  std::vector<std::string> ignored_;
+};
+
+}  // namespace
+
+std::vector<IoJob> read_jobs(const std::vector<FioSection>& sections, const Config& config) {
+  JobReader reader(config);
+  std::vector<IoJob> jobs;
+  jobs.reserve(sections.size());
+  for (const FioSection& section : sections) jobs.push_back(reader.read(section));
+  reader.warn_of_ignored(sections.front().location.source);
+  return jobs;
+}
+
+}  // namespace nearside

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "apps/datasets/fio_file.hpp"
+#include "apps/workloads/io/io_job.hpp"
+
+namespace nearside {
+
+/// The jobs of a file's sections, in which the `workload.` keys that are set replace the file's
+/// values. One warning names the options that have no effect. Throws InputError for a bad value.
+std::vector<IoJob> read_jobs(const std::vector<FioSection>& sections, const Config& config);
+
+}  // namespace nearside

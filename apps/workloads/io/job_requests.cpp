@@ -1,0 +1,182 @@
+#include "apps/workloads/io/job_requests.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace nearside {
+namespace {
+
+std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
+  return static_cast<std::uint64_t>(std::min(__uint128_t{a} * b, __uint128_t{1} << 62U));
+}
+
+}  // namespace
+
+JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes capacity) : job(planned) {
+  Bytes smallest(UINT64_MAX);
+  Bytes largest;
+  for (const Direction& direction : job.directions) {
+    if (!job.issues(direction.access)) continue;
+    smallest = std::min(smallest, direction.smallest());
+    largest = std::max(largest, direction.largest());
+  }
+  begin = job.offset.of(capacity, smallest).value() +
+          capped_product(job.offset_increment.of(capacity, smallest).value(), clone);
+  if (Bytes(begin) >= capacity) {
+    throw InputError(job.location, fmt::format("the offset is {}, but the storage ends at {}",
+                                               to_text(Bytes(begin)), to_text(capacity)));
+  }
+  const Bytes rest = capacity - Bytes(begin);
+  const bool has_size = job.size.size > Bytes() || job.size.share > 0;
+  const Bytes size = has_size ? job.size.of(capacity, smallest) : rest;
+  length = std::min(size, rest);
+  is_cut_short = size > rest;
+  if (length < largest) {
+    throw InputError(job.location, fmt::format("a request of {} does not fit in a region of {}",
+                                               to_text(largest), to_text(length)));
+  }
+
+  const Bytes io_size = job.io_size.of(size, smallest);
+  const bool has_amount = has_size || io_size > Bytes();
+  std::uint64_t requests = job.number_ios;
+  if (requests == 0 && !has_amount && job.runtime == Duration()) requests = default_requests;
+  covers_blocks = !job.repeats_blocks.value_or(!has_size && job.number_ios > 0);
+  if (job.time_based && job.runtime > Duration()) return;
+  most_requests = capped_product(requests, job.loops);
+  if (!has_amount && requests > 0) return;
+  const Bytes whole_blocks = smallest * (size.value() / smallest.value());
+  most_bytes =
+      Bytes(capped_product((io_size > Bytes() ? io_size : whole_blocks).value(), job.loops));
+}
+
+double JobPlan::expected_requests() const {
+  if (job.runtime > Duration()) return 0;
+  const auto is_issued = [this](const Direction& each) { return job.issues(each.access); };
+  const Direction& first = *std::find_if(job.directions.begin(), job.directions.end(), is_issued);
+  const std::uint64_t by_bytes = units_to_hold(most_bytes * 2, first.smallest() + first.largest());
+  return static_cast<double>(by_bytes == 0 || most_requests == 0
+                                 ? by_bytes + most_requests
+                                 : std::min(by_bytes, most_requests));
+}
+
+JobRequests::JobRequests(const JobPlan& plan, std::uint32_t queue, std::uint64_t seed)
+    : plan_(plan), job_(plan.job), queue_(queue), random_(seed) {
+  for (const Direction& direction : job_.directions) {
+    if (!job_.issues(direction.access)) continue;
+    const Bytes alignment =
+        direction.alignment > Bytes() ? direction.alignment : direction.smallest();
+    cursors_.push_back({&direction, alignment, 0, 0, {}, job_.start_delay});
+  }
+}
+
+std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
+  if (const std::optional<BlockRequest> trim = std::exchange(trimmed_, std::nullopt)) {
+    return issue(cursors_.front(), trim->address - plan_.begin, trim->size);
+  }
+  Cursor& cursor = choose_cursor(elapsed);
+  if (is_over(std::max(elapsed, cursor.due))) {
+    if (job_.ends_with_flush && std::exchange(has_written_, false)) return flush();
+    return std::nullopt;
+  }
+  if (job_.writes_a_flush > 0 && unflushed_writes_ == job_.writes_a_flush) return flush();
+  if (job_.time_based) check_time_passes(elapsed);
+
+  const Bytes size = choose_size(*cursor.direction);
+  ++requests_;
+  bytes_ += size;
+  const PacedRequest paced = issue(cursor, choose_offset(cursor, size), size);
+  if (job_.pattern == IoJob::Pattern::trim_then_write) trimmed_ = paced.request;
+  return paced;
+}
+
+/// In a mix, a direction that has reached its limit gives its turn to the other, as in fio.
+JobRequests::Cursor& JobRequests::choose_cursor(Duration elapsed) {
+  if (job_.pattern != IoJob::Pattern::mixed) return cursors_.back();
+  const bool reads = random_.below(100) < job_.read_percent;
+  Cursor& drawn = reads ? cursors_.front() : cursors_.back();
+  Cursor& other = reads ? cursors_.back() : cursors_.front();
+  const bool has_both = job_.read_percent > 0 && job_.read_percent < 100;
+  return has_both && drawn.due > std::max(elapsed, other.due) ? other : drawn;
+}
+
+Bytes JobRequests::choose_size(const Direction& direction) {
+  const SizeRange* chosen = &direction.sizes.front();
+  if (direction.sizes.size() > 1) {
+    double total = 0;
+    for (const SizeRange& range : direction.sizes) total += range.weight;
+    double draw = random_.fraction() * total;
+    for (const SizeRange& range : direction.sizes) {
+      if (draw >= 0) chosen = &range;
+      draw -= range.weight;
+    }
+  }
+  if (chosen->least == chosen->most) return chosen->least;
+  return chosen->least * (1 + random_.below(chosen->most.value() / chosen->least.value()));
+}
+
+std::uint64_t JobRequests::choose_offset(Cursor& cursor, Bytes size) {
+  const std::uint64_t percent = cursor.direction->random_percent;
+  const bool jumps = job_.is_random &&
+                     (job_.modifier == 0 || cursor.requests % job_.modifier == 0) &&
+                     (percent == 100 || random_.below(100) < percent);
+  std::uint64_t offset = jumps ? random_offset(cursor.alignment, size) : cursor.position;
+  if (Bytes(offset) + size > plan_.length) offset = 0;
+  cursor.position = offset + size.value() + (job_.is_random ? 0 : job_.modifier);
+  return offset;
+}
+
+std::uint64_t JobRequests::random_offset(Bytes alignment, Bytes size) {
+  const std::uint64_t places = ((plan_.length - size).value() / alignment.value()) + 1;
+  const std::uint64_t blocks = plan_.length.value() / alignment.value();
+  // Requests that are not one block each cannot be made to cover every block once.
+  if (!plan_.covers_blocks || size != alignment || cursors_.front().alignment != alignment) {
+    return random_.below(places) * alignment.value();
+  }
+  if (!order_ || blocks_drawn_ % blocks == 0) order_.emplace(blocks, random_);
+  return order_->at(blocks_drawn_++ % blocks) * alignment.value();
+}
+
+bool JobRequests::is_over(Duration at) const {
+  return (plan_.most_requests > 0 && requests_ >= plan_.most_requests) ||
+         (plan_.most_bytes > Bytes() && bytes_ >= plan_.most_bytes) ||
+         (job_.runtime > Duration() && at >= job_.start_delay + job_.runtime);
+}
+
+PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size) {
+  const Direction& direction = *cursor.direction;
+  const bool writes = direction.access == Access::write;
+  const PacedRequest paced{
+      {direction.access, plan_.begin + offset, size, writes && job_.forces_writes, queue_},
+      cursor.due,
+      job_.think_time,
+      false};
+  unflushed_writes_ += writes ? 1 : 0;
+  has_written_ |= writes;
+  ++cursor.requests;
+  cursor.bytes += size;
+  for (const auto& [done, limit] : {std::pair{cursor.requests, direction.iops_limit},
+                                    {cursor.bytes.value(), direction.rate_limit}}) {
+    if (limit == 0) continue;
+    const Duration allowed = from_seconds(static_cast<double>(done) / static_cast<double>(limit));
+    cursor.due = std::max(cursor.due, job_.start_delay + allowed);
+  }
+  return paced;
+}
+
+PacedRequest JobRequests::flush() {
+  unflushed_writes_ = 0;
+  return {{Access::flush, 0, {}, false, queue_}, {}, {}, true};
+}
+
+void JobRequests::check_time_passes(Duration elapsed) {
+  constexpr std::uint64_t most_at_once = 1'000'000;
+  if (std::exchange(last_elapsed_, elapsed) != elapsed) requests_at_once_ = 0;
+  if (++requests_at_once_ < most_at_once) return;
+  throw InputError(
+      job_.location,
+      "these requests take no time on this drive, so a time_based job would never end");
+}
+
+}  // namespace nearside

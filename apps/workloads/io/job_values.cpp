@@ -1,0 +1,122 @@
+#include "apps/workloads/io/job_values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "platform/core/error.hpp"
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+/// A number, and what follows it in lower case.
+std::pair<std::optional<double>, std::string> number_and_suffix(std::string_view text) {
+  const std::string lower = to_lower(text);
+  if (starts_with(lower, "0x")) {
+    std::uint64_t value = 0;
+    const auto result = std::from_chars(&lower[2], &lower[lower.size()], value, 16);
+    if (result.ec != std::errc()) return {};
+    return {static_cast<double>(value), result.ptr};
+  }
+  // Not `number_length`, which would take the d of "1d" for an exponent's.
+  const std::size_t length = std::min(lower.find_first_not_of("0123456789.e+"), lower.size());
+  return {parse_real(lower.substr(0, length)), std::string(trim(lower.substr(length)))};
+}
+
+std::optional<double> worth_of(std::string suffix, Prefixes prefixes) {
+  if (!suffix.empty() && suffix.back() == 'b') suffix.pop_back();
+  if (suffix.empty()) return 1;
+  const std::size_t position = std::string_view("kmgtp").find(suffix.front());
+  const std::string rest = suffix.substr(1);
+  if (position == std::string_view::npos || (!rest.empty() && rest != "i")) return std::nullopt;
+  double worth = 1;
+  for (std::size_t power = 0; power <= position; ++power) {
+    worth *= static_cast<double>(rest.empty() ? prefixes.plain : prefixes.with_i);
+  }
+  return worth;
+}
+
+}  // namespace
+
+Bytes Span::of(Bytes capacity, Bytes unit) const {
+  if (share == 0) return size;
+  const std::uint64_t units = capacity.value() / unit.value();
+  return unit * std::min(units, static_cast<std::uint64_t>(share * static_cast<double>(units)));
+}
+
+std::uint64_t JobValue::number(std::uint64_t least, std::uint64_t most) const {
+  const auto [digits, suffix] = number_and_suffix(text);
+  const std::optional<double> worth = worth_of(suffix, prefixes);
+  if (!digits || !worth || *digits * *worth != std::floor(*digits * *worth)) {
+    throw ValueError("expected a whole number from 0 up, such as 32 or 4k, not " + in_quotes(text));
+  }
+  const double value = *digits * *worth;
+  if (value < static_cast<double>(least) || value > static_cast<double>(most)) {
+    throw ValueError(
+        fmt::format("{} is out of range; expected {} to {}", in_quotes(text), least, most));
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+Span JobValue::span() const {
+  const auto [digits, suffix] = number_and_suffix(text);
+  if (suffix != "%") return {Bytes(number()), 0};
+  if (!digits || *digits > 100) throw ValueError("expected 0% to 100%, not " + in_quotes(text));
+  return {{}, *digits / 100};
+}
+
+Duration JobValue::time(double unit_seconds) const {
+  const std::array<std::pair<const char*, double>, 11> units{{{"", unit_seconds},
+                                                              {"us", 1e-6},
+                                                              {"usec", 1e-6},
+                                                              {"ms", 1e-3},
+                                                              {"msec", 1e-3},
+                                                              {"s", 1},
+                                                              {"sec", 1},
+                                                              {"m", 60},
+                                                              {"min", 60},
+                                                              {"h", 3600},
+                                                              {"d", 86400}}};
+  const auto [digits, suffix] = number_and_suffix(text);
+  for (const auto& [name, seconds] : units) {
+    if (!digits || suffix != name) continue;
+    if (*digits * seconds > to_seconds(longest_duration) / 2) {
+      throw ValueError(in_quotes(text) + " is more than the limit of 50 days");
+    }
+    return from_seconds(*digits * seconds);
+  }
+  throw ValueError("expected a time, such as 500us, 10ms, 30s or 2m, not " + in_quotes(text));
+}
+
+bool JobValue::flag() const {
+  const std::string word = to_lower(text);
+  if (word == "1" || word == "true") return true;
+  if (word == "0" || word == "false") return false;
+  throw ValueError("expected 1, 0, true or false, not " + in_quotes(text));
+}
+
+std::vector<JobValue> JobValue::split(std::string_view separators) const {
+  std::vector<JobValue> parts;
+  for (std::size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
+    end = text.find_first_of(separators, begin);
+    parts.push_back({trim(text.substr(begin, end - begin)), prefixes});
+  }
+  return parts;
+}
+
+std::array<JobValue, 3> JobValue::by_direction() const {
+  std::vector<JobValue> parts = split(",");
+  if (parts.size() > 3) {
+    throw ValueError(in_quotes(text) + " has more than a value each for reads, writes and trims");
+  }
+  parts.resize(3, JobValue(parts.back()));
+  return {parts[0], parts[1], parts[2]};
+}
+
+}  // namespace nearside

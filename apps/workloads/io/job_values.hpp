@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+/// The worth of the two spellings of a prefix.
+struct Prefixes {
+  std::uint64_t plain = 1024;   ///< Of k or kB.
+  std::uint64_t with_i = 1024;  ///< Of Ki or KiB.
+};
+
+/// A size, or a share of the storage.
+struct Span {
+  Bytes size;
+  double share = 0;
+
+  /// A share is rounded down to a whole number of `unit`s.
+  [[nodiscard]] Bytes of(Bytes capacity, Bytes unit) const;
+};
+
+/// The text of an option, which reads as each of fio's types. Each throws ValueError.
+struct JobValue {
+  std::string_view text;
+  Prefixes prefixes;
+
+  [[nodiscard]] std::uint64_t number(std::uint64_t least = 0,
+                                     std::uint64_t most = std::uint64_t{1} << 62U) const;
+  [[nodiscard]] Span span() const;
+  /// A bare number counts in `unit_seconds`.
+  [[nodiscard]] Duration time(double unit_seconds) const;
+  [[nodiscard]] bool flag() const;
+
+  [[nodiscard]] std::vector<JobValue> split(std::string_view separators) const;
+  /// "READ,WRITE,TRIM", where the last that is given also holds for the rest. Some may be empty.
+  [[nodiscard]] std::array<JobValue, 3> by_direction() const;
+};
+
+}  // namespace nearside

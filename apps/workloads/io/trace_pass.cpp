@@ -1,0 +1,181 @@
+#include "apps/workloads/io/trace_pass.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+/// Further ones share the last number, so that memory stays bounded.
+constexpr std::uint32_t most_devices = 65536;
+
+TraceHints hints_of(const TraceFormat* format, const ReplaySpec& spec) {
+  TraceHints hints{format, spec.sector_size, std::nullopt};
+  if (spec.event != ReplaySpec::Event::automatic) {
+    hints.blkparse_event = spec.event == ReplaySpec::Event::queued ? 'Q' : 'D';
+  }
+  return hints;
+}
+
+}  // namespace
+
+void ReplaySpec::declare(Parameters& keys) {
+  keys.add_choice("loop", loop, {"auto", "open", "closed"},
+                  "Whether a request is issued at its time in the trace, or as soon as there is "
+                  "room; auto is open if the format has timestamps")
+      .or_default("auto");
+  keys.add("depth", depth, {"1", "1048576"},
+           "The most requests outstanding; auto is 1 in a closed loop and 4096 in an open one")
+      .or_default("auto");
+  keys.add_text("device", device, "Replay only this device of the trace; empty is all of them")
+      .or_default("");
+  keys.add("repeats", repeats, {"1", "1e9"}, "Times to replay it, end to end").or_default("1");
+  keys.add("speed", speed, {"1e-9", "1e9"}, "Divides the times between requests, and think times")
+      .or_default("1");
+  keys.add("strict", strict,
+           "Whether to refuse addresses past the end of the storage, and a second device, in "
+           "place of folding them")
+      .or_default("false");
+  keys.add("skip_empty", skips_empty,
+           "Whether to leave out requests for no bytes, and not refuse them")
+      .or_default("false");
+  keys.add("sector_size", sector_size, {"1B", "1MiB"}, "Of the formats that count in sectors")
+      .or_default("512B");
+  keys.add_choice("event", event, {"auto", "queued", "issued"},
+                  "Which of blkparse's events are the requests: Q, or D after merging; auto is "
+                  "queued if the trace has those")
+      .or_default("auto");
+}
+
+TracePass::TracePass(TextReader reader, const TraceFormat* format, const ReplaySpec& spec,
+                     Bytes capacity)
+    : file_(Location::named(reader.name())),
+      trace_(std::move(reader), hints_of(format, spec)),
+      spec_(spec),
+      capacity_(capacity) {}
+
+std::optional<PacedRequest> TracePass::next() {
+  while (trace_.next()) {
+    const TraceRecord& record = trace_.record();
+    const std::uint32_t device = number_of(record.device);
+    if (!is_wanted(record)) continue;
+    if (requests_++ == 0 && !trace_.state().clock_counts_waits) origin_ = record.time;
+    span_ = std::max(span_, scaled(record.time - origin_));
+    PacedRequest paced{record.request, span_, scaled(record.think_time), false};
+    paced.request.queue = spec_.device.empty() ? device : 0;
+    fold(paced.request);
+    return paced;
+  }
+  if (requests_ == 0) refuse_empty();
+  return std::nullopt;
+}
+
+std::uint32_t TracePass::number_of(const std::string& device) {
+  if (const auto found = devices_.find(device); found != devices_.end()) return found->second;
+  const auto number = static_cast<std::uint32_t>(devices_.size());
+  if (number < most_devices) devices_.emplace(device, number);
+  return number;
+}
+
+bool TracePass::is_wanted(const TraceRecord& record) {
+  if (!spec_.device.empty() && record.device != spec_.device) return false;
+  if (record.request.size > Bytes() || record.request.access == Access::flush) return true;
+  if (!spec_.skips_empty) {
+    throw InputError(trace_.location(),
+                     "the request is for no bytes; trace.skip_empty=true leaves such ones out");
+  }
+  ++empty_;
+  return false;
+}
+
+void TracePass::fold(BlockRequest& request) {
+  if (request.size > capacity_) {
+    throw InputError(trace_.location(),
+                     fmt::format("the request is for {}, more than the whole storage of {}",
+                                 to_text(request.size), to_text(capacity_)));
+  }
+  const std::uint64_t last_place = (capacity_ - request.size).value();
+  const bool is_past_the_end = request.address > last_place;
+  const bool is_of_another_device = request.queue > 0;
+  if (!is_past_the_end && !is_of_another_device) return;
+  if (spec_.strict) {
+    throw InputError(
+        trace_.location(),
+        is_past_the_end
+            ? fmt::format("the request reaches past the end of the storage, which holds {} bytes, "
+                          "and trace.strict is set",
+                          capacity_.value())
+            : fmt::format("{} is a second device, and trace.strict is set; choose one with "
+                          "trace.device",
+                          in_quotes(trace_.record().device)));
+  }
+  ++folded_;
+  past_the_end_ += is_past_the_end ? 1 : 0;
+  of_other_devices_ += is_of_another_device ? 1 : 0;
+  request.address = std::min(request.address % capacity_.value(), last_place);
+}
+
+Duration TracePass::scaled(TraceTime time) const {
+  if (time <= 0) return {};
+  if (spec_.speed == 1 && time <= longest_duration.value()) {
+    return Duration(static_cast<std::uint64_t>(time));
+  }
+  const double seconds = static_cast<double>(time) / picoseconds_per_second / spec_.speed;
+  if (seconds >= to_seconds(longest_duration)) {
+    throw InputError(trace_.location(),
+                     fmt::format("this is {:.4g} days into the {} trace, and a run can last 100; "
+                                 "check the format, or raise trace.speed",
+                                 seconds / 86400, trace_.format().name));
+  }
+  return from_seconds(seconds);
+}
+
+std::string TracePass::devices_in_words() const {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> names(std::min(devices_.size(), most_named));
+  for (const auto& [name, number] : devices_) {
+    if (number < names.size()) names[number] = in_quotes(name);
+  }
+  if (devices_.size() > most_named) {
+    names.push_back(fmt::format("{}{} more", devices_.size() == most_devices ? "at least " : "",
+                                devices_.size() - most_named));
+  }
+  return list_in_words(names, "and");
+}
+
+void TracePass::refuse_empty() const {
+  if (spec_.device.empty() || devices_.empty() || devices_.count(spec_.device) > 0) {
+    throw InputError(file_, "the trace is empty: it has no requests");
+  }
+  throw InputError(
+      file_,
+      fmt::format("trace.device is {}, but the trace has {}", in_quotes(spec_.device),
+                  devices_.count("") > 0 ? "no names for devices" : "only " + devices_in_words()));
+}
+
+void TracePass::warn_of_changes() const {
+  std::vector<std::string> causes;
+  if (past_the_end_ > 0) {
+    causes.push_back(fmt::format("{} past its end at {}", past_the_end_, to_text(capacity_)));
+  }
+  if (of_other_devices_ > 0) {
+    causes.push_back(
+        fmt::format("{} for other devices than the first (the trace has {}: {}; "
+                    "trace.device chooses one)",
+                    of_other_devices_, counted(devices_.size(), "device"), devices_in_words()));
+  }
+  if (folded_ > 0) {
+    warn(file_, fmt::format("folded {} of {} onto the storage: {}", folded_,
+                            counted(requests_, "request"), list_in_words(causes, "and")));
+  }
+  const std::uint64_t left_out = empty_ + trace_.state().other_commands;
+  if (left_out > 0) {
+    warn(file_, fmt::format("left out {} for no blocks", counted(left_out, "command")));
+  }
+}
+
+}  // namespace nearside

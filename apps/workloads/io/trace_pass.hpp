@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "apps/datasets/block_trace.hpp"
+#include "platform/core/parameters.hpp"
+
+namespace nearside {
+
+/// The keys under `trace.`.
+struct ReplaySpec {
+  enum class Loop : std::uint8_t { automatic, open, closed };
+  enum class Event : std::uint8_t { automatic, queued, issued };
+
+  Loop loop = Loop::automatic;
+  std::optional<std::uint64_t> depth;
+  std::string device;
+  std::uint64_t repeats = 1;
+  double speed = 1;
+  bool strict = false;
+  bool skips_empty = false;
+  Bytes sector_size;
+  Event event = Event::automatic;
+
+  void declare(Parameters& keys);
+};
+
+/// One reading of a trace: the requests of the chosen device, folded onto the storage and timed
+/// from the first of them.
+class TracePass {
+ public:
+  /// A null `format` is detected.
+  TracePass(TextReader reader, const TraceFormat* format, const ReplaySpec& spec, Bytes capacity);
+
+  /// None at the end. Its `not_before` never steps back. Throws InputError for a request that
+  /// cannot be replayed, and at the end of a trace that had none.
+  std::optional<PacedRequest> next();
+
+  /// At the end: one warning that counts what was folded, and one for what was left out.
+  void warn_of_changes() const;
+
+  [[nodiscard]] const BlockTrace& trace() const { return trace_; }
+  /// So far.
+  [[nodiscard]] std::uint64_t requests() const { return requests_; }
+  [[nodiscard]] Duration span() const { return span_; }
+
+ private:
+  std::uint32_t number_of(const std::string& device);
+  bool is_wanted(const TraceRecord& record);
+  void fold(BlockRequest& request);
+  [[nodiscard]] Duration scaled(TraceTime time) const;
+  [[nodiscard]] std::string devices_in_words() const;
+  [[noreturn]] void refuse_empty() const;
+
+  Location file_;
+  BlockTrace trace_;
+  const ReplaySpec& spec_;
+  Bytes capacity_;
+  std::map<std::string, std::uint32_t> devices_;  ///< Numbered as they appear.
+  TraceTime origin_ = 0;
+  Duration span_;
+  std::uint64_t requests_ = 0;
+  std::uint64_t folded_ = 0;
+  std::uint64_t past_the_end_ = 0;
+  std::uint64_t of_other_devices_ = 0;
+  std::uint64_t empty_ = 0;
+};
+
+}  // namespace nearside

@@ -1,0 +1,157 @@
+#include "apps/workloads/io/trace_replay.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "apps/workloads/io/trace_pass.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+/// More than any drive works on at once, and few enough to keep an overloaded run's memory small.
+constexpr std::uint64_t open_loop_depth = 4096;
+
+/// A trace, ready to be replayed.
+struct TraceSource {
+  std::string path;
+  const TraceFormat* format = nullptr;
+  ReplaySpec spec;
+  Bytes capacity;
+  std::uint64_t requests = 0;       ///< In one pass. Not known of a pipe.
+  std::shared_ptr<TracePass> pipe;  ///< Its only pass.
+
+  [[nodiscard]] std::shared_ptr<TracePass> open() const {
+    return pipe ? pipe : std::make_shared<TracePass>(TextReader(path), format, spec, capacity);
+  }
+};
+
+class ReplayProgram : public Program {
+ public:
+  ReplayProgram(const TraceSource& source, Placement placement)
+      : source_(source), placement_(placement) {}
+
+  void run(Context& host) override {
+    pass_ = source_.open();
+    upcoming_ = pass_->next();
+    const ReplaySpec& spec = source_.spec;
+    const TraceState& state = pass_->trace().state();
+    is_open_loop_ = spec.loop == ReplaySpec::Loop::open ||
+                    (spec.loop == ReplaySpec::Loop::automatic && state.has_timestamps);
+    keeps_times_ = is_open_loop_ || state.clock_counts_waits;
+    const Load load{spec.depth.value_or(is_open_loop_ ? open_loop_depth : 1), is_open_loop_,
+                    [this](Duration) { return next(); }};
+    host.on({placement_, 0}, [&load](Context& node) { node.submit(load); });
+    if (source_.pipe) pass_->warn_of_changes();
+  }
+
+  [[nodiscard]] std::vector<std::string> phases() const override { return {}; }
+  [[nodiscard]] double planned_pages() const override {
+    return static_cast<double>(source_.requests) * static_cast<double>(source_.spec.repeats);
+  }
+
+ private:
+  /// It reads one request ahead, so that the last one's think time does not prolong the run.
+  std::optional<PacedRequest> next() {
+    std::optional<PacedRequest> paced = upcoming_;
+    if (!paced) return paced;
+    paced->not_before = keeps_times_ ? pass_start_ + paced->not_before : Duration();
+    upcoming_ = pass_->next();
+    if (!upcoming_ && ++passes_done_ < source_.spec.repeats) begin_next_pass();
+    if (!upcoming_ || is_open_loop_) paced->think_time = {};
+    return paced;
+  }
+
+  /// It follows the last request after the mean time between two.
+  void begin_next_pass() {
+    const std::uint64_t gaps = std::max<std::uint64_t>(pass_->requests() - 1, 1);
+    if (keeps_times_) {
+      pass_start_ += pass_->span();
+      if (pass_start_ > longest_duration) throw_time_overflow();
+      pass_start_ += Duration(pass_->span().value() / gaps);
+      if (pass_start_ > longest_duration) throw_time_overflow();
+    }
+    pass_ = source_.open();
+    upcoming_ = pass_->next();
+  }
+
+  const TraceSource& source_;
+  Placement placement_;
+  std::shared_ptr<TracePass> pass_;
+  std::optional<PacedRequest> upcoming_;
+  std::uint64_t passes_done_ = 0;
+  Duration pass_start_;
+  bool is_open_loop_ = false;
+  bool keeps_times_ = false;
+};
+
+class TraceReplay : public Workload {
+ public:
+  explicit TraceReplay(ReplayOptions options) : options_(std::move(options)) {
+    if (!options_.format) return;
+    source_.format = find_trace_format(*options_.format);
+    if (source_.format == nullptr) {
+      throw InputError(Location::named("--format " + *options_.format),
+                       "expected " + trace_formats_in_words());
+    }
+  }
+
+  [[nodiscard]] bool is_load() const override { return true; }
+
+  void fit_to(const Machine& machine) override {
+    source_.capacity = machine.capacity;
+    auto pass = std::make_shared<TracePass>(std::move(*reader_), source_.format, source_.spec,
+                                            machine.capacity);
+    source_.format = &pass->trace().format();
+    if (is_pipe_ && !options_.only_checks) {
+      source_.pipe = std::move(pass);
+      return;
+    }
+    while (pass->next()) ++source_.requests;
+    pass->warn_of_changes();
+  }
+
+  [[nodiscard]] std::string data_in_words() const override {
+    return fmt::format("{} ({} format{})", source_.path, source_.format->name,
+                       source_.pipe ? "" : ", " + counted(source_.requests, "request"));
+  }
+
+  [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
+    return std::make_unique<ReplayProgram>(source_, target.placement());
+  }
+
+ private:
+  void declare_algorithm(Parameters& keys) override { source_.spec.declare(keys); }
+
+  void read(TextReader& reader) override {
+    source_.path = reader.name();
+    reader_ = std::make_unique<TextReader>(std::move(reader));
+    std::error_code error;
+    is_pipe_ = !std::filesystem::is_regular_file(source_.path, error);
+  }
+
+  void generate(const Config& /*config*/) override { throw InputError({}, "name a trace"); }
+
+  void prepare(const Config& /*config*/) override {
+    if (is_pipe_ && (options_.compares || source_.spec.repeats > 1)) {
+      throw InputError(Location::named(source_.path),
+                       "a pipe can be read only once; save it to a file for --compare or "
+                       "trace.repeats");
+    }
+  }
+
+  ReplayOptions options_;
+  TraceSource source_;
+  std::unique_ptr<TextReader> reader_;
+  bool is_pipe_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Workload> make_trace_replay(const ReplayOptions& options) {
+  return std::make_unique<TraceReplay>(options);
+}
+
+}  // namespace nearside

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "models/storage/stripe_map.hpp"
+#include "platform/sim/ports.hpp"
+#include "platform/sim/protocols.hpp"
+
+namespace nearside {
+
+/// Stripes block requests over any block devices, and takes no time itself. A read or a write
+/// becomes a request for each chunk, a trim one for each member that it touches, and a flush one
+/// for every member. A message goes to the member with the index of its destination.
+class Raid0 : public sc_core::sc_module {
+ public:
+  /// `member_capacity` is that of the smallest.
+  Raid0(const sc_core::sc_module_name& name, Simulation& simulation, StripeMap map,
+        Bytes member_capacity);
+
+  TargetPort host_port;
+  tlm::tlm_initiator_socket<>& member_socket(std::uint32_t member) {
+    return member_ports_.at(member).socket;
+  }
+
+  [[nodiscard]] Bytes capacity() const { return capacity_; }
+
+ private:
+  /// A request whose parts are with the members. It fails as the last to fail did.
+  struct Whole {
+    Request* request = nullptr;
+    std::uint64_t parts_left = 0;
+  };
+
+  struct Part {
+    Raid0* array = nullptr;
+    Whole* whole = nullptr;
+    Payload* payload = nullptr;
+
+    void finish();
+  };
+
+  void accept(Request& request);
+  void send_chunks(Whole& whole);
+  void send_part(Whole& whole, std::uint32_t member, std::uint64_t address, Bytes size,
+                 unsigned char* data);
+
+  StripeMap map_;
+  Bytes capacity_;
+  std::deque<InitiatorPort> member_ports_;
+  PayloadPool payloads_;
+  Pool<Whole> wholes_;
+  Pool<Part> parts_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,59 @@
+#include "models/system/system_config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "platform/core/presets.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr const char* storage_key = "system.storage";
+
+Config preset_config(const std::string& name) {
+  Config config;
+  if (!name.empty()) config.load(name);
+  return config;
+}
+
+std::string storage_in(const Config& config) {
+  const Setting* storage = config.find(storage_key);
+  return storage == nullptr ? "ssd" : to_lower(storage->text);
+}
+
+}  // namespace
+
+void add_system_defaults(Config& config, const std::string& fallback) {
+  const std::string name = config.system_preset().empty() ? fallback : config.system_preset();
+  const Config system = preset_config(name);
+  config.add_defaults(system);
+  const bool lacks_drive =
+      name.empty() ? config.find(storage_key) != nullptr : storage_in(config) != storage_in(system);
+  if (!lacks_drive) return;
+  // A kind that does not exist is reported when the key is bound.
+  const std::string base = "host-" + storage_in(config);
+  if (find_preset(base) != nullptr) config.add_defaults(preset_config(base));
+}
+
+void remove_absent_part(Config& config, const std::vector<std::string>& prefixes,
+                        const std::string& switch_key, const std::string& reason) {
+  const Setting* choice = config.find(switch_key);
+  const bool overrides_files = choice != nullptr && choice->from_command_line();
+  std::vector<std::string> keys;
+  for (const auto& entry : config.settings()) {
+    const std::string& key = entry.first;
+    const auto owns_key = [&key](const std::string& prefix) { return starts_with(key, prefix); };
+    if (key == switch_key || std::none_of(prefixes.begin(), prefixes.end(), owns_key)) continue;
+    const Setting& setting = entry.second;
+    if (!setting.from_preset && (setting.from_command_line() || !overrides_files)) {
+      throw InputError(setting.key_location, fmt::format("{} is not used, because {} (see {})",
+                                                         in_quotes(key), reason, switch_key));
+    }
+    keys.push_back(key);
+  }
+  for (const std::string& key : keys) config.erase(key);
+}
+
+}  // namespace nearside

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/core/config.hpp"
+
+// What a configuration needs before it is bound to a SystemSpec.
+namespace nearside {
+
+/// Adds the values of the `fallback` preset, if one is named and the configuration has no system
+/// preset of its own. If `system.storage` then asks for a kind of drive that no such preset has
+/// described, adds those of the base system for that kind.
+void add_system_defaults(Config& config, const std::string& fallback);
+
+/// Removes the keys of a part that the `switch_key` has left out of the system. Throws InputError
+/// for one that a user has set, unless a file set it and the command line switched the part off.
+void remove_absent_part(Config& config, const std::vector<std::string>& prefixes,
+                        const std::string& switch_key, const std::string& reason);
+
+}  // namespace nearside
