@@ -50,11 +50,12 @@ std::string missing_keys(std::vector<std::string> keys) {
       list_in_words(keys, "and"), list_in_words(systems));
 }
 
-template <class Value>
-Parameter& or_auto(Parameter& parameter, std::optional<Value>& field) {
+/// Makes a parameter take "auto", which leaves its optional value or its list empty.
+template <class Field>
+Parameter& or_auto(Parameter& parameter, Field& field) {
   parameter.accepts += ", or auto";
   parameter.fill = [&field, fill_value = parameter.fill](const Setting& given) {
-    field.reset();
+    field = Field();
     if (to_lower(given.text) != "auto") fill_value(given);
   };
   return parameter;
@@ -107,7 +108,8 @@ Parameter& Parameters::add_number(const char* name, Dimension dimension, Numbers
   parameter.fill = [=, accepts = parameter.accepts,
                     store = std::move(store)](const Setting& given) {
     const double value = parse_quantity(given.text, dimension);
-    if (value < parse_quantity(range.least, dimension) * (1 - rounding_slack) ||
+    const double least = parse_quantity(range.least, dimension);
+    if (value < least - (std::abs(least) * rounding_slack) ||
         value > parse_quantity(range.most, dimension) * (1 + rounding_slack)) {
       throw ValueError(
           fmt::format("{} is out of range; expected {}", in_quotes(given.text), accepts));
@@ -142,6 +144,16 @@ Parameter& Parameters::add(const char* name, std::optional<std::uint64_t>& field
                            const char* help) {
   return or_auto(add_number(name, dimension::number, Numbers::whole, range, help,
                             [&field](double value) { field = static_cast<std::uint64_t>(value); }),
+                 field);
+}
+
+Parameter& Parameters::add(const char* name, std::vector<std::uint64_t>& field, Range range,
+                           const char* help) {
+  return or_auto(or_list(add_number(name, dimension::number, Numbers::whole, range, help,
+                                    [&field](double value) {
+                                      field.push_back(static_cast<std::uint64_t>(value));
+                                    }),
+                         field),
                  field);
 }
 
@@ -190,6 +202,13 @@ Parameter& Parameters::add(const char* name, Bandwidth& field, Range range, cons
   return add_measure(name, field, dimension::bandwidth, range, help);
 }
 
+Parameter& Parameters::add(const char* name, std::optional<Bandwidth>& field, Range range,
+                           const char* help) {
+  return or_auto(add_number(name, dimension::bandwidth, Numbers::any, range, help,
+                            [&field](double value) { field = Bandwidth(value); }),
+                 field);
+}
+
 Parameter& Parameters::add(const char* name, Power& field, Range range, const char* help) {
   return add_measure(name, field, dimension::power, range, help);
 }
@@ -221,6 +240,11 @@ Parameter& Parameters::add(const char* name, std::vector<std::string>& field, co
   Parameter& parameter = declare(name, help, "a list, such as [x, y]");
   parameter.fill = [&field](const Setting& given) { field = list_items(given.text); };
   return parameter;
+}
+
+Parameter& Parameters::add_seconds(const char* name, double& field, Range range, const char* help) {
+  return add_number(name, dimension::time, Numbers::any, range, help,
+                    [&field](double value) { field = value; });
 }
 
 Parameter& Parameters::add_text(const char* name, std::string& field, const char* help) {

@@ -64,6 +64,9 @@ class Parameters {
   /// Also takes "auto", which leaves the field empty.
   Parameter& add(const char* name, std::optional<std::uint64_t>& field, Range range,
                  const char* help);
+  /// One whole number, or a list of them. "auto" is an empty list.
+  Parameter& add(const char* name, std::vector<std::uint64_t>& field, Range range,
+                 const char* help);
   Parameter& add(const char* name, double& field, Range range, const char* help);
   Parameter& add(const char* name, Bytes& field, Range range, const char* help);
   /// Also takes "auto", which leaves the field empty.
@@ -75,6 +78,8 @@ class Parameters {
   Parameter& add(const char* name, std::vector<Duration>& field, Range range, const char* help);
   Parameter& add(const char* name, Frequency& field, Range range, const char* help);
   Parameter& add(const char* name, Bandwidth& field, Range range, const char* help);
+  /// Also takes "auto", which leaves the field empty.
+  Parameter& add(const char* name, std::optional<Bandwidth>& field, Range range, const char* help);
   Parameter& add(const char* name, Power& field, Range range, const char* help);
   Parameter& add(const char* name, EnergyPerByte& field, Range range, const char* help);
   Parameter& add(const char* name, bool& field, const char* help);
@@ -82,6 +87,8 @@ class Parameters {
   Parameter& add(const char* name, std::vector<double>& field, const char* help);
   /// A list of names, such as ["x", "y"] or x,y.
   Parameter& add(const char* name, std::vector<std::string>& field, const char* help);
+  /// A time that may be negative.
+  Parameter& add_seconds(const char* name, double& field, Range range, const char* help);
   Parameter& add_text(const char* name, std::string& field, const char* help);
   /// A relative path in a configuration file starts from that file's folder.
   Parameter& add_path(const char* name, std::string& field, const char* help);

@@ -9,10 +9,10 @@ namespace nearside {
 
 EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
     : simulation_(simulation), component_(std::move(component)), index_(simulation.enrol(*this)) {
-  tallies_.push_back({component_.idle_power, component_.units, {}, 0});
-  tallies_.push_back({component_.held_power, 0, {}, 0});
+  tallies_.push_back({component_.idle_power, component_.units, {}, 0, {}});
+  tallies_.push_back({component_.held_power, 0, {}, 0, {}});
   for (const Activity& activity : component_.activities) {
-    tallies_.push_back({activity.power, 0, {}, 0});
+    tallies_.push_back({activity.power, 0, {}, 0, {}});
   }
 }
 
@@ -31,6 +31,15 @@ void EnergyMonitor::shift(UnitState from, UnitState to, std::uint32_t units) {
   }
   leaving.units -= units;
   entering.units += units;
+}
+
+void EnergyMonitor::set_idle_power(Power power) {
+  const Instant now = simulation_.agenda().now();
+  for (Tracer* tracer : simulation_.tracers()) tracer->will_change(*this, now);
+  Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
+  idle.surplus += Energy((idle.power - power).value() * static_cast<double>(idle.total(now)) /
+                         picoseconds_per_second);
+  idle.power = power;
 }
 
 void EnergyMonitor::add_waiting(std::int64_t requests) {
@@ -63,8 +72,8 @@ Usage EnergyMonitor::usage(Instant until) const {
     return static_cast<double>(unit_picoseconds) / component_.units / picoseconds_per_second;
   };
   const auto energy = [until](const Tally& tally) {
-    return Energy(tally.power.value() * static_cast<double>(tally.total(until)) /
-                  picoseconds_per_second);
+    return tally.surplus + Energy(tally.power.value() * static_cast<double>(tally.total(until)) /
+                                  picoseconds_per_second);
   };
   const Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
   const Tally& held = tallies_[static_cast<std::size_t>(UnitState::held)];

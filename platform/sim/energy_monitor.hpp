@@ -68,6 +68,8 @@ class EnergyMonitor {
   ~EnergyMonitor() = default;
 
   void shift(UnitState from, UnitState to, std::uint32_t units);
+  /// From now on, as when a disk spins down: it draws less, and is still idle.
+  void set_idle_power(Power power);
   void add_waiting(std::int64_t requests);
   void add_bytes(Bytes bytes) { bytes_ += bytes; }
 
@@ -91,6 +93,7 @@ class EnergyMonitor {
     std::uint32_t units = 0;
     Instant since;
     __uint128_t unit_picoseconds = 0;  ///< Up to `since`.
+    Energy surplus;                    ///< What was drawn beyond `power`, before that was changed.
 
     [[nodiscard]] __uint128_t total(Instant until) const {
       return unit_picoseconds + (__uint128_t{(until - since).value()} * units);

@@ -15,6 +15,7 @@
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/catalogue.hpp"
+#include "tools/nearside/import/import.hpp"
 #include "tools/nearside/reproduce/reproduce.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 #include "tools/nearside/sweep/sweep.hpp"
@@ -29,6 +30,7 @@ std::string help() {
   }
   commands.add({"sweep", "Run a scenario for every combination of some values"});
   commands.add({"reproduce", "Simulate the published results, and judge each"});
+  commands.add({"import FORMAT FILE", "Print a device of DiskSim or MQSim as a configuration"});
   commands.add({"list", "List the presets, workloads and components"});
   commands.add({"describe NAME", "Show the keys of one, with their values and sources"});
   return "Usage: nearside COMMAND [OPTION]...\n"
@@ -42,6 +44,7 @@ std::string help() {
          "  nearside run --config my.toml --workload spmv --json -\n"
          "  nearside sweep --vary coproc.cores=1,4,16 --out cores -- spu --workload kmeans\n"
          "  nearside reproduce spu\n"
+         "  nearside import disksim drive.diskspecs > drive.toml\n"
          "  nearside describe spu\n"
          "  nearside describe script\n\n"
          "'nearside COMMAND --help' lists a command's options.\n";
@@ -67,6 +70,8 @@ void dispatch(int argc, char** argv) {
     sweep(argv[0], {words.begin() + 1, words.end()});
   } else if (command == "reproduce") {
     reproduce(argv[0], {words.begin() + 1, words.end()});
+  } else if (command == "import") {
+    import_device({words.begin() + 1, words.end()});
   } else if (command == "help" || std::any_of(words.begin(), words.end(), asks_for_help)) {
     print(help());
   } else if (command == "--version") {
@@ -78,7 +83,7 @@ void dispatch(int argc, char** argv) {
     if (words.size() != 2) throw InputError({}, "describe takes one name; see 'nearside list'");
     print(describe(words[1]));
   } else {
-    std::vector<std::string> known{"list", "describe", "sweep", "reproduce"};
+    std::vector<std::string> known{"list", "describe", "sweep", "reproduce", "import"};
     for (const Scenario& scenario : scenarios()) known.emplace_back(scenario.name);
     throw InputError({}, "unknown command " + in_quotes(command) +
                              suggestion(command, known, "; see 'nearside --help'"));

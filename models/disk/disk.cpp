@@ -1,0 +1,42 @@
+#include "models/disk/disk.hpp"
+
+#include "models/storage/block_protocol.hpp"
+
+namespace nearside {
+
+Disk::Disk(const sc_core::sc_module_name& name, Simulation& simulation, const DiskSpec& spec)
+    : sc_module(name),
+      host_port(simulation, "host_port", [this](Request& request) { accept(request, true); }),
+      local_port(simulation, "local_port", [this](Request& request) { accept(request, false); }),
+      simulation_(simulation),
+      controller_(*this, simulation, spec) {}
+
+// SystemC refuses a socket that is bound to nothing.
+void Disk::before_end_of_elaboration() {
+  for (TargetPort* port : {&host_port, &local_port}) {
+    if (port->socket.get_base_port().bind_count() > 0) continue;
+    plugs_.emplace_back(simulation_, sc_core::sc_gen_unique_name("plug")).socket.bind(port->socket);
+  }
+}
+
+void Disk::accept(Request& request, bool crosses_bus) {
+  const Payload& payload = request.payload();
+  if (find_extension<MessageFields>(payload) != nullptr) {
+    controller_.carry_over_bus(request);
+    return;
+  }
+  const tlm::tlm_response_status status = judge_block_request(payload, capacity());
+  if (status != tlm::TLM_OK_RESPONSE) {
+    request.refuse(status);
+    return;
+  }
+  contents_.serve(payload);
+  const BlockRequest block = block_request_in(payload);
+  if (block.access == Access::trim) {
+    request.complete();
+  } else {
+    controller_.execute(request, block, crosses_bus);
+  }
+}
+
+}  // namespace nearside

@@ -1,0 +1,259 @@
+#include "models/disk/mechanism.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "models/disk/read_ahead.hpp"
+#include "models/disk/scheduler.hpp"
+
+namespace nearside::disk {
+namespace {
+
+Component mechanism_component(std::string name, const PowerSpec& power) {
+  return {std::move(name),
+          "disk mechanisms",
+          1,
+          power.idle,
+          power.idle,
+          {{"seek", power.seek},
+           {"rotate", power.idle},
+           {"transfer", power.transfer},
+           {"spin_up", power.spin_up}}};
+}
+
+}  // namespace
+
+Mechanism::Mechanism(Simulation& simulation, std::string name, const DiskSpec& spec,
+                     DiskCounts& counts)
+    : agenda_(simulation.agenda()),
+      spec_(spec),
+      counts_(counts),
+      monitor_(simulation, mechanism_component(std::move(name), spec.power)),
+      mechanics_(spec),
+      cache_(spec.cache.segments, spec.segment_sectors()),
+      sectors_(spec.layout.capacity ? units_to_hold(*spec.layout.capacity, spec.layout.sector_size)
+                                    : mechanics_.layout().sectors()) {
+  rest();
+}
+
+void Mechanism::submit(MediaJob& job) {
+  job.place = mechanics_.layout().locate(job.sectors.begin);
+  job.any_order = job.writes ? spec_.zero_latency_write : spec_.zero_latency_read;
+  waiting_.push_back(&job);
+  monitor_.add_waiting(1);
+  if (is_reading_ahead()) {
+    stop_reading_ahead();
+  } else if (state_ == State::idle) {
+    start_next();
+  } else if (state_ == State::standby) {
+    ++counts_.spin_ups;
+    enter_until(State::spinning_up, agenda_.now() + spec_.spin_up_time);
+  }
+}
+
+std::uint64_t Mechanism::look_up(Sectors read) {
+  cache_what_was_read_ahead();
+  Sectors segment{read.begin, read.begin};
+  while (segment.end < read.end) {
+    const Sectors more = cache_.find(segment.end);
+    if (more.empty()) break;
+    segment = more;
+  }
+  if (is_reading_ahead() && segment.end == ahead_.sectors.begin) {
+    ahead_.sectors.end =
+        std::max(ahead_.sectors.end,
+                 read_ahead_end(spec_, mechanics_.layout(), sectors_, segment.begin, read.end));
+  } else if (state_ == State::idle && spec_.cache.read_ahead_on_hit && segment.end >= read.end) {
+    plan_read_ahead(segment, read.end);
+    if (!ahead_.sectors.empty()) start_next();
+  }
+  return std::min(segment.end, read.end);
+}
+
+void Mechanism::note_write(Sectors written) {
+  cache_what_was_read_ahead();
+  cache_.forget(written);
+  filled_segment_ = {};
+  if (spec_.cache.keeps_writes) cache_.add(written);
+}
+
+void Mechanism::enter(State state) {
+  if (state == state_) return;
+  const auto unit_state = [](State of) {
+    return of >= State::idle ? UnitState::idle : activity_state(static_cast<std::size_t>(of));
+  };
+  if (state == State::standby) monitor_.set_idle_power(spec_.power.standby);
+  if (state_ == State::standby) monitor_.set_idle_power(spec_.power.idle);
+  monitor_.shift(unit_state(state_), unit_state(state), 1);
+  state_ = state;
+}
+
+void Mechanism::enter_until(State state, Instant end) {
+  enter(state);
+  state_end_ = end;
+  agenda_.after(end - agenda_.now(), then<&Mechanism::state_ended>(this));
+}
+
+void Mechanism::state_ended() {
+  if (agenda_.now() != state_end_) return;
+  state_end_ = longest_duration;
+  if (state_ == State::transferring) {
+    finish_pass();
+  } else if (state_ == State::spinning_up || (is_reading_ahead() && !waiting_.empty())) {
+    start_next();
+  } else {
+    follow_pass();
+  }
+}
+
+void Mechanism::start_next() {
+  serve_reads_from(filled_segment_);
+  if (!waiting_.empty()) {
+    const std::size_t chosen =
+        choose_access(spec_.scheduler, waiting_, mechanics_, next_sector_, agenda_.now());
+    access_ = waiting_[chosen];
+    waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(chosen));
+    monitor_.add_waiting(-1);
+    ahead_.sectors = {};
+    start_pass();
+  } else if (!ahead_.sectors.empty()) {
+    access_ = &ahead_;
+    ahead_.place = mechanics_.layout().locate(ahead_.sectors.begin);
+    start_pass();
+  } else {
+    rest();
+  }
+}
+
+// What was read while a request waited would cost it a whole turn to read again.
+void Mechanism::serve_reads_from(Sectors segment) {
+  const Instant now = agenda_.now();
+  for (auto access = waiting_.begin(); access != waiting_.end();) {
+    auto& job = static_cast<MediaJob&>(**access);
+    if (job.writes || !segment.contains(job.sectors.begin)) {
+      ++access;
+      continue;
+    }
+    const Sectors cached{job.sectors.begin, std::min(job.sectors.end, segment.end)};
+    job.sectors.begin = cached.end;
+    job.reading({cached, {}, now, now, now, 1});
+    if (!job.sectors.empty()) {
+      job.place = mechanics_.layout().locate(job.sectors.begin);
+      ++access;
+      continue;
+    }
+    access = waiting_.erase(access);
+    monitor_.add_waiting(-1);
+    plan_read_ahead(segment, cached.end);
+    job.left_medium();
+  }
+}
+
+void Mechanism::start_pass() {
+  pass_ = mechanics_.plan(*access_, agenda_.now());
+  if (mechanics_.distance_to(pass_.place) > 0) ++counts_.seeks;
+  mechanics_.move_to(pass_.place);
+  follow_pass();
+}
+
+void Mechanism::follow_pass() {
+  if (agenda_.now() < pass_.positioned) {
+    enter_until(State::seeking, pass_.positioned);
+  } else if (agenda_.now() < pass_.transfer_start) {
+    enter_until(State::rotating, pass_.transfer_start);
+  } else {
+    enter_until(State::transferring, pass_.end);
+    if (!is_reading_ahead() && !access_->writes) static_cast<MediaJob*>(access_)->reading(pass_);
+  }
+}
+
+void Mechanism::finish_pass() {
+  const Bytes moved = spec_.layout.sector_size * pass_.sectors.size();
+  monitor_.add_bytes(moved);
+  (access_->writes ? counts_.bytes_written : counts_.bytes_read) += moved;
+  next_sector_ = pass_.sectors.end;
+  if (is_reading_ahead()) {
+    cache_what_was_read_ahead();
+    start_next();
+    return;
+  }
+  auto& job = static_cast<MediaJob&>(*access_);
+  if (!job.writes) filled_segment_ = cache_.add(sectors_seen());
+  job.sectors.begin = pass_.sectors.end;
+  job.reads_first = false;
+  if (!job.sectors.empty()) {
+    job.place = mechanics_.layout().locate(job.sectors.begin);
+    start_pass();
+    return;
+  }
+  if (!job.writes && waiting_.empty()) plan_read_ahead(filled_segment_, job.sectors.end);
+  job.left_medium();
+  start_next();
+}
+
+Sectors Mechanism::sectors_seen() const {
+  if (!spec_.cache.keeps_passing_sectors) return pass_.sectors;
+  const Duration wait = pass_.transfer_start - pass_.positioned;
+  const std::uint64_t passed =
+      mechanics_.spindle().sectors_passed(0, pass_.place.sectors_per_track, wait);
+  const std::uint64_t earlier =
+      std::min({passed, std::uint64_t{pass_.place.before}, pass_.sectors.begin});
+  return {pass_.sectors.begin - earlier, pass_.sectors.end};
+}
+
+void Mechanism::plan_read_ahead(Sectors segment, std::uint64_t request_end) {
+  const std::uint64_t begin = std::max(segment.end, request_end);
+  ahead_.sectors = {begin, std::max(begin, read_ahead_end(spec_, mechanics_.layout(), sectors_,
+                                                          segment.begin, request_end))};
+}
+
+// A pass is one event, so its sectors are counted only when somebody asks.
+void Mechanism::cache_what_was_read_ahead() {
+  if (!is_reading_ahead() || state_ != State::transferring) return;
+  const std::uint64_t reached =
+      pass_.sectors.begin +
+      mechanics_.spindle().sectors_passed(pass_.place.angle, pass_.place.sectors_per_track,
+                                          agenda_.now() - pass_.transfer_start);
+  if (reached == ahead_.sectors.begin) return;
+  filled_segment_ = cache_.add({ahead_.sectors.begin, reached});
+  ahead_.sectors.begin = reached;
+}
+
+// A seek runs to its end. A transfer stops after the sector that is under the head, from where a
+// read of the next goes on without a gap.
+void Mechanism::stop_reading_ahead() {
+  if (state_ == State::rotating) start_next();
+  if (state_ != State::transferring || !is_reading_ahead()) return;
+  cache_what_was_read_ahead();
+  const std::uint64_t end = ahead_.sectors.begin + 1;
+  if (end >= pass_.sectors.end) return;
+  const Place& place = pass_.place;
+  pass_.sectors.end = end;
+  pass_.end = pass_.transfer_start + mechanics_.spindle().turn(place.angle,
+                                                               place.angle + pass_.sectors.size(),
+                                                               place.sectors_per_track);
+  enter_until(State::transferring, pass_.end);
+}
+
+void Mechanism::rest() {
+  enter(State::idle);
+  access_ = nullptr;
+  state_end_ = longest_duration;
+  idle_since_ = agenda_.now();
+  if (spec_.spin_down_after == Duration() || idle_timer_runs_) return;
+  idle_timer_runs_ = true;
+  agenda_.after_timeout(spec_.spin_down_after, then<&Mechanism::idle_timer_ended>(this));
+}
+
+// One timer serves many short rests: it is set again for what remains of the latest.
+void Mechanism::idle_timer_ended() {
+  const Duration rested = agenda_.now() - idle_since_;
+  idle_timer_runs_ = state_ == State::idle && rested < spec_.spin_down_after;
+  if (idle_timer_runs_) {
+    agenda_.after_timeout(spec_.spin_down_after - rested, then<&Mechanism::idle_timer_ended>(this));
+  } else if (state_ == State::idle) {
+    enter(State::standby);
+  }
+}
+
+}  // namespace nearside::disk

@@ -1,0 +1,207 @@
+// A disksim_disk: its bus, overheads, cache and queue.
+
+#include "tools/nearside/import/disksim.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "platform/core/text.hpp"
+#include "tools/nearside/import/disksim_keys.hpp"
+
+namespace nearside {
+namespace disksim {
+namespace {
+
+std::string toml_rate(double milliseconds_per_block) {
+  return fmt::format("\"{:.7g}MB/s\"", block_bytes / milliseconds_per_block / 1e3);
+}
+
+void import_bus(Node& drive, DiskKeys& keys) {
+  const Node& block_time = drive.at("Bulk sector transfer time");
+  if (block_time.real() != 0) {
+    keys.set("bus.bandwidth", toml_rate(block_time.real()), block_time);
+  } else {
+    keys.set("bus.bandwidth", toml_string("5MB/s"), block_time,
+             "the drive leaves it to its bus; SCSI's synchronous rate", Source::assumed);
+    warn(block_time.span.location(),
+         "the drive takes its transfer time from a bus in the .parv file, so 5MB/s is assumed; "
+         "set disk.bus.bandwidth to 512 bytes over that bus's block transfer time");
+  }
+  const Node& mark = drive.at("High (read) water mark");
+  keys.set("bus.read_threshold", fmt::format("{}", mark.real()), mark);
+  const Node& by_request = drive.at("Set watermark by reqsize");
+  if (!by_request.flag() && mark.real() != 0) {
+    keys.leave_out(by_request, "the mark is always a share of the request");
+  }
+}
+
+void import_overheads(Node& drive, DiskKeys& keys) {
+  const double scale = drive.at("Time scale for overheads").real();
+  const auto time = [&](const std::string& setting) {
+    const Node& value = drive.at(setting);
+    if (value.real() < 0) value.refuse("an overhead cannot be negative");
+    return value.real() * scale;
+  };
+  const double per_request = time("Per-request overhead time");
+  const double preparation = time("Data preparation overhead");
+  const auto set_command = [&](const char* key, const std::string& setting, double more) {
+    const std::vector<double> times{time(setting + " after read") + per_request + more,
+                                    time(setting + " after write") + per_request + more};
+    keys.set(key, toml_list(times), drive.at(setting + " after read"),
+             setting + " after read and after write" + (more > 0 ? ", with data preparation" : ""));
+  };
+  set_command("overhead.read_hit", "Read hit over.", preparation);
+  set_command("overhead.read_miss", "Read miss over.", 0);
+  set_command("overhead.cached_write", "Write hit over.", preparation);
+  set_command("overhead.direct_write", "Write miss over.", 0);
+
+  const double reselect = time("First reselect overhead");
+  const bool stays = drive.at("Never disconnect").flag();
+  keys.set("overhead.reconnect", toml_milliseconds(stays ? 0 : reselect + preparation),
+           drive.at("First reselect overhead"),
+           stays ? "Never disconnect" : "First reselect overhead, with data preparation");
+  for (const auto& [key, setting] :
+       {std::pair{"overhead.read_completion", "Read completion overhead"},
+        {"overhead.write_completion", "Write completion overhead"}}) {
+    keys.set(key, toml_milliseconds(time(setting)), drive.at(setting));
+  }
+}
+
+void import_read_ahead(Node& drive, DiskKeys& keys) {
+  constexpr std::array policies{"none", "track", "cylinder", "segment", "next_track"};
+  const Node& policy = drive.at("Buffer continuous read");
+  const std::string name = policies.at(policy.count(policies.size() - 1));
+  keys.set("cache.read_ahead", toml_string(name), policy);
+  const Node& most = drive.at("Maximum read-ahead (blks)");
+  if (name == "next_track") {
+    keys.leave_out(most, "DiskSim ignores it too, when it reads ahead by tracks");
+  } else if (most.count() > 0) {
+    keys.set("cache.read_ahead_limit", toml_blocks(most.count()), most);
+  }
+  keys.set_flag("cache.read_ahead_on_hit", drive.at("Read-ahead on idle hit"));
+  keys.set_flag("cache.keeps_passing_sectors", drive.at("Read any free blocks"));
+}
+
+void import_cache(Node& drive, DiskKeys& keys) {
+  // A segment that is set aside for writes serves no reads.
+  const bool set_aside = drive.at("Use separate write segment").flag();
+  const Node& enabled = drive.at("Enable caching in buffer");
+  const Node& segments = drive.at("Number of buffer segments");
+  if (set_aside && segments.count() < 2) segments.refuse("a separate write segment needs two");
+  if (enabled.flag()) {
+    keys.set("cache.segments", std::to_string(segments.count() - (set_aside ? 1 : 0)), segments,
+             segments.name + (set_aside ? ", less the separate write segment" : ""));
+  } else {
+    keys.set("cache.segments", "0", enabled);
+  }
+  const Node& size = drive.at("Segment size (in blks)");
+  keys.set("cache.segment_size", toml_blocks(size.count()), size);
+  import_read_ahead(drive, keys);
+
+  const Node& hits = drive.at("Allow read hits on write data");
+  keys.set("cache.keeps_writes", toml_flag(hits.flag() && !set_aside), hits,
+           set_aside ? "Use separate write segment" : "");
+  const Node& level = drive.at("Fast write level");
+  keys.set("cache.write_back", toml_flag(level.count(2) > 0), level);
+  keys.set_count("cache.write_segments", drive.at("Maximum number of write segments"));
+}
+
+/// The scheduler that is, or is most like, one of DiskSim's policies.
+std::pair<const char*, bool> nearest_scheduler(std::uint64_t policy) {
+  switch (policy) {
+    case 1:
+      return {"fcfs", true};
+    case 28:
+      return {"fcfs", false};
+    case 3:
+    case 6:
+      return {"clook", true};
+    case 2:
+    case 5:
+      return {"clook", false};
+    case 4:
+    case 7:
+      return {"sstf", true};
+    case 17:
+    case 18:
+    case 19:
+      return {"sstf", false};
+    default:
+      return {"sptf", policy == 8};
+  }
+}
+
+void import_queue(Node& drive, DiskKeys& keys) {
+  const Node& policy =
+      drive.at("Scheduler").block_of_type("disksim_ioqueue").at("Scheduling policy");
+  if (policy.count(28) == 0) policy.refuse("expected 1 to 28, not 0");
+  const auto [scheduler, is_exact] = nearest_scheduler(policy.count());
+  keys.set("scheduler", toml_string(scheduler), policy);
+  if (!is_exact) keys.leave_out(policy, fmt::format("{} is the nearest", scheduler));
+  keys.set_count("queue_depth", drive.at("Max queue length"));
+}
+
+std::string value_text(const Node& value) {
+  if (value.kind != Node::Kind::list) return value.text;
+  std::string text;
+  for (const Node& item : value.children) text += (text.empty() ? "" : ", ") + value_text(item);
+  return "[" + text + "]";
+}
+
+void list_unused(const Node& node, std::vector<Imported::Leftover>& leftovers) {
+  for (const Node& child : node.children) {
+    if (child.name.empty() || child.used) {
+      list_unused(child, leftovers);
+      continue;
+    }
+    const Imported::Leftover leftover{child.name, value_text(child), ""};
+    const auto same = [&leftover](const Imported::Leftover& other) {
+      return other.name == leftover.name && other.value == leftover.value;
+    };
+    if (std::none_of(leftovers.begin(), leftovers.end(), same)) leftovers.push_back(leftover);
+  }
+}
+
+Node& first_drive(std::vector<Node>& blocks, const std::string& path) {
+  const auto is_drive = [](const Node& block) { return block.block_type() == "disksim_disk"; };
+  const auto drive = std::find_if(blocks.begin(), blocks.end(), is_drive);
+  if (drive == blocks.end()) {
+    throw InputError(blocks.empty() ? Location::named(path) : blocks.front().span.location(),
+                     "there is no 'disksim_disk NAME { ... }' here; give the .diskspecs file");
+  }
+  const auto another = std::find_if(drive + 1, blocks.end(), is_drive);
+  if (another != blocks.end()) {
+    warn(another->span.location(), "only the file's first drive is imported");
+  }
+  return *drive;
+}
+
+}  // namespace
+}  // namespace disksim
+
+Imported import_disksim(const std::string& path) {
+  std::vector<disksim::Node> blocks = disksim::read_blocks(path);
+  disksim::Node& drive = disksim::first_drive(blocks, path);
+  disksim::Node& model = drive.at("Model").block_of_type("dm_disk");
+
+  Imported imported;
+  imported.description =
+      fmt::format("A host with DiskSim's drive {}",
+                  trim(std::string_view(drive.text).substr(drive.block_type().size())));
+  disksim::DiskKeys keys(imported);
+  disksim::import_layout(model, keys);
+  disksim::import_mechanics(model, keys);
+  keys.set_flag("zero_latency_read", drive.at("Immediate buffer read"));
+  keys.set_flag("zero_latency_write", drive.at("Immediate buffer write"));
+  disksim::import_queue(drive, keys);
+  disksim::import_bus(drive, keys);
+  disksim::import_overheads(drive, keys);
+  disksim::import_cache(drive, keys);
+  keys.check(drive);
+  disksim::list_unused(drive, imported.leftovers);
+  return imported;
+}
+
+}  // namespace nearside

@@ -1,0 +1,234 @@
+#include "tools/nearside/import/disksim_syntax.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+#include "platform/core/text_reader.hpp"
+
+namespace nearside::disksim {
+namespace {
+
+constexpr std::string_view punctuation = "{}[]=,";
+constexpr std::size_t deepest_nesting = 32;
+
+/// A mark, or all the text between two marks on a line. An empty one ends the file.
+struct Token {
+  std::string text;
+  Span span;
+};
+
+std::vector<Token> read_tokens(const std::string& path) {
+  TextReader reader(path);
+  std::vector<Token> tokens;
+  auto place = std::make_shared<const Location>(Location::named(path));
+  while (reader.next()) {
+    const std::string_view line = reader.plain_line();
+    std::string_view rest = trim(line.substr(0, line.find('#')));
+    if (!rest.empty()) place = std::make_shared<const Location>(reader.location());
+    while (!rest.empty()) {
+      const std::size_t length = std::max<std::size_t>(1, rest.find_first_of(punctuation));
+      const std::string_view text = trim(rest.substr(0, length));
+      const auto column = static_cast<std::size_t>(text.data() - line.data()) + 1;
+      tokens.push_back({std::string(text), {place, column, text.size()}});
+      rest = trim(rest.substr(text.size()));
+    }
+  }
+  tokens.push_back({"", {place, 0, 1}});
+  return tokens;
+}
+
+/// What follows `keyword` and a blank at the start of `text`.
+std::optional<std::string> after_keyword(std::string_view text, std::string_view keyword) {
+  if (!starts_with(text, keyword) || text.size() == keyword.size() ||
+      !is_blank(text[keyword.size()])) {
+    return std::nullopt;
+  }
+  return std::string(trim(text.substr(keyword.size())));
+}
+
+class FileParser {
+ public:
+  FileParser(const std::string& path, std::size_t depth)
+      : tokens_(read_tokens(path)), depth_(depth) {}
+
+  std::vector<Node> top_level() {
+    std::vector<Node> blocks;
+    while (!peek().text.empty()) {
+      if (peek().text == "instantiate") {
+        take();
+        value();
+        take_word("'as' and a name");
+      } else if (after_keyword(peek().text, "source")) {
+        std::vector<Node> more = sourced(take_word("a file"));
+        std::move(more.begin(), more.end(), std::back_inserter(blocks));
+      } else {
+        blocks.push_back(block(take_word("a block, such as 'disksim_disk NAME {'")));
+      }
+    }
+    return blocks;
+  }
+
+ private:
+  [[nodiscard]] const Token& peek() const { return tokens_[next_]; }
+  const Token& take() { return tokens_[next_++]; }
+
+  bool skip(std::string_view mark) {
+    if (peek().text != mark) return false;
+    take();
+    return true;
+  }
+
+  [[noreturn]] void expected(const std::string& what) const {
+    const std::string& found = peek().text;
+    throw InputError(peek().span.location(),
+                     fmt::format("expected {}, but {}", what,
+                                 found.empty() ? "the file ends" : "found " + in_quotes(found)));
+  }
+
+  Node take_word(const std::string& what) {
+    if (peek().text.empty() || punctuation.find(peek().text.front()) != std::string_view::npos) {
+      expected(what);
+    }
+    Node node;
+    node.span = peek().span;
+    node.text = take().text;
+    return node;
+  }
+
+  Node value() {
+    if (depth_ == deepest_nesting) expected("fewer levels of blocks, lists and sourced files");
+    ++depth_;
+    Node node = peek().text == "[" ? list() : take_word("a value");
+    if (node.kind == Node::Kind::word && peek().text == "{") {
+      node = block(std::move(node));
+    } else if (after_keyword(node.text, "source")) {
+      std::vector<Node> blocks = sourced(node);
+      if (blocks.size() != 1)
+        node.refuse(
+            fmt::format("that file has {}, where one is needed", counted(blocks.size(), "block")));
+      node = std::move(blocks.front());
+    }
+    --depth_;
+    return node;
+  }
+
+  Node list() {
+    Node node;
+    node.kind = Node::Kind::list;
+    node.span = take().span;
+    while (!skip("]")) {
+      node.children.push_back(value());
+      if (!skip(",") && peek().text != "]") expected("',' or ']'");
+    }
+    return node;
+  }
+
+  Node block(Node node) {
+    node.kind = Node::Kind::block;
+    if (!skip("{"))
+      node.refuse("expected a block, such as 'disksim_disk NAME {', but found " +
+                  in_quotes(node.text));
+    while (!skip("}")) {
+      const Node name = take_word("a setting or '}'");
+      if (!skip("=")) name.refuse("expected 'SETTING = VALUE', but found " + in_quotes(name.text));
+      const auto same = [&name](const Node& other) { return other.name == name.text; };
+      if (std::any_of(node.children.begin(), node.children.end(), same)) {
+        name.refuse(in_quotes(name.text) + " is set twice");
+      }
+      node.children.emplace_back(value()).name = name.text;
+      skip(",");
+    }
+    return node;
+  }
+
+  [[nodiscard]] std::vector<Node> sourced(Node statement) const {
+    if (depth_ >= deepest_nesting - 1) statement.refuse("the files source each other in a circle");
+    statement.text = after_keyword(statement.text, "source").value_or("");
+    return FileParser(statement.path(), depth_ + 1).top_level();
+  }
+
+  std::vector<Token> tokens_;
+  std::size_t next_ = 0;
+  std::size_t depth_;
+};
+
+}  // namespace
+
+Location Span::location() const {
+  Location where = *line;
+  where.column = column;
+  where.length = length;
+  return where;
+}
+
+void Node::refuse(const std::string& cause) const {
+  throw InputError(span.location(), name.empty() ? cause : name + ": " + cause);
+}
+
+Node* Node::find(std::string_view setting) {
+  const std::string wanted = to_lower(setting);
+  for (Node& child : children) {
+    if (to_lower(child.name) != wanted) continue;
+    child.used = true;
+    return &child;
+  }
+  return nullptr;
+}
+
+Node& Node::at(std::string_view setting) {
+  if (Node* child = find(setting)) return *child;
+  throw InputError(span.location(),
+                   fmt::format("this {} lacks the setting '{}'", block_type(), setting));
+}
+
+double Node::real() const {
+  const std::optional<double> value = parse_real(word());
+  if (!value) refuse("expected a number, not " + in_quotes(text));
+  return *value;
+}
+
+std::uint64_t Node::count(std::uint64_t most) const {
+  const std::optional<std::uint64_t> value = parse_count(word());
+  if (!value) refuse("expected a whole number from 0 up, not " + in_quotes(text));
+  if (*value > most) refuse(fmt::format("expected 0 to {}, not {}", most, *value));
+  return *value;
+}
+
+const std::string& Node::word() const {
+  if (kind != Kind::word) refuse("expected a single value, not a list or a block");
+  return text;
+}
+
+std::vector<Node>& Node::items() {
+  if (kind != Kind::list) refuse("expected a list in [ ]");
+  return children;
+}
+
+Node& Node::block_of_type(std::string_view type) {
+  if (kind != Kind::block) refuse(fmt::format("expected a block, '{} {{ ... }}'", type));
+  if (block_type() != type) {
+    refuse(fmt::format("only a {} can be imported here, not {}", type, in_quotes(block_type())));
+  }
+  return *this;
+}
+
+std::string Node::path() const {
+  const std::filesystem::path file =
+      std::filesystem::path(span.line->source).parent_path() / without_quotes(word());
+  std::error_code error;
+  if (!std::filesystem::exists(file, error)) refuse("there is no file " + in_quotes(file.string()));
+  return file.string();
+}
+
+std::vector<Node> read_blocks(const std::string& path) {
+  return FileParser(path, 0).top_level();
+}
+
+}  // namespace nearside::disksim
