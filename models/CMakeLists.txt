@@ -1,18 +1,32 @@
 # The specs need no SystemC, so the front end can describe them.
 nearside_library(nearside_specs
   cpu/processor_spec.cpp
+  flash/ssd_check.cpp
   flash/ssd_spec.cpp
+  ftl/ftl_layout.cpp
+  ftl/ftl_spec.cpp
   system/system_spec.cpp)
 target_link_libraries(nearside_specs PUBLIC nearside_core)
 
 nearside_library(nearside_models
   cpu/memory.cpp
   cpu/node.cpp
+  flash/collector.cpp
   flash/data_mover.cpp
   flash/die_queue.cpp
+  flash/die_turns.cpp
+  flash/ftl.cpp
+  flash/host_queues.cpp
+  flash/mapping_cache.cpp
   flash/package.cpp
   flash/package_ring.cpp
+  flash/region.cpp
   flash/ssd.cpp
+  flash/write_buffer.cpp
+  ftl/block_table.cpp
+  ftl/initial_state.cpp
+  ftl/region_map.cpp
+  ftl/steady_state.cpp
   link/host_link.cpp
   storage/block_protocol.cpp
   storage/content_store.cpp
@@ -22,5 +36,5 @@ nearside_library(nearside_models
   system/storage_sink.cpp
   system/stream_run.cpp
   system/system.cpp)
-target_link_libraries(nearside_models PUBLIC nearside_specs nearside_sim)
+target_link_libraries(nearside_models PUBLIC nearside_specs nearside_sim PRIVATE Boost::headers)
 target_precompile_headers(nearside_models REUSE_FROM nearside_sim)

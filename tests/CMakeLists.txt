@@ -16,6 +16,8 @@ nearside_executable(nearside-tests
   models/context_test.cpp
   models/flash_test.cpp
   models/formulas_test.cpp
+  models/ftl_test.cpp
+  models/ssd_test.cpp
   platform/core/config_test.cpp
   platform/core/files_test.cpp
   platform/core/values_test.cpp

@@ -24,6 +24,7 @@ class Channel : public sc_core::sc_module {
   }
 
   Package& package(std::uint32_t position) { return packages_.at(position); }
+  [[nodiscard]] const std::deque<Package>& packages() const { return packages_; }
 
  private:
   Resource link_;

@@ -10,20 +10,22 @@ namespace {
 using Kind = Place::Kind;
 
 // A batch is formed as late as can be, to find the most planes. A write's data must be fetched
-// first, so one write is prepared while another programs.
+// first, so one write is prepared while another programs. If reads go first, the next one has to be
+// at the die when the last ends.
 constexpr std::uint32_t read_turns = 1;
+constexpr std::uint32_t urgent_read_turns = 2;
 constexpr std::uint32_t write_turns = 2;
 
 }  // namespace
 
 DataMover::DataMover(const sc_core::sc_module_name& name, Simulation& simulation,
-                     const SsdSpec& spec, Listener delivered)
+                     const SsdSpec& spec)
     : sc_module(name),
       dram_port(simulation, "dram_port"),
       host_dma_port(simulation, "host_dma_port"),
       agenda_(simulation.agenda()),
       geometry_(spec.geometry),
-      delivered_(std::move(delivered)),
+      read_turns_(spec.priority.favours_reads() ? urgent_read_turns : read_turns),
       transfer_buffer_(simulation,
                        Component::buffer(leaf_name(*this, "transfer_buffer"), "transfer buffer",
                                          spec.transfer_buffer_pages())),
@@ -45,7 +47,7 @@ void DataMover::attach(std::uint32_t index, Package& package) {
       Lane& lane = lane_for({index, die, 0, 0}, writes);
       lane.mover = this;
       lane.die = &package.die_monitor(die);
-      lane.free_turns = writes ? write_turns : read_turns;
+      lane.free_turns = writes ? write_turns : read_turns_;
     }
   }
 }
@@ -71,11 +73,17 @@ void DataMover::move(const Piece& piece) {
     transfer.reserve();
     return;
   }
-  ++(writes ? pages_programmed_[piece.address.package] : pages_read_);
+  if (writes) ++pages_programmed_[piece.address.package];
   Lane& lane = lane_for(piece.address, writes);
   lane.die->add_waiting(1);
   lane.queue.push(piece);
   lane.post_dispatch();
+}
+
+void DataMover::erase(const PageAddress& address, Callback done) {
+  Payload& payload = nand_payloads_.take(tlm::TLM_IGNORE_COMMAND, 0, {});
+  extension<NandFields>(payload) = {NandCommand::erase, address.die, false};
+  package_ports_[address.package].send_and_release(payload, done);
 }
 
 DataMover::Transfer& DataMover::new_transfer(Lane* lane, const Route& route) {
@@ -141,7 +149,7 @@ void DataMover::Transfer::finish() {
   end_turn();
   const bool leasable = route().leased && buffer != &mover->transfer_buffer_;
   if (buffer != nullptr && !leasable) buffer->release(static_cast<std::uint32_t>(pieces.size()));
-  for (const Piece& piece : pieces) mover->delivered_(piece, leasable ? buffer : nullptr);
+  for (const Piece& piece : pieces) piece.owner->delivered(piece, leasable ? buffer : nullptr);
   mover->transfers_.give_back(*this);
 }
 
@@ -160,7 +168,7 @@ void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callbac
   if (place.kind == Kind::flash) {
     fields.command = direction == tlm::TLM_WRITE_COMMAND ? NandCommand::program : NandCommand::read;
     if (route().to.kind == Kind::nowhere) fields.command = NandCommand::sense;
-    length = mover->geometry_.page_size * pieces.size();
+    length = sum(&Piece::on_bus);
     lane->die->add_waiting(-static_cast<std::int64_t>(pieces.size()));
   }
   Payload& payload = mover->nand_payloads_.take(direction, pieces.front().address.row, length);
@@ -174,9 +182,9 @@ void DataMover::Transfer::end_turn() {
   std::exchange(lane, nullptr)->post_dispatch();
 }
 
-Bytes DataMover::Transfer::size() const {
+Bytes DataMover::Transfer::sum(Bytes Piece::* field) const {
   Bytes total;
-  for (const Piece& piece : pieces) total += piece.size;
+  for (const Piece& piece : pieces) total += piece.*field;
   return total;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <vector>
 
 #include "models/flash/die_queue.hpp"
@@ -18,11 +17,7 @@ namespace nearside {
 /// always drains. Together these rule out deadlock.
 class DataMover : public sc_core::sc_module {
  public:
-  /// `delivered` is told of each piece, and of the buffer that still holds it, if one does.
-  using Listener = std::function<void(const Piece& piece, Resource* buffer)>;
-
-  DataMover(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
-            Listener delivered);
+  DataMover(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec);
 
   InitiatorPort dram_port;
   InitiatorPort host_dma_port;
@@ -31,8 +26,9 @@ class DataMover : public sc_core::sc_module {
   void attach(std::uint32_t index, Package& package);
 
   void move(const Piece& piece);
+  /// Erases a block of the die, in any number of its planes.
+  void erase(const PageAddress& address, Callback done);
 
-  [[nodiscard]] std::uint64_t pages_read() const { return pages_read_; }
   /// By package.
   [[nodiscard]] const std::vector<std::uint64_t>& pages_programmed() const {
     return pages_programmed_;
@@ -67,7 +63,8 @@ class DataMover : public sc_core::sc_module {
     void cross(Place place, tlm::tlm_command direction, Callback done);
     void end_turn();
     [[nodiscard]] const Route& route() const { return pieces.front().route; }
-    [[nodiscard]] Bytes size() const;
+    [[nodiscard]] Bytes sum(Bytes Piece::* field) const;
+    [[nodiscard]] Bytes size() const { return sum(&Piece::size); }
   };
 
   Transfer& new_transfer(Lane* lane, const Route& route);
@@ -76,7 +73,7 @@ class DataMover : public sc_core::sc_module {
 
   Agenda& agenda_;
   const Geometry& geometry_;
-  Listener delivered_;
+  std::uint32_t read_turns_;
   Resource transfer_buffer_;
   Resource compute_buffer_;
   std::vector<Resource*> page_buffers_;
@@ -84,7 +81,7 @@ class DataMover : public sc_core::sc_module {
   std::vector<Lane> lanes_;
   Pool<Transfer> transfers_;
   PayloadPool nand_payloads_, memory_payloads_;
-  std::uint64_t pages_read_ = 0;
+
   std::vector<std::uint64_t> pages_programmed_;
 };
 

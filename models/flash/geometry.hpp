@@ -11,7 +11,7 @@ struct PageAddress {
   std::uint32_t package = 0;  ///< Among all the drive's packages.
   std::uint32_t die = 0;      ///< Within the package.
   std::uint32_t plane = 0;
-  std::uint64_t row = 0;  ///< Within the plane. One operation can cover one row of several planes.
+  std::uint32_t row = 0;  ///< Within its block. One operation can cover one row of several planes.
 };
 
 /// The shape of a flash array, and the allocation of pages to it: channel first, then package, die
@@ -32,8 +32,8 @@ struct Geometry {
   [[nodiscard]] std::uint64_t total_pages() const {
     return std::uint64_t{stripe_pages()} * blocks * pages;
   }
-  [[nodiscard]] Bytes capacity() const { return page_size * total_pages(); }
 
+  [[nodiscard]] Bytes capacity() const { return page_size * total_pages(); }
   /// The drive's packages are numbered channel first, too.
   [[nodiscard]] std::uint32_t package_index(std::uint32_t channel, std::uint32_t position) const {
     return (position * channels) + channel;
@@ -42,7 +42,7 @@ struct Geometry {
   [[nodiscard]] PageAddress locate(std::uint64_t page) const {
     const auto in_stripe = static_cast<std::uint32_t>(page % stripe_pages());
     return {in_stripe % total_packages(), in_stripe / total_packages() % dies,
-            in_stripe / total_dies(), page / stripe_pages()};
+            in_stripe / total_dies(), static_cast<std::uint32_t>(page / stripe_pages() % pages)};
   }
 
   /// The `n`th of the pages from `first` on that lie in a package.

@@ -9,6 +9,7 @@ namespace {
 constexpr UnitState sensing = activity_state(0);
 constexpr UnitState programming = activity_state(1);
 constexpr UnitState transferring = activity_state(2);
+constexpr UnitState erasing = activity_state(3);
 
 Component die_component(std::string name, const SsdSpec& spec) {
   return {std::move(name),
@@ -18,7 +19,8 @@ Component die_component(std::string name, const SsdSpec& spec) {
           spec.selected_power,
           {{"sense", spec.read_power},
            {"program", spec.program_power},
-           {"transfer", spec.selected_power}}};
+           {"transfer", spec.selected_power},
+           {"erase", spec.program_power}}};
 }
 
 }  // namespace
@@ -33,7 +35,13 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
       bus_(simulation,
            Component::with_one_activity(leaf_name(*this, "bus"), "NAND buses", 1, Power(),
                                         {"transfer", spec.bus_energy * spec.bus_bandwidth})) {
+  if (spec.one_operation_per_package) {
+    control_ = std::make_unique<EnergyMonitor>(
+        simulation, Component::with_one_activity(leaf_name(*this, "control"), "packages", 1,
+                                                 Power(), {"operate", Power()}));
+  }
   for (std::uint32_t die = 0; die < spec.geometry.dies; ++die) {
+    if (die == 0 || !control_) turns_.emplace_back(agenda_, spec.priority, control_.get());
     dies_.emplace_back(simulation,
                        die_component(leaf_name(*this, "die" + std::to_string(die)), spec));
   }
@@ -52,71 +60,101 @@ void Package::execute(Request& request) {
     channel_.use(size / spec_.bus_bandwidth, size, then<&Request::complete>(&request));
     return;
   }
+  DieTurns& turns = turns_[control_ ? 0 : fields.die];
   DieOperation& operation = operations_.take();
-  operation = {this, &request, fields, &dies_.at(fields.die)};
-  operation.die->acquire(then<&DieOperation::die_granted>(&operation));
+  operation = {this, &request, fields, &dies_.at(fields.die), &turns, {}, {}, {}};
+  turns.claim({operation.die,
+               fields.command == NandCommand::read || fields.command == NandCommand::sense,
+               then<&DieOperation::send_command>(&operation)});
 }
 
-void Package::DieOperation::die_granted() {
+std::uint64_t Package::suspensions() const {
+  std::uint64_t total = 0;
+  for (const DieTurns& turns : turns_) total += turns.suspensions();
+  return total;
+}
+
+// A program's command goes with its data.
+void Package::DieOperation::send_command() {
+  const Duration time = package->spec_.command_time;
   if (fields.command == NandCommand::program) {
-    claim_bus();
+    const Bytes size = size_of(request->payload());
+    use_wires(time + size / package->spec_.bus_bandwidth, size, then<&DieOperation::program>(this));
+  } else if (time == Duration()) {
+    start();
+  } else {
+    use_wires(time, {}, then<&DieOperation::start>(this));
+  }
+}
+
+void Package::DieOperation::start() {
+  const SsdSpec& spec = package->spec_;
+  if (fields.command == NandCommand::erase) {
+    turns->alter(erasing, spec.erase_time, spec.priority.time_to_suspend_erase(),
+                 then<&DieOperation::finish>(this));
     return;
   }
-  die->begin(sensing);
-  package->agenda_.after(package->spec_.read_time, then<&DieOperation::sensed>(this));
+  die->shift(UnitState::held, sensing, 1);
+  package->agenda_.after(time_for_row(spec.read_time), then<&DieOperation::sensed>(this));
 }
 
 void Package::DieOperation::sensed() {
-  die->end(sensing, size_of(request->payload()));
+  const Bytes size = size_of(request->payload());
+  die->shift(sensing, UnitState::held, 1);
+  die->add_bytes(size);
   if (fields.command == NandCommand::sense) {
     finish();
   } else {
-    claim_bus();
+    use_wires(size / package->spec_.bus_bandwidth, size, then<&DieOperation::finish>(this));
   }
 }
 
+void Package::DieOperation::program() {
+  const SsdSpec& spec = package->spec_;
+  die->add_bytes(size_of(request->payload()));
+  turns->alter(programming, time_for_row(spec.program_time),
+               spec.priority.time_to_suspend_program(), then<&DieOperation::finish>(this));
+}
+
+void Package::DieOperation::finish() {
+  turns->release();
+  package->operations_.finish(*this, then<&Request::complete>(request));
+}
+
+/// The pages of a block take the bits of its cells in turn.
+Duration Package::DieOperation::time_for_row(const std::vector<Duration>& by_page_type) const {
+  return by_page_type[request->payload().get_address() % by_page_type.size()];
+}
+
 // Always the bus before the channel, so that no two transfers can wait for each other.
-void Package::DieOperation::claim_bus() {
-  package->bus_.acquire(fields.stays_in_package ? then<&DieOperation::transfer>(this)
+void Package::DieOperation::use_wires(Duration time, Bytes size, Callback next) {
+  wire_time = time;
+  wire_bytes = size;
+  after_wires = next;
+  package->bus_.acquire(fields.stays_in_package ? then<&DieOperation::drive_wires>(this)
                                                 : then<&DieOperation::claim_channel>(this));
 }
 
 void Package::DieOperation::claim_channel() {
-  package->channel_.acquire(then<&DieOperation::transfer>(this));
+  package->channel_.acquire(then<&DieOperation::drive_wires>(this));
 }
 
-void Package::DieOperation::transfer() {
-  die->begin(transferring);
+void Package::DieOperation::drive_wires() {
+  die->shift(UnitState::held, transferring, 1);
   package->bus_.begin();
   if (!fields.stays_in_package) package->channel_.begin();
-  package->agenda_.after(size_of(request->payload()) / package->spec_.bus_bandwidth,
-                         then<&DieOperation::transferred>(this));
+  package->agenda_.after(wire_time, then<&DieOperation::leave_wires>(this));
 }
 
-void Package::DieOperation::transferred() {
-  const auto let_go = [size = size_of(request->payload())](Resource& wires) {
-    wires.end(UnitState::first_activity, size);
+void Package::DieOperation::leave_wires() {
+  const auto let_go = [this](Resource& wires) {
+    wires.end(UnitState::first_activity, wire_bytes);
     wires.release();
   };
-  die->end(transferring);
+  die->shift(transferring, UnitState::held, 1);
   let_go(package->bus_);
   if (!fields.stays_in_package) let_go(package->channel_);
-  if (fields.command == NandCommand::read) {
-    finish();
-    return;
-  }
-  die->begin(programming);
-  package->agenda_.after(package->spec_.program_time, then<&DieOperation::programmed>(this));
-}
-
-void Package::DieOperation::programmed() {
-  die->end(programming, size_of(request->payload()));
-  finish();
-}
-
-void Package::DieOperation::finish() {
-  die->release();
-  package->operations_.finish(*this, then<&Request::complete>(request));
+  after_wires();
 }
 
 }  // namespace nearside

@@ -5,12 +5,12 @@
 #include <memory>
 
 #include "models/cpu/node.hpp"
-#include "models/flash/ssd_spec.hpp"
+#include "models/flash/die_turns.hpp"
 
 namespace nearside {
 
 /// A flash package: dies on one NAND bus and, optionally, a coprocessor with its page buffer.
-/// A die senses or programs without the bus, and is occupied until its page registers are empty.
+/// A die senses, programs or erases without the bus, and is occupied until its registers are empty.
 class Package : public sc_core::sc_module {
  public:
   /// `index` is its number among all the drive's packages.
@@ -24,24 +24,32 @@ class Package : public sc_core::sc_module {
   Node* coprocessor() { return coprocessor_.get(); }
   /// The controller reserves its pages before it sends a read.
   Resource* page_buffer() { return page_buffer_.get(); }
-  EnergyMonitor& die_monitor(std::uint32_t die) { return dies_[die].monitor(); }
+  EnergyMonitor& die_monitor(std::uint32_t die) { return dies_[die]; }
+  [[nodiscard]] std::uint64_t suspensions() const;
 
  private:
-  /// A read is sense, then transfer; a program is transfer, then program.
+  /// After its command, a read is sense, then transfer; a program is transfer, then program.
   struct DieOperation {
     Package* package = nullptr;
     Request* request = nullptr;
     NandFields fields;
-    Resource* die = nullptr;
+    EnergyMonitor* die = nullptr;
+    DieTurns* turns = nullptr;
+    Duration wire_time;
+    Bytes wire_bytes;
+    Callback after_wires;
 
-    void die_granted();
+    void send_command();
+    void start();
     void sensed();
-    void claim_bus();
-    void claim_channel();
-    void transfer();
-    void transferred();
-    void programmed();
+    void program();
     void finish();
+
+    void use_wires(Duration time, Bytes size, Callback next);
+    void claim_channel();
+    void drive_wires();
+    void leave_wires();
+    [[nodiscard]] Duration time_for_row(const std::vector<Duration>& by_page_type) const;
   };
 
   void execute(Request& request);
@@ -50,7 +58,9 @@ class Package : public sc_core::sc_module {
   const SsdSpec& spec_;
   Resource& channel_;
   Resource bus_;
-  std::deque<Resource> dies_;
+  std::deque<EnergyMonitor> dies_;
+  std::unique_ptr<EnergyMonitor> control_;  ///< Null unless it does one thing at a time.
+  std::deque<DieTurns> turns_;              ///< Then one, or else one for each die.
   std::unique_ptr<Resource> page_buffer_;
   std::unique_ptr<Node> coprocessor_;
   Pool<DieOperation> operations_;

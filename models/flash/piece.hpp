@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "models/flash/geometry.hpp"
-#include "platform/sim/ports.hpp"
 #include "platform/sim/resource.hpp"
 
 // The controller treats every request as a move of data between two places, cut into pieces.
@@ -17,6 +16,8 @@ struct Place {
 
   friend bool operator==(Place a, Place b) { return a.kind == b.kind && a.package == b.package; }
 };
+
+constexpr Place the_controller{Place::Kind::controller, 0};
 
 struct Route {
   Place from;
@@ -37,20 +38,25 @@ struct Route {
   }
 };
 
-/// A request that the controller has accepted.
-struct DriveCommand {
-  Request* request = nullptr;
-  Lease* lease = nullptr;
-  std::uint64_t pieces_left = 0;
-  Bytes unsent;  ///< Of a message, which is let in a few pieces at a time.
+struct Piece;
+
+/// Whoever asked for a piece to be moved.
+class PieceOwner {
+ public:
+  /// `buffer` still holds the piece, if its route is leased and it needed one.
+  virtual void delivered(const Piece& piece, Resource* buffer) = 0;
+
+ protected:
+  ~PieceOwner() = default;
 };
 
-/// At most a page of a command.
+/// At most a page of data.
 struct Piece {
-  DriveCommand* command = nullptr;
+  PieceOwner* owner = nullptr;
   Route route;
   Bytes size;
   PageAddress address;  ///< If the route touches flash.
+  Bytes on_bus;         ///< If it does, what the die sends or takes, which can be more.
 };
 
 }  // namespace nearside

@@ -24,15 +24,19 @@ Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdS
          const NodeSpec& controller, const ProcessorSpec* coprocessor)
     : sc_module(name),
       host_port(simulation, "host_port", [this](Request& request) { accept(request); }),
+      simulation_(simulation),
       spec_(spec),
+      capacity_(spec.capacity()),
       controller_("controller", simulation, {Placement::controller, 0}, "controller",
                   controller.processor, &controller.dram),
-      mover_("mover", simulation, spec_,
-             [this](const Piece& piece, Resource* buffer) { piece_delivered(piece, buffer); }),
+      mover_("mover", simulation, spec_),
+      ftl_(simulation, *this, spec_, mover_),
+      queues_(spec_.queues, controller_, mover_.host_dma_port,
+              [this](Payload& payload, Callback done) { execute(payload, done); }),
       bytes_(simulation.open_account(std::string("bytes through ") + this->name())) {
   const Geometry& geometry = spec_.geometry;
   mover_.dram_port.socket.bind(controller_.dma_socket());
-  connect(simulation, controller_);
+  connect(controller_);
   if (coprocessor != nullptr) coprocessors_.resize(geometry.total_packages());
   for (std::uint32_t index = 0; index < geometry.channels; ++index) {
     Channel& channel = channels_.emplace_back(("channel" + std::to_string(index)).c_str(),
@@ -42,7 +46,7 @@ Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdS
       mover_.attach(geometry.package_index(index, position), package);
       if (Node* node = package.coprocessor()) {
         coprocessors_[node->id().index] = node;
-        connect(simulation, *node);
+        connect(*node);
       }
     }
   }
@@ -54,106 +58,129 @@ Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdS
   }
 }
 
-void Ssd::connect(Simulation& simulation, Node& node) {
+void Ssd::before_end_of_elaboration() {
+  if (has_host_memory_) return;
+  instant_memory_ = std::make_unique<TargetPort>(simulation_, "instant_memory",
+                                                 [](Request& request) { request.complete(); });
+  dma_socket().bind(instant_memory_->socket);
+}
+
+void Ssd::connect(Node& node) {
   const std::string name = "node_port" + std::to_string(node_ports_.size());
-  node_ports_.emplace_back(simulation, name.c_str(), [this](Request& request) { accept(request); });
+  node_ports_.emplace_back(simulation_, name.c_str(),
+                           [this](Request& request) { accept(request); });
   node.io_port.socket.bind(node_ports_.back().socket);
 }
 
 FlashCounts Ssd::counts() const {
   const Geometry& geometry = spec_.geometry;
   const std::vector<std::uint64_t>& by_package = mover_.pages_programmed();
-  const std::uint64_t programmed =
-      std::accumulate(by_package.begin(), by_package.end(), std::uint64_t{0});
+  FlashCounts counts = ftl_.counts();
+  counts.pages_programmed = std::accumulate(by_package.begin(), by_package.end(), std::uint64_t{0});
+  counts.bytes_programmed = geometry.page_size * counts.pages_programmed;
+  counts.bytes_written = bytes_written_;
   const auto most = static_cast<double>(*std::max_element(by_package.begin(), by_package.end()));
   const double life_of_a_package =
       static_cast<double>(geometry.total_pages()) / geometry.total_packages() * spec_.endurance;
-  return {mover_.pages_read(), programmed, geometry.page_size * programmed, bytes_written_,
-          most / life_of_a_package};
+  counts.share_of_life = most / life_of_a_package;
+  for (const Channel& channel : channels_) {
+    for (const Package& package : channel.packages()) counts.suspensions += package.suspensions();
+  }
+  return counts;
 }
 
 void Ssd::accept(Request& request) {
-  const Payload& payload = request.payload();
+  Payload& payload = request.payload();
   if (const auto* message = find_extension<MessageFields>(payload)) {
     accept_message(request, *message);
     return;
   }
-  const tlm::tlm_response_status status = judge_block_request(payload, spec_.geometry.capacity());
+  const tlm::tlm_response_status status = judge_block_request(payload, capacity_);
+  const auto* fields = find_extension<BlockFields>(payload);
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
-    return;
+  } else if (fields == nullptr || fields->requester.placement == Placement::host) {
+    queues_.submit(request, fields == nullptr ? 0 : fields->queue);
+  } else {
+    execute(payload, then<&Request::complete>(&request));
   }
-  const auto* block = find_extension<BlockFields>(payload);
-  accept_block(request, block == nullptr ? BlockFields() : *block);
 }
 
 void Ssd::accept_message(Request& request, const MessageFields& fields) {
+  const Callback done = then<&Request::complete>(&request);
   if (ring_ && fields.from.placement == Placement::coproc &&
       fields.to.placement == Placement::coproc) {
-    ring_port_->send(request.payload(), then<&Request::complete>(&request));
+    ring_port_->send(request.payload(), done);
     return;
   }
-  const Bytes page = spec_.geometry.page_size;
   const Bytes size = size_of(request.payload());
   const Route route{place_of(fields.from), place_of(fields.to), fields.lease != nullptr};
-  DriveCommand& command = open_command(request, fields.lease, units_to_hold(size, page));
+  Command& command = open_command(size, fields.lease, done);
   command.unsent = size;
   const bool uses_a_channel =
       fields.from.placement == Placement::coproc || fields.to.placement == Placement::coproc;
-  for (std::uint64_t left = uses_a_channel ? pieces_on_a_channel : command.pieces_left; left > 0;
-       --left)
-    send_piece(command, route);
+  const std::uint64_t pieces =
+      uses_a_channel ? pieces_on_a_channel : units_to_hold(size, spec_.geometry.page_size);
+  for (std::uint64_t sent = 0; sent < pieces; ++sent) command.send_piece(route);
 }
 
-void Ssd::send_piece(DriveCommand& command, const Route& route) {
-  const Bytes size = std::min(spec_.geometry.page_size, command.unsent);
-  if (size == Bytes()) return;
-  command.unsent -= size;
-  mover_.move({&command, route, size, {}});
-}
-
-void Ssd::accept_block(Request& request, const BlockFields& fields) {
-  const Payload& payload = request.payload();
-  const std::uint64_t begin = payload.get_address();
-  const std::uint64_t end = begin + payload.get_data_length();
-  if (payload.is_write()) bytes_written_ += size_of(payload);
+void Ssd::execute(Payload& payload, Callback done) {
+  const BlockRequest request = block_request_in(payload);
+  const std::uint64_t end = request.address + request.size.value();
   contents_.serve(payload);
-  if (!payload.is_read() && !payload.is_write()) {
-    request.complete();
+  if (request.access == Access::flush) {
+    ftl_.flush(done);
     return;
   }
+  if (request.access == Access::trim) {
+    ftl_.trim(request.address, end);
+    simulation_.agenda().post(done);
+    return;
+  }
+  if (request.access == Access::write) bytes_written_ += request.size;
 
+  const auto* given = find_extension<BlockFields>(payload);
+  const BlockFields fields = given == nullptr ? BlockFields() : *given;
+  PageAccess access{&open_command(request.size, fields.lease, done), request.access,
+                    request.access == Access::sense ? Place() : place_of(fields.requester),
+                    fields.lease != nullptr, request.forced};
   const std::uint64_t page_size = spec_.geometry.page_size.value();
-  const std::uint64_t first = begin / page_size;
-  const std::uint64_t last = (end - 1) / page_size;
-  const Place requester = fields.access == Access::sense ? Place() : place_of(fields.requester);
-  DriveCommand& command = open_command(request, fields.lease, last - first + 1);
-  for (std::uint64_t page = first; page <= last; ++page) {
-    const PageAddress address = spec_.geometry.locate(page);
-    const Place flash{Place::Kind::flash, address.package};
-    const Route route = payload.is_write() ? Route{requester, flash, false}
-                                           : Route{flash, requester, fields.lease != nullptr};
-    const Bytes size(std::min(end, (page + 1) * page_size) - std::max(begin, page * page_size));
-    mover_.move({&command, route, size, address});
+  for (access.page = request.address / page_size; access.page * page_size < end; ++access.page) {
+    const std::uint64_t start = access.page * page_size;
+    access.begin = static_cast<std::uint32_t>(std::max(request.address, start) - start);
+    access.end = static_cast<std::uint32_t>(std::min(end - start, page_size));
+    ftl_.access(access);
   }
 }
 
-DriveCommand& Ssd::open_command(Request& request, Lease* lease, std::uint64_t pieces) {
-  bytes_.in += request.payload().get_data_length();
-  return commands_.take() = {&request, lease, pieces, {}};
+Ssd::Command& Ssd::open_command(Bytes size, Lease* lease, Callback done) {
+  bytes_.in += size.value();
+  Command& command = commands_.take();
+  command.ssd = this;
+  command.done = done;
+  command.lease = lease;
+  command.undelivered = size;
+  return command;
+}
+
+void Ssd::Command::send_piece(const Route& route) {
+  const Bytes size = std::min(ssd->spec_.geometry.page_size, unsent);
+  if (size == Bytes()) return;
+  unsent -= size;
+  ssd->mover_.move({this, route, size, {}, {}});
 }
 
 // A lease is for one page, so of a longer command only the last piece to arrive stays buffered.
-void Ssd::piece_delivered(const Piece& piece, Resource* buffer) {
-  bytes_.out += piece.size.value();
-  DriveCommand& command = *piece.command;
-  if (--command.pieces_left > 0) {
+void Ssd::Command::delivered(const Piece& piece, Resource* buffer) {
+  ssd->bytes_.out += piece.size.value();
+  undelivered -= piece.size;
+  if (undelivered > Bytes()) {
     if (buffer != nullptr) buffer->release();
-    send_piece(command, piece.route);
+    send_piece(piece.route);
     return;
   }
-  if (buffer != nullptr) command.lease->take_over(*buffer);
-  commands_.finish(command, then<&Request::complete>(command.request));
+  if (buffer != nullptr) lease->take_over(*buffer);
+  ssd->commands_.finish(*this, done);
 }
 
 }  // namespace nearside

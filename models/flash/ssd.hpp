@@ -6,20 +6,12 @@
 #include <vector>
 
 #include "models/flash/channel.hpp"
-#include "models/flash/data_mover.hpp"
+#include "models/flash/ftl.hpp"
+#include "models/flash/host_queues.hpp"
 #include "models/flash/package_ring.hpp"
 #include "models/storage/content_store.hpp"
 
 namespace nearside {
-
-/// What the flash array did in a run.
-struct FlashCounts {
-  std::uint64_t pages_read = 0;
-  std::uint64_t pages_programmed = 0;
-  Bytes bytes_programmed;
-  Bytes bytes_written;       ///< As the requests gave them.
-  double share_of_life = 0;  ///< Of the most worn package, if wear is even within it.
-};
 
 /// An SSD whose controller, and optionally whose packages, can compute. It takes the storage
 /// requests and messages of the host and of its own nodes, and cuts them into pieces to be moved.
@@ -30,8 +22,12 @@ class Ssd : public sc_core::sc_module {
 
   /// Takes plain reads and writes, BlockFields and MessageFields.
   TargetPort host_port;
-  /// Reads and writes the host's memory.
-  tlm::tlm_initiator_socket<>& dma_socket() { return mover_.host_dma_port.socket; }
+  /// Reads and writes the host's memory, with sizes and no data. If it is left unbound, the way
+  /// between the drive and its host takes no time.
+  tlm::tlm_initiator_socket<>& dma_socket() {
+    has_host_memory_ = true;
+    return mover_.host_dma_port.socket;
+  }
 
   Node& controller() { return controller_; }
   /// By package index. Empty if the packages have none.
@@ -39,23 +35,40 @@ class Ssd : public sc_core::sc_module {
   [[nodiscard]] FlashCounts counts() const;
 
  private:
-  void connect(Simulation& simulation, Node& node);
+  /// A request that is being carried out.
+  struct Command final : PieceOwner {
+    Ssd* ssd = nullptr;
+    Callback done;
+    Lease* lease = nullptr;
+    Bytes undelivered;
+    Bytes unsent;  ///< Of a message, which is let in a few pieces at a time.
+
+    void send_piece(const Route& route);
+    void delivered(const Piece& piece, Resource* buffer) override;
+  };
+
+  void before_end_of_elaboration() override;
+  void connect(Node& node);
   void accept(Request& request);
   void accept_message(Request& request, const MessageFields& fields);
-  void send_piece(DriveCommand& command, const Route& route);
-  void accept_block(Request& request, const BlockFields& fields);
-  DriveCommand& open_command(Request& request, Lease* lease, std::uint64_t pieces);
-  void piece_delivered(const Piece& piece, Resource* buffer);
+  void execute(Payload& payload, Callback done);
+  Command& open_command(Bytes size, Lease* lease, Callback done);
 
+  Simulation& simulation_;
   SsdSpec spec_;
+  Bytes capacity_;
   Node controller_;
   DataMover mover_;
+  Ftl ftl_;
+  HostQueues queues_;
+  bool has_host_memory_ = false;
+  std::unique_ptr<TargetPort> instant_memory_;  ///< In place of that.
   std::deque<Channel> channels_;
   std::vector<Node*> coprocessors_;
   std::deque<TargetPort> node_ports_;
   std::unique_ptr<PackageRing> ring_;  ///< Null without links.
   std::unique_ptr<InitiatorPort> ring_port_;
-  Pool<DriveCommand> commands_;
+  Pool<Command> commands_;
   ContentStore contents_;
   Account& bytes_;
   Bytes bytes_written_;

@@ -34,6 +34,7 @@ void Agenda::after_timeout(Duration delay, Callback callback) {
 
 void Agenda::cancel_timeouts() {
   timeouts_cancelled_ = true;
+  for (const Callback callback : last_calls_) post(callback);
   for (auto all = std::exchange(timed_, {}); !all.empty(); all.pop()) {
     if (!all.top().is_timeout) timed_.push(all.top());
   }

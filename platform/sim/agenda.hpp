@@ -30,6 +30,8 @@ class Agenda : public sc_core::sc_module {
   void after_timeout(Duration delay, Callback callback);
   /// Drops those, and any that are asked for from now on.
   void cancel_timeouts();
+  /// Has the callback posted at that moment, which is when the program ends.
+  void on_winding_down(Callback callback) { last_calls_.push_back(callback); }
 
   /// Stops the simulation. The kernel would rewrap an exception and lose its type.
   void fail(std::exception_ptr failure);
@@ -57,6 +59,7 @@ class Agenda : public sc_core::sc_module {
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> timed_;
   std::vector<Callback> ready_;
+  std::vector<Callback> last_calls_;
   std::uint64_t entries_made_ = 0;
   std::uint64_t dispatches_ = 0;
   bool dispatching_ = false;

@@ -34,11 +34,13 @@ struct MessageFields {
 enum class NandCommand : std::uint8_t {
   read,
   program,
+  erase,
   sense,     ///< A read that stops at the die's page registers.
   exchange,  ///< Data to or from the coprocessor, over the channel alone.
 };
 
-/// A command to a flash package. The payload's length covers every plane that takes part.
+/// A command to a flash package. The payload's address is the row, and its length covers every
+/// plane that takes part.
 struct NandFields {
   NandCommand command = NandCommand::read;
   std::uint32_t die = 0;

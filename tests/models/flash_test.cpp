@@ -1,8 +1,4 @@
-#include <tlm_utils/simple_initiator_socket.h>
-
-#include <algorithm>
 #include <deque>
-#include <numeric>
 
 #include "models/flash/ssd.hpp"
 #include "tests/support/spu_spec.hpp"
@@ -31,26 +27,6 @@ struct Commander : sc_core::sc_module {
   InitiatorPort port;
   PayloadPool pool;
   std::vector<std::pair<std::uint32_t, std::uint64_t>> ends;
-};
-
-/// Knows nothing of Nearside's extensions.
-struct StockHost : sc_core::sc_module {
-  tlm_utils::simple_initiator_socket<StockHost> socket{"socket"};
-
-  explicit StockHost(const sc_core::sc_module_name& name) : sc_module(name) {}
-
-  tlm::tlm_response_status access(tlm::tlm_command command, std::uint64_t address,
-                                  std::vector<unsigned char>& data) {
-    Payload payload;
-    payload.set_command(command);
-    payload.set_address(address);
-    payload.set_data_ptr(data.data());
-    payload.set_data_length(static_cast<unsigned>(data.size()));
-    payload.set_streaming_width(static_cast<unsigned>(data.size()));
-    sc_core::sc_time delay;
-    socket->b_transport(payload, delay);
-    return payload.get_response_status();
-  }
 };
 
 }  // namespace
@@ -89,8 +65,8 @@ TEST_CASE("die queue: a batch has one row, one route and different planes") {
   const Route to_controller{{Place::Kind::flash, 0}, {Place::Kind::controller, 0}, false};
   DieQueue queue;
   std::uint64_t id = 0;
-  const auto push = [&](const Route& route, std::uint32_t plane, std::uint64_t row) {
-    queue.push({nullptr, route, Bytes(id++), {0, 0, plane, row}});
+  const auto push = [&](const Route& route, std::uint32_t plane, std::uint32_t row) {
+    queue.push({nullptr, route, Bytes(id++), {0, 0, plane, row}, {}});
   };
   push(to_host, 0, 5);
   push(to_host, 1, 6);
@@ -123,37 +99,6 @@ TEST_CASE("package: a contended NAND bus serves dies in the order they asked") {
   simulation.run();
   simulation.check_books();
   CHECK(commander.ends == expected);
-}
-
-TEST_CASE("ssd: a stock blocking initiator writes bytes and reads them back") {
-  const SystemSpec spec = spu_spec();
-  Simulation simulation;
-  StockHost host("host");
-  Ssd ssd("ssd", simulation, spec.ssd, spec.controller, nullptr);
-  Memory memory("memory", simulation, spec.host.dram, "host DRAM");
-  StockHost unused("unused");
-  host.socket.bind(ssd.host_port.socket);
-  ssd.dma_socket().bind(memory.dma_port.socket);
-  unused.socket.bind(memory.processor_port.socket);
-
-  std::vector<unsigned char> written(10000);
-  std::iota(written.begin(), written.end(), 1);
-  std::vector<unsigned char> read(10002, 9);
-  std::vector<tlm::tlm_response_status> statuses;
-  sc_core::sc_spawn([&] {
-    statuses = {
-        host.access(tlm::TLM_WRITE_COMMAND, 4000, written),
-        host.access(tlm::TLM_READ_COMMAND, 3999, read),
-        host.access(tlm::TLM_READ_COMMAND, spec.ssd.geometry.capacity().value() - 1, written)};
-  });
-  simulation.run();
-  simulation.check_books();
-  CHECK(statuses ==
-        std::vector{tlm::TLM_OK_RESPONSE, tlm::TLM_OK_RESPONSE, tlm::TLM_ADDRESS_ERROR_RESPONSE});
-  CHECK(std::equal(written.begin(), written.end(), read.begin() + 1));
-  CHECK(read.front() + read.back() == 0);
-  CHECK(ssd.counts().pages_programmed == 4);
-  CHECK(to_seconds(simulation.now()) == near(350e-6 + 35e-6 + (2 * 10.24e-6), 0.005));
 }
 
 }  // namespace nearside::test

@@ -1,0 +1,68 @@
+#include "models/ftl/region_map.hpp"
+
+namespace nearside {
+namespace {
+
+/// In place of a slot, for a trimmed unit; and in place of a unit, for the rest of a short page.
+constexpr std::uint32_t nothing = SparseTable::unset - 1;
+
+}  // namespace
+
+RegionMap::RegionMap(const FtlLayout& layout, const FtlSpec& spec, const InitialState& initial,
+                     std::uint32_t region)
+    : layout_(layout),
+      initial_(initial),
+      region_(region),
+      slots_(layout.units_in(layout.table_rows + layout.rows)),
+      blocks_(layout, spec, initial) {}
+
+std::optional<Slot> RegionMap::slot_of(Unit unit) const {
+  const Slot slot = slots_[unit];
+  if (slot == SparseTable::unset) return initial_.slot_of(region_, unit);
+  return slot == nothing ? std::nullopt : std::optional(slot);
+}
+
+std::optional<Unit> RegionMap::unit_in(Slot slot) const {
+  const Block* block = blocks_.find(slot / layout_.slots_per_block());
+  const Unit unit = block == nullptr || block->units.empty()
+                        ? initial_.unit_in(region_, slot).value_or(nothing)
+                        : block->units[slot % layout_.slots_per_block()];
+  return unit != nothing && slot_of(unit) == slot ? std::optional(unit) : std::nullopt;
+}
+
+RegionPage RegionMap::write(Writer writer, const std::vector<Unit>& units) {
+  for (const Unit unit : units) invalidate(unit);
+  std::optional<BlockIndex>& open = writer == Writer::host ? host_block_ : moving_block_;
+  if (!open) open = blocks_.open(writer == Writer::levelling);
+  Block& block = blocks_.change(*open);
+  const std::size_t used = block.units.size();
+  const Slot first = (block.index * layout_.slots_per_block()) + static_cast<Slot>(used);
+  Slot slot = first;
+  for (const Unit unit : units) slots_.set(unit, slot++);
+  block.units.insert(block.units.end(), units.begin(), units.end());
+  block.units.resize(used + layout_.units_per_page, nothing);
+  block.valid += slot - first;
+  if (block.units.size() == layout_.slots_per_block()) {
+    blocks_.close(block.index);
+    open.reset();
+  }
+  return first / layout_.units_per_page;
+}
+
+void RegionMap::trim(Unit unit) {
+  if (invalidate(unit)) slots_.set(unit, nothing);
+}
+
+std::uint32_t RegionMap::pages_left_in_row() const {
+  const std::size_t used = moving_block_ ? blocks_.find(*moving_block_)->units.size() : 0;
+  return layout_.width - static_cast<std::uint32_t>(used / layout_.units_per_page % layout_.width);
+}
+
+/// Returns whether the unit was anywhere.
+bool RegionMap::invalidate(Unit unit) {
+  const std::optional<Slot> slot = slot_of(unit);
+  if (slot) --blocks_.change(*slot / layout_.slots_per_block()).valid;
+  return slot.has_value();
+}
+
+}  // namespace nearside

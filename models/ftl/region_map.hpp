@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/ftl/block_table.hpp"
+
+namespace nearside {
+
+/// Who writes a page. The host's data goes to one open block, and data that is moved to another.
+enum class Writer : std::uint8_t { host, collection, levelling };
+
+/// The page-mapped FTL of one region. It only keeps the books; it takes no time.
+class RegionMap {
+ public:
+  RegionMap(const FtlLayout& layout, const FtlSpec& spec, const InitialState& initial,
+            std::uint32_t region);
+
+  /// Nothing for a unit that was never written, or was trimmed.
+  [[nodiscard]] std::optional<Slot> slot_of(Unit unit) const;
+  /// Nothing for garbage. The slot must be in a full block.
+  [[nodiscard]] std::optional<Unit> unit_in(Slot slot) const;
+
+  /// The last erased block is kept for garbage collection.
+  [[nodiscard]] bool host_may_write() const { return host_block_ || blocks_.erased_blocks() > 1; }
+  /// Gives the units, which are all different and fit one page, the writer's next page.
+  RegionPage write(Writer writer, const std::vector<Unit>& units);
+  void trim(Unit unit);
+
+  /// How many pages moved data can take before it goes on to another row.
+  [[nodiscard]] std::uint32_t pages_left_in_row() const;
+
+  BlockTable& blocks() { return blocks_; }
+  [[nodiscard]] const BlockTable& blocks() const { return blocks_; }
+
+ private:
+  bool invalidate(Unit unit);
+
+  const FtlLayout& layout_;
+  const InitialState& initial_;
+  std::uint32_t region_;
+  SparseTable slots_;  ///< Of the units that have left their initial place.
+  BlockTable blocks_;
+  std::optional<BlockIndex> host_block_;
+  std::optional<BlockIndex> moving_block_;
+};
+
+}  // namespace nearside
