@@ -33,7 +33,6 @@ struct Geometry {
     return std::uint64_t{stripe_pages()} * blocks * pages;
   }
 
-  [[nodiscard]] Bytes capacity() const { return page_size * total_pages(); }
   /// The drive's packages are numbered channel first, too.
   [[nodiscard]] std::uint32_t package_index(std::uint32_t channel, std::uint32_t position) const {
     return (position * channels) + channel;
