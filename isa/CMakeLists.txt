@@ -6,5 +6,6 @@ nearside_library(nearside_script
   script/interpreter.cpp
   script/operands.cpp
   script/parser.cpp
+  script/requests.cpp
   script/tokens.cpp)
 target_link_libraries(nearside_script PUBLIC nearside_core)

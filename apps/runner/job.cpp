@@ -67,7 +67,7 @@ void plan_script(Job& job, const std::string& file, const Options& options, cons
     PlannedRun& run = job.runs.emplace_back();
     run.placement = parsed.placement;
     run.values = parsed.parameters;
-    run.program = std::make_unique<script::Interpreter>(std::move(parsed), machine.page_size);
+    run.program = std::make_unique<script::Interpreter>(std::move(parsed), machine, options.seed);
   }
   job.title = file;
   job.input_files.push_back(file);

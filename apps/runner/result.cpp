@@ -109,7 +109,10 @@ Json requests(const Simulation& simulation, Duration elapsed) {
 }
 
 Json flash(const FlashCounts& counts, Duration elapsed) {
-  Json fields{{"pages_read", counts.pages_read}, {"pages_programmed", counts.pages_programmed}};
+  Json fields{{"pages_read", counts.pages_read},     {"pages_programmed", counts.pages_programmed},
+              {"pages_moved", counts.pages_moved},   {"blocks_erased", counts.blocks_erased},
+              {"least_erases", counts.least_erases}, {"most_erases", counts.most_erases},
+              {"suspensions", counts.suspensions},   {"mapping_misses", counts.mapping_misses}};
   if (counts.bytes_written > Bytes()) {
     fields["write_amplification"] = ratio(static_cast<double>(counts.bytes_programmed.value()),
                                           static_cast<double>(counts.bytes_written.value()));
@@ -117,6 +120,16 @@ Json flash(const FlashCounts& counts, Duration elapsed) {
     fields["lifetime_s"] = ratio(to_seconds(elapsed), counts.share_of_life);
   }
   return fields;
+}
+
+Json disk_figures(const DiskCounts& counts) {
+  return {{"cache_hits", counts.cache_hits},
+          {"partial_hits", counts.partial_hits},
+          {"cache_misses", counts.cache_misses},
+          {"seeks", counts.seeks},
+          {"spin_ups", counts.spin_ups},
+          {"bytes_read", counts.bytes_read.value()},
+          {"bytes_written", counts.bytes_written.value()}};
 }
 
 }  // namespace
@@ -154,6 +167,7 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
   if (figures.at("count") == 0) return;
   result["requests"] = std::move(figures);
   if (const auto counts = system.flash_counts()) result["flash"] = flash(*counts, simulation.now());
+  if (const auto counts = system.disk_counts()) result["disk"] = disk_figures(*counts);
 }
 
 void add_metrics(Json& result, const std::vector<Metric>& metrics) {

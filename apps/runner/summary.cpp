@@ -259,6 +259,19 @@ std::string summarise_run(const std::string& title, const Json& result) {
                                  seconds(requests.at("mean_s")), seconds(requests.at("p50_s")),
                                  seconds(requests.at("p99_s")), seconds(requests.at("max_s")))});
   }
+  if (result.contains("flash") && result.at("flash").at("blocks_erased") > 0) {
+    const Json& flash = result.at("flash");
+    facts.add({"Garbage collection",
+               fmt::format("{} blocks erased, {} pages moved", flash.at("blocks_erased").dump(),
+                           flash.at("pages_moved").dump())});
+  }
+  if (result.contains("disk")) {
+    const Json& disk = result.at("disk");
+    facts.add(
+        {"Disk", fmt::format("{} seeks; of the reads, {} hit the cache, {} in part, and {} missed",
+                             disk.at("seeks").dump(), disk.at("cache_hits").dump(),
+                             disk.at("partial_hits").dump(), disk.at("cache_misses").dump())});
+  }
   for (const auto& [heading, value] : extras(result, wears_flash(result)))
     facts.add({heading, value});
   if (result.contains("answer")) facts.add({"Answer", answer_in_words(result.at("answer"))});

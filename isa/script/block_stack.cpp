@@ -17,6 +17,7 @@ bool does_nothing(const Statement& statement) {
   }
   if (const auto* pipeline = std::get_if<Pipeline>(&statement.what))
     return pipeline->size == Bytes();
+  if (const auto* requests = std::get_if<Requests>(&statement.what)) return requests->count == 0;
   const auto& block = std::get<Block>(statement.what);
   return block.turns == 0 || block.body.empty();
 }

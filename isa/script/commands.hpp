@@ -15,6 +15,7 @@ struct Call;
 enum class Form : std::uint8_t {
   transfer,    ///< NAME loops N instructions SIZE: done N times, one after another.
   compute,     ///< The same line: N operations on each word. It can be a stage of a pipeline.
+  requests,    ///< The same line, with options: N block requests of that size.
   loop,        ///< Starts or ends a loop.
   loop_end,    ///< Ends a loop.
   script_end,  ///< Ends the script.
@@ -28,6 +29,7 @@ struct Command {
   bool streams = false;                                  ///< It moves its data through storage.
   std::optional<Placement> placement = Placement::host;  ///< None: wherever --on says.
   Operation operation = Operation::other;
+  Access access = Access::read;  ///< Of its requests.
 };
 
 /// A command with its values worked out.

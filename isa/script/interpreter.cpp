@@ -23,10 +23,13 @@ Stage to_stream_stage(const PipelineStage& stage) {
 
 struct Execute {
   Context& context;
+  RequestPlacer& placer;
 
   void operator()(const Call& call) const {
     for (std::uint64_t left = repeats(call); left > 0; --left) call.command->run(context, call);
   }
+
+  void operator()(const Requests& requests) const { placer.issue(context, requests); }
 
   void operator()(const Pipeline& pipeline) const {
     Stream stream{pipeline.source, pipeline.size, {}, pipeline.sink};
@@ -41,7 +44,7 @@ struct Execute {
     } else if (block.phase.empty()) {
       in_order(block);
     } else {
-      context.phase(block.phase, [&block](Context& inner) { Execute{inner}.in_order(block); });
+      context.phase(block.phase, [&](Context& inner) { Execute{inner, placer}.in_order(block); });
     }
   }
 
@@ -55,7 +58,8 @@ struct Execute {
     std::vector<Context::Task> tasks;
     tasks.reserve(block.body.size());
     for (const Statement& statement : block.body) {
-      tasks.emplace_back([&statement](Context& own) { std::visit(Execute{own}, statement.what); });
+      tasks.emplace_back(
+          [this, &statement](Context& own) { std::visit(Execute{own, placer}, statement.what); });
     }
     context.parallel(tasks);
   }
@@ -70,6 +74,7 @@ struct CountPages {
   double operator()(const Call& call) const {
     return call.command->streams ? pages(call.size) * static_cast<double>(repeats(call)) : 0;
   }
+  double operator()(const Requests& requests) const { return static_cast<double>(requests.count); }
   double operator()(const Pipeline& pipeline) const { return pages(pipeline.size); }
   double operator()(const Block& block) const {
     double total = 0;
@@ -81,7 +86,7 @@ struct CountPages {
 }  // namespace
 
 void Interpreter::run(Context& context) {
-  Execute{context}(script_.main);
+  Execute{context, placer_}(script_.main);
 }
 
 double Interpreter::planned_pages() const {

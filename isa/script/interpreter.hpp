@@ -10,7 +10,10 @@ namespace nearside::script {
 /// Walks a script's tree and makes its calls on a Context.
 class Interpreter : public Program {
  public:
-  Interpreter(Script script, Bytes page_size) : script_(std::move(script)), page_size_(page_size) {}
+  Interpreter(Script script, const Machine& machine, std::uint64_t seed)
+      : script_(std::move(script)),
+        page_size_(machine.page_size),
+        placer_(machine.capacity, seed) {}
 
   void run(Context& context) override;
   [[nodiscard]] std::vector<std::string> phases() const override { return script_.phases; }
@@ -19,6 +22,7 @@ class Interpreter : public Program {
  private:
   Script script_;
   Bytes page_size_;
+  RequestPlacer placer_;
 };
 
 }  // namespace nearside::script

@@ -103,8 +103,11 @@ class Parser {
     switch (command.form) {
       case Form::transfer:
       case Form::compute:
+      case Form::requests:
         if (Pipeline* pipeline = blocks_.pipeline()) {
           add_stage(tokens, name, command, *pipeline);
+        } else if (command.form == Form::requests) {
+          blocks_.add({take_requests(tokens, names(), command.access, machine_.capacity)});
         } else {
           add_call(tokens, name, command);
         }
@@ -250,8 +253,9 @@ class Parser {
   }
 
   Terminal take_terminal(Tokens& tokens) const {
-    if (tokens.accept("flash")) return Terminal::storage();
-    std::vector<std::string> choices{"flash"};
+    // Either word means whatever storage there is, so that one script runs on both kinds.
+    if (tokens.accept("flash") || tokens.accept("disk")) return Terminal::storage();
+    std::vector<std::string> choices{"flash", "disk"};
     for (const Tier& tier : machine_.tiers) {
       if (tokens.accept(to_text(tier.placement))) return Terminal::memory(tier.placement);
       choices.push_back(to_text(tier.placement));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "isa/script/commands.hpp"
+#include "isa/script/requests.hpp"
 #include "platform/core/parameters.hpp"
 
 // A script after parsing: checked, and with every expression worked out.
@@ -37,7 +38,7 @@ struct Block {
 };
 
 struct Statement {
-  std::variant<Call, Pipeline, Block> what;
+  std::variant<Call, Requests, Pipeline, Block> what;
 };
 
 struct Script {

@@ -1,6 +1,5 @@
 #include "models/system/system.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -15,7 +14,11 @@ System::System(Simulation& simulation, const SystemSpec& spec)
       host_("host", simulation, {Placement::host, 0}, "host", spec.host.processor, &spec.host.dram),
       nodes_(placement_names().size()) {
   tier(Placement::host) = {&host_};
-  add_ssds(simulation);
+  if (spec.has_disks()) {
+    add_disks(simulation);
+  } else {
+    add_ssds(simulation);
+  }
   for (const Tier& each : machine_.tiers) {
     if (each.has_dram) copier_ = each.placement;
   }
@@ -30,6 +33,26 @@ void System::add_ssds(Simulation& simulation) {
   if (count > 1) return;
   tier(Placement::controller) = {&ssds_.front().ssd().controller()};
   tier(Placement::coproc) = ssds_.front().ssd().coprocessors();
+}
+
+void System::add_disks(Simulation& simulation) {
+  const std::uint32_t count = spec_.drives.count;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    DiskDrive& drive =
+        disks_.emplace_back(("drive" + std::to_string(index)).c_str(), simulation, spec_, index);
+    if (Node* processor = drive.processor()) tier(Placement::drive).push_back(processor);
+  }
+  tlm::tlm_target_socket<>& storage = join(simulation, disks_);
+  if (count == 1 || !spec_.drive_processor.enabled) {
+    host_.io_port.socket.bind(storage);
+    return;
+  }
+  to_array_ = std::make_unique<Junction>("to_array", simulation, count + 1);
+  to_array_->output.socket.bind(storage);
+  host_.io_port.socket.bind(to_array_->input(count));
+  for (std::uint32_t index = 0; index < count; ++index) {
+    disks_[index].array_socket().bind(to_array_->input(index));
+  }
 }
 
 template <class Drive>
@@ -78,20 +101,21 @@ std::uint64_t System::page_near(NodeId node, std::uint64_t first, std::uint64_t 
 Bytes System::host_link_bytes() const {
   Bytes total;
   for (const SsdDrive& drive : ssds_) total += drive.link_bytes();
+  for (const DiskDrive& drive : disks_) total += drive.disk().bus_bytes();
   return total;
 }
 
 std::optional<FlashCounts> System::flash_counts() const {
   if (ssds_.empty()) return std::nullopt;
-  FlashCounts total;
-  for (const SsdDrive& drive : ssds_) {
-    const FlashCounts counts = drive.ssd().counts();
-    total.pages_read += counts.pages_read;
-    total.pages_programmed += counts.pages_programmed;
-    total.bytes_programmed += counts.bytes_programmed;
-    total.bytes_written += counts.bytes_written;
-    total.share_of_life = std::max(total.share_of_life, counts.share_of_life);
-  }
+  FlashCounts total = ssds_.front().ssd().counts();
+  for (std::size_t index = 1; index < ssds_.size(); ++index) total += ssds_[index].ssd().counts();
+  return total;
+}
+
+std::optional<DiskCounts> System::disk_counts() const {
+  if (disks_.empty()) return std::nullopt;
+  DiskCounts total;
+  for (const DiskDrive& drive : disks_) total += drive.disk().counts();
   return total;
 }
 

@@ -8,6 +8,7 @@
 
 #include "models/link/junction.hpp"
 #include "models/storage/raid0.hpp"
+#include "models/system/disk_drive.hpp"
 #include "models/system/ssd_drive.hpp"
 #include "models/system/system_spec.hpp"
 
@@ -46,9 +47,11 @@ class System {
   [[nodiscard]] Bytes host_link_bytes() const;
   /// Of all the drives together. None if they are of the other kind.
   [[nodiscard]] std::optional<FlashCounts> flash_counts() const;
+  [[nodiscard]] std::optional<DiskCounts> disk_counts() const;
 
  private:
   void add_ssds(Simulation& simulation);
+  void add_disks(Simulation& simulation);
   /// Binds the drives to the host's memory, and returns the socket that takes their requests.
   template <class Drive>
   tlm::tlm_target_socket<>& join(Simulation& simulation, std::deque<Drive>& drives);
@@ -62,9 +65,11 @@ class System {
   Placement copier_ = Placement::host;
   Node host_;
   std::deque<SsdDrive> ssds_;
+  std::deque<DiskDrive> disks_;
   // Only an array has these.
   std::unique_ptr<Raid0> array_;
   std::unique_ptr<Junction> to_host_memory_;
+  std::unique_ptr<Junction> to_array_;
   std::vector<std::vector<Node*>> nodes_;  ///< By Placement.
 };
 

@@ -90,6 +90,7 @@ void SystemSpec::declare(Parameters& keys) {
   keys.group("drive", drives);
   if (has_disks()) {
     keys.group("drive", drive_processor);
+    keys.group("disk", disk);
   } else {
     keys.group("pcie", pcie);
     keys.group("controller", controller);
@@ -99,11 +100,15 @@ void SystemSpec::declare(Parameters& keys) {
 }
 
 void SystemSpec::check(const Config& config) const {
-  ssd.check(config, "ssd.");
+  if (has_disks()) {
+    disk.check(config, "disk.");
+  } else {
+    ssd.check(config, "ssd.");
+  }
   const Bytes chunk = drives.chunk_size;
-  const Bytes sector = smallest_sector;
+  const Bytes sector = has_disks() ? disk.layout.sector_size : smallest_sector;
   if (chunk.value() % sector.value() != 0) {
-    refuse_settings(config, {"drive.chunk_size"},
+    refuse_settings(config, {"drive.chunk_size", "disk.sector_size"},
                     fmt::format("a chunk of {} bytes is not a whole number of {}-byte sectors",
                                 chunk.value(), sector.value()));
   }
@@ -125,7 +130,7 @@ void SystemSpec::check(const Config& config) const {
 }
 
 Bytes SystemSpec::drive_capacity() const {
-  return ssd.capacity();
+  return has_disks() ? disk.capacity() : ssd.capacity();
 }
 
 Machine SystemSpec::machine() const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "models/cpu/node_spec.hpp"
+#include "models/disk/disk_spec.hpp"
 #include "models/flash/ssd_spec.hpp"
 #include "models/link/link_spec.hpp"
 #include "platform/api/machine.hpp"
@@ -55,6 +56,7 @@ struct SystemSpec {
   SsdSpec ssd;
   CoprocessorSpec coproc;
 
+  DiskSpec disk;
   DriveProcessorSpec drive_processor;
 
   /// Reads the keys that say which parts there are, and removes those of the other parts from the

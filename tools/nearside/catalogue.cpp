@@ -25,7 +25,7 @@ namespace {
 
 /// Between them they have every key. The first that has one gives its value, where a component or a
 /// key is described on its own.
-constexpr std::array reference_presets{"spu", "host-ssd"};
+constexpr std::array reference_presets{"spu", "host-disk"};
 
 Config load(const std::string& name) {
   Config config;
@@ -126,6 +126,9 @@ std::string describe_script_language() {
   }
   Table rest("ll");
   rest.add({"COMMAND ... on N cores", "Work that no more than N cores can share"});
+  rest.add({"disk_read ... [at ADDRESS | random] [depth D]",
+            "Where, if not after the last request, and how many at once"});
+  rest.add({"disk_write ... [forced]", "The same; a forced write bypasses the drive's cache"});
   rest.add({"param NAME = VALUE", "A value that --set script.NAME=VALUE can change"});
   rest.add({"let NAME = VALUE", "A value worked out from others, with units: 4KiB * rows"});
   rest.add({"pipeline SIZE [from PLACE] [to PLACE] ... end", "Stages that overlap, page by page"});
