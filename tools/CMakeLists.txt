@@ -1,6 +1,8 @@
 nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp" shipped_experiments experiments)
 nearside_executable(nearside
   nearside/catalogue.cpp
+  nearside/import/mqsim.cpp
+  nearside/import/mqsim_settings.cpp
   nearside/main.cpp
   nearside/reproduce/experiment.cpp
   nearside/reproduce/formula.cpp
@@ -15,5 +17,6 @@ nearside_executable(nearside
   nearside/sweep/sweep_folder.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp")
 target_link_libraries(nearside PRIVATE
-  nearside_command nearside_script nearside_specs nearside_workloads tomlplusplus::tomlplusplus)
+  nearside_command nearside_script nearside_specs nearside_workloads pugixml::pugixml
+  tomlplusplus::tomlplusplus)
 add_dependencies(nearside nearside_scenarios)

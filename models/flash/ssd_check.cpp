@@ -85,7 +85,7 @@ struct SsdCheck {
     const std::vector<std::string> keys{"spare", "gc.threshold", "blocks",
                                         "pages", "mapping_unit", "mapping_cache"};
     if (layout.rows == 0) refuse(keys, prefix + "spare leaves no page to be addressed");
-    if (layout.rows + layout.table_rows <= layout.most_rows()) return;
+    if (layout.has_spare_enough()) return;
     const std::string cause = fmt::format(
         "too little spare for garbage collection, which keeps {} of a plane's {} blocks erased and "
         "needs room to move data",

@@ -56,6 +56,7 @@ struct FtlLayout {
   }
   /// The most rows of data for which some full block always frees a page when it is collected.
   [[nodiscard]] std::uint64_t most_rows() const;
+  [[nodiscard]] bool has_spare_enough() const { return rows + table_rows <= most_rows(); }
 
   [[nodiscard]] LogicalPage host_page(std::uint64_t page) const {
     return table_page(page + (table_rows * geometry.stripe_pages()));

@@ -7,6 +7,7 @@
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/import/disksim.hpp"
+#include "tools/nearside/import/mqsim.hpp"
 
 namespace nearside {
 namespace {
@@ -20,6 +21,7 @@ struct ImportFormat {
 constexpr std::array import_formats{
     ImportFormat{"disksim", "A .diskspecs file, beside the .model and .seek files that it names",
                  import_disksim},
+    ImportFormat{"mqsim", "A device file, such as ssdconfig.xml", import_mqsim},
 };
 
 std::string import_help() {
