@@ -66,7 +66,7 @@ class Recorder : public Context {
 
 std::string calls_of(const std::string& text, const Arguments& settings = {}) {
   Recorder recorder;
-  script::Interpreter(parse(text, settings), Bytes(4096)).run(recorder);
+  script::Interpreter(parse(text, settings), spu_spec().machine(), 1).run(recorder);
   return recorder.log;
 }
 
@@ -118,7 +118,8 @@ TEST_CASE("script: a loop of a billion turns is a count and a body") {
   CHECK(loop.turns == 1'000'000'000);
   CHECK(loop.body.size() == 1);
   Recorder recorder;
-  CHECK_THROWS_WITH(script::Interpreter(std::move(parsed), Bytes(4096)).run(recorder), "enough");
+  CHECK_THROWS_WITH(script::Interpreter(std::move(parsed), spu_spec().machine(), 1).run(recorder),
+                    "enough");
   CHECK(calls_of("ssd_nand_loops start 1e18 1 -1\nssd_loops_end").empty());
 }
 
