@@ -15,6 +15,7 @@ target_sources(nearside_models PRIVATE
   models/disk/write_buffer.cpp)
 target_sources(nearside PRIVATE
   tools/nearside/import/disksim.cpp
+  tools/nearside/import/disksim_bus.cpp
   tools/nearside/import/disksim_keys.cpp
   tools/nearside/import/disksim_layout.cpp
   tools/nearside/import/disksim_mechanics.cpp

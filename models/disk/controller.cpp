@@ -32,6 +32,7 @@ void Controller::execute(Request& request, const BlockRequest& block, bool cross
   const Bytes sector = spec_.layout.sector_size;
   command.sectors = {block.address / sector.value(),
                      units_to_hold(Bytes(command.end_address()), sector)};
+  command.requested = command.sectors;
   queue_.acquire(then<&Command::decode>(&command));
 }
 
@@ -133,6 +134,7 @@ void Controller::Command::write() {
   }
   const std::uint64_t sector = controller->spec_.layout.sector_size.value();
   reads_first = block.address % sector != 0 || end_address() % sector != 0;
+  not_before = controller->agenda_.now() + controller->spec_.overhead.write_setup;
   parts_left = crosses_bus ? 2 : 1;
   if (crosses_bus) {
     controller->bus_.acquire(then<&Command::receive>(this));

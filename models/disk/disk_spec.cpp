@@ -99,8 +99,8 @@ void SeekSpec::declare(Parameters& keys) {
   keys.add("longest", longest, up_to_a_second, "In place of a table: a seek across the disk");
   keys.add("head_switch", head_switch, up_to_a_second,
            "Time to change surface, which overlaps a seek");
-  keys.add_seconds("write_settle", write_settle_seconds, {"-1s", "1s"},
-                   "What a write adds to a seek or a head switch");
+  keys.add("write_settle", write_settle, up_to_a_second,
+           "What a write adds to a seek or a head switch");
 }
 
 void BusSpec::declare(Parameters& keys) {
@@ -122,6 +122,8 @@ void OverheadSpec::declare(Parameters& keys) {
            "The same for a write that completes in the cache, or a flush");
   keys.add("direct_write", direct_write, up_to_a_second,
            "The same for a write that completes on the medium");
+  keys.add("write_setup", write_setup, up_to_a_second,
+           "Time after that before it can touch the medium, which overlaps its seek");
   keys.add("reconnect", reconnect, up_to_a_second,
            "Time to take up the bus again after waiting for the medium");
   keys.add("read_completion", read_completion, up_to_a_second,
@@ -135,9 +137,10 @@ void CacheSpec::declare(Parameters& keys) {
   keys.add("segments", segments, {"0", "1024"},
            "Runs of sectors that the cache holds; with 0 nothing is cached or read ahead");
   keys.add("segment_size", segment_size, size, "The longest run; new sectors push out the oldest");
-  keys.add_choice("read_ahead", read_ahead, {"none", "track", "cylinder", "segment", "next_track"},
-                  "How far an idle drive reads on: to the end of the track or cylinder, for a "
-                  "segment, or to the end of the track and in a stream of the next");
+  keys.add_choice(
+      "read_ahead", read_ahead, {"none", "track", "next_track", "cylinder", "segment", "stream"},
+      "How far an idle drive reads on, up to a segment: to the end of the track, in a stream also "
+      "of the next, to the end of the cylinder, a whole segment, or that only in a stream");
   keys.add("read_ahead_limit", read_ahead_limit, {"0B", "4GiB"},
            "The most that it reads beyond a request; auto leaves that to read_ahead");
   keys.add("read_ahead_on_hit", read_ahead_on_hit,

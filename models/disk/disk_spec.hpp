@@ -19,7 +19,7 @@ struct SeekSpec {
   std::optional<Duration> average;
   std::optional<Duration> longest;
   Duration head_switch;
-  double write_settle_seconds = 0;  ///< Negative where writes were measured to start sooner.
+  Duration write_settle;
 
   void declare(Parameters& keys);
 };
@@ -43,6 +43,7 @@ struct OverheadSpec {
   std::vector<Duration> read_miss;
   std::vector<Duration> cached_write;
   std::vector<Duration> direct_write;
+  Duration write_setup;
   Duration reconnect;
   Duration read_completion;
   Duration write_completion;
@@ -51,7 +52,7 @@ struct OverheadSpec {
 };
 
 /// How far the drive reads on after a request.
-enum class ReadAhead : std::uint8_t { none, track, cylinder, segment, next_track };
+enum class ReadAhead : std::uint8_t { none, track, next_track, cylinder, segment, stream };
 
 struct CacheSpec {
   std::uint32_t segments = 0;

@@ -32,13 +32,14 @@ Pass Mechanics::plan(const MediaAccess& access, Instant now) const {
   // The head may not overtake the data that the bus is still bringing.
   const Instant all_there = arrival_of(access, pass.sectors.end - 1);
   const Duration before_last = spindle_.turn(place.angle, place.angle + count - 1, track);
-  const Instant ready = std::max({pass.positioned, arrival_of(access, pass.sectors.begin),
-                                  all_there - std::min(all_there, before_last)});
+  const Instant ready =
+      std::max({pass.positioned, access.not_before, arrival_of(access, pass.sectors.begin),
+                all_there - std::min(all_there, before_last)});
   pass.end = spindle_.next_pass(place.angle, track, ready) + transfer;
 
   if (access.any_order && count > 1) {
     // Landing among the sectors, the head takes the later ones first and is done in one turn.
-    const Instant landed = std::max(pass.positioned, all_there);
+    const Instant landed = std::max({pass.positioned, access.not_before, all_there});
     const Instant first_again = spindle_.next_pass(place.angle, track, landed);
     const Duration since_first = spindle_.revolution() - (first_again - landed);
     const std::uint64_t missed =

@@ -18,6 +18,7 @@ struct MediaAccess {
   /// A write's last sector is in the drive at `data_due`, and each before it `data_pace` sooner.
   Instant data_due;
   Duration data_pace;
+  Instant not_before;
 };
 
 /// The part of an access that one track serves without a gap: position, wait, transfer.

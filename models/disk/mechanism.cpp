@@ -53,18 +53,18 @@ void Mechanism::submit(MediaJob& job) {
 
 std::uint64_t Mechanism::look_up(Sectors read) {
   cache_what_was_read_ahead();
-  Sectors segment{read.begin, read.begin};
+  Segment segment{{read.begin, read.begin}, read.begin};
   while (segment.end < read.end) {
-    const Sectors more = cache_.find(segment.end);
+    const Segment more = cache_.find(segment.end);
     if (more.empty()) break;
     segment = more;
   }
   if (is_reading_ahead() && segment.end == ahead_.sectors.begin) {
     ahead_.sectors.end =
         std::max(ahead_.sectors.end,
-                 read_ahead_end(spec_, mechanics_.layout(), sectors_, segment.begin, read.end));
+                 read_ahead_end(spec_, mechanics_.layout(), sectors_, segment.origin, read));
   } else if (state_ == State::idle && spec_.cache.read_ahead_on_hit && segment.end >= read.end) {
-    plan_read_ahead(segment, read.end);
+    plan_read_ahead(segment, read);
     if (!ahead_.sectors.empty()) start_next();
   }
   return std::min(segment.end, read.end);
@@ -126,7 +126,7 @@ void Mechanism::start_next() {
 }
 
 // What was read while a request waited would cost it a whole turn to read again.
-void Mechanism::serve_reads_from(Sectors segment) {
+void Mechanism::serve_reads_from(Segment segment) {
   const Instant now = agenda_.now();
   for (auto access = waiting_.begin(); access != waiting_.end();) {
     auto& job = static_cast<MediaJob&>(**access);
@@ -144,7 +144,7 @@ void Mechanism::serve_reads_from(Sectors segment) {
     }
     access = waiting_.erase(access);
     monitor_.add_waiting(-1);
-    plan_read_ahead(segment, cached.end);
+    plan_read_ahead(segment, job.requested);
     job.left_medium();
   }
 }
@@ -186,7 +186,7 @@ void Mechanism::finish_pass() {
     start_pass();
     return;
   }
-  if (!job.writes && waiting_.empty()) plan_read_ahead(filled_segment_, job.sectors.end);
+  if (!job.writes && waiting_.empty()) plan_read_ahead(filled_segment_, job.requested);
   job.left_medium();
   start_next();
 }
@@ -201,10 +201,10 @@ Sectors Mechanism::sectors_seen() const {
   return {pass_.sectors.begin - earlier, pass_.sectors.end};
 }
 
-void Mechanism::plan_read_ahead(Sectors segment, std::uint64_t request_end) {
-  const std::uint64_t begin = std::max(segment.end, request_end);
+void Mechanism::plan_read_ahead(Segment segment, Sectors request) {
+  const std::uint64_t begin = std::max(segment.end, request.end);
   ahead_.sectors = {begin, std::max(begin, read_ahead_end(spec_, mechanics_.layout(), sectors_,
-                                                          segment.begin, request_end))};
+                                                          segment.origin, request))};
 }
 
 // A pass is one event, so its sectors are counted only when somebody asks.

@@ -16,6 +16,8 @@ class MediaJob : public MediaAccess {
  public:
   virtual ~MediaJob() = default;
 
+  Sectors requested;  ///< All of a read, with what was cached or has been read.
+
   /// A read's sectors are on their way into the buffer, as the pass says.
   virtual void reading(const Pass& /*pass*/) {}
   /// Called before the arm chooses again, so that a job submitted here can follow without a gap.
@@ -48,13 +50,13 @@ class Mechanism {
   void state_ended();
 
   void start_next();
-  void serve_reads_from(Sectors segment);
+  void serve_reads_from(Segment segment);
   void start_pass();
   void follow_pass();
   void finish_pass();
   [[nodiscard]] Sectors sectors_seen() const;
 
-  void plan_read_ahead(Sectors segment, std::uint64_t request_end);
+  void plan_read_ahead(Segment segment, Sectors request);
   void cache_what_was_read_ahead();
   void stop_reading_ahead();
 
@@ -73,7 +75,7 @@ class Mechanism {
   MediaAccess* access_ = nullptr;      ///< A MediaJob, `ahead_`, or none.
   MediaAccess ahead_;
   Pass pass_;
-  Sectors filled_segment_;  ///< The one that the medium was last read into.
+  Segment filled_segment_;  ///< The one that the medium was last read into.
   std::uint64_t next_sector_ = 0;
 
   State state_ = State::idle;

@@ -41,8 +41,7 @@ Duration SeekCurve::positioning_time(std::uint64_t distance, bool switches_head,
                                      bool writes) const {
   const Duration time =
       std::max(seek_time(distance), switches_head ? spec_.head_switch : Duration());
-  if (!writes || time == Duration()) return time;
-  return from_seconds(std::max(0.0, to_seconds(time) + spec_.write_settle_seconds));
+  return writes && time != Duration() ? time + spec_.write_settle : time;
 }
 
 // Beyond the table, its last step goes on unless it falls.

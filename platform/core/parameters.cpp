@@ -108,8 +108,8 @@ Parameter& Parameters::add_number(const char* name, Dimension dimension, Numbers
   parameter.fill = [=, accepts = parameter.accepts,
                     store = std::move(store)](const Setting& given) {
     const double value = parse_quantity(given.text, dimension);
-    const double least = parse_quantity(range.least, dimension);
-    if (value < least - (std::abs(least) * rounding_slack) ||
+
+    if (value < parse_quantity(range.least, dimension) * (1 - rounding_slack) ||
         value > parse_quantity(range.most, dimension) * (1 + rounding_slack)) {
       throw ValueError(
           fmt::format("{} is out of range; expected {}", in_quotes(given.text), accepts));
@@ -240,11 +240,6 @@ Parameter& Parameters::add(const char* name, std::vector<std::string>& field, co
   Parameter& parameter = declare(name, help, "a list, such as [x, y]");
   parameter.fill = [&field](const Setting& given) { field = list_items(given.text); };
   return parameter;
-}
-
-Parameter& Parameters::add_seconds(const char* name, double& field, Range range, const char* help) {
-  return add_number(name, dimension::time, Numbers::any, range, help,
-                    [&field](double value) { field = value; });
 }
 
 Parameter& Parameters::add_text(const char* name, std::string& field, const char* help) {

@@ -87,8 +87,7 @@ class Parameters {
   Parameter& add(const char* name, std::vector<double>& field, const char* help);
   /// A list of names, such as ["x", "y"] or x,y.
   Parameter& add(const char* name, std::vector<std::string>& field, const char* help);
-  /// A time that may be negative.
-  Parameter& add_seconds(const char* name, double& field, Range range, const char* help);
+
   Parameter& add_text(const char* name, std::string& field, const char* help);
   /// A relative path in a configuration file starts from that file's folder.
   Parameter& add_path(const char* name, std::string& field, const char* help);

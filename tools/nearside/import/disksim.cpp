@@ -1,4 +1,4 @@
-// A disksim_disk: its bus, overheads, cache and queue.
+// A disksim_disk: its overheads, cache and queue.
 
 #include "tools/nearside/import/disksim.hpp"
 
@@ -13,29 +13,6 @@
 namespace nearside {
 namespace disksim {
 namespace {
-
-std::string toml_rate(double milliseconds_per_block) {
-  return fmt::format("\"{:.7g}MB/s\"", block_bytes / milliseconds_per_block / 1e3);
-}
-
-void import_bus(Node& drive, DiskKeys& keys) {
-  const Node& block_time = drive.at("Bulk sector transfer time");
-  if (block_time.real() != 0) {
-    keys.set("bus.bandwidth", toml_rate(block_time.real()), block_time);
-  } else {
-    keys.set("bus.bandwidth", toml_string("5MB/s"), block_time,
-             "the drive leaves it to its bus; SCSI's synchronous rate", Source::assumed);
-    warn(block_time.span.location(),
-         "the drive takes its transfer time from a bus in the .parv file, so 5MB/s is assumed; "
-         "set disk.bus.bandwidth to 512 bytes over that bus's block transfer time");
-  }
-  const Node& mark = drive.at("High (read) water mark");
-  keys.set("bus.read_threshold", fmt::format("{}", mark.real()), mark);
-  const Node& by_request = drive.at("Set watermark by reqsize");
-  if (!by_request.flag() && mark.real() != 0) {
-    keys.leave_out(by_request, "the mark is always a share of the request");
-  }
-}
 
 void import_overheads(Node& drive, DiskKeys& keys) {
   const double scale = drive.at("Time scale for overheads").real();
@@ -57,6 +34,9 @@ void import_overheads(Node& drive, DiskKeys& keys) {
   set_command("overhead.cached_write", "Write hit over.", preparation);
   set_command("overhead.direct_write", "Write miss over.", 0);
 
+  keys.set("overhead.write_setup", toml_milliseconds(drive.at("Minimum seek delay").real()),
+           drive.at("Minimum seek delay"));
+
   const double reselect = time("First reselect overhead");
   const bool stays = drive.at("Never disconnect").flag();
   keys.set("overhead.reconnect", toml_milliseconds(stays ? 0 : reselect + preparation),
@@ -73,7 +53,17 @@ void import_read_ahead(Node& drive, DiskKeys& keys) {
   constexpr std::array policies{"none", "track", "cylinder", "segment", "next_track"};
   const Node& policy = drive.at("Buffer continuous read");
   const std::string name = policies.at(policy.count(policies.size() - 1));
-  keys.set("cache.read_ahead", toml_string(name), policy);
+  // That policy keeps a track ahead of a stream. Without room for a track, the stream is what is
+  // left of it.
+  const DiskSpec& spec = keys.spec();
+  const disk::ZoneValues& tracks = spec.layout.zones.sectors_per_track;
+  if (name == "next_track" &&
+      spec.segment_sectors() < *std::min_element(tracks.begin(), tracks.end())) {
+    keys.set("cache.read_ahead", toml_string("stream"), policy,
+             policy.name + ", with segments that are shorter than a track");
+  } else {
+    keys.set("cache.read_ahead", toml_string(name), policy);
+  }
   const Node& most = drive.at("Maximum read-ahead (blks)");
   if (name == "next_track") {
     keys.leave_out(most, "DiskSim ignores it too, when it reads ahead by tracks");

@@ -53,5 +53,6 @@ std::string toml_list(const std::vector<double>& milliseconds);
 // The parts of an import.
 void import_layout(Node& model, DiskKeys& keys);
 void import_mechanics(Node& model, DiskKeys& keys);
+void import_bus(Node& drive, DiskKeys& keys);
 
 }  // namespace nearside::disksim

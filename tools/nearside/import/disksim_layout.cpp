@@ -93,6 +93,18 @@ std::vector<std::uint64_t> defects_in(Node& zones, const char* setting, std::siz
   return places;
 }
 
+/// DiskSim lays data out by the zones, and lets them go beyond the number of cylinders.
+void import_cylinders(Node& model, DiskKeys& keys) {
+  const Node& cylinders = model.at("Number of cylinders");
+  const std::uint64_t used = keys.spec().layout.zones.last_cylinder.back() + 1;
+  if (used <= cylinders.count()) {
+    keys.set_count("cylinders", cylinders);
+    return;
+  }
+  keys.set("cylinders", std::to_string(used), cylinders, "Last cylinder number of the last zone");
+  keys.leave_out(cylinders, fmt::format("the zones take {}", used));
+}
+
 void import_capacity(Node& model, DiskKeys& keys) {
   const Node& blocks = model.at("Block count");
   const std::uint64_t held = keys.spec().capacity().value() / block_bytes;
@@ -107,7 +119,7 @@ void import_capacity(Node& model, DiskKeys& keys) {
 
 void import_layout(Node& model, DiskKeys& keys) {
   keys.set("sector_size", toml_blocks(1), model, "DiskSim's block");
-  keys.set_count("cylinders", model.at("Number of cylinders"));
+
   keys.set_count("heads", model.at("Number of data surfaces"));
 
   Node& layout = model.at("Layout Model").block_of_type("dm_layout_g1");
@@ -122,6 +134,7 @@ void import_layout(Node& model, DiskKeys& keys) {
   keys.set("sparing.at_front", toml_flag(scheme.at_front), number);
   keys.set("sparing.absorbs_slips", toml_flag(scheme.absorbs_slips), number);
   import_zones(layout, scheme.has_spares, keys);
+  import_cylinders(model, keys);
   keys.check(layout);
 
   Node& zones = layout.at("Zones");

@@ -158,7 +158,9 @@ void import_mechanics(Node& model, DiskKeys& keys) {
     }
   }
   set_time("seek.head_switch", "Head switch time");
-  set_time("seek.write_settle", "Add. write settling delay");
+  const Node& settle = mechanics.at("Add. write settling delay");
+  keys.set("seek.write_settle", toml_milliseconds(std::max(0.0, settle.real())), settle);
+  if (settle.real() < 0) keys.leave_out(settle, "a head is ready to write no sooner than to read");
 }
 
 }  // namespace nearside::disksim

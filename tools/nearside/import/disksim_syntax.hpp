@@ -43,7 +43,7 @@ struct Node {
   // Each of these refuses a value of another kind.
   [[nodiscard]] double real() const;
   [[nodiscard]] std::uint64_t count(std::uint64_t most = std::uint64_t{1} << 53U) const;
-  [[nodiscard]] bool flag() const { return count(1) == 1; }
+  [[nodiscard]] bool flag() const { return count() != 0; }
   [[nodiscard]] const std::string& word() const;
   std::vector<Node>& items();
   Node& block_of_type(std::string_view type);
