@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "apps/datasets/blkparse_format.hpp"
@@ -16,7 +17,11 @@ namespace {
 constexpr std::size_t lines_to_judge = 200;
 
 bool is_remark(std::string_view line) {
-  return line.empty() || line.front() == '#' || starts_with(line, "sep=");
+  if (line.empty() || line.front() != '#') return line.empty() || starts_with(line, "sep=");
+  // A row that begins with one of these is a request that a spreadsheet has spoilt.
+  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return std::none_of(errors.begin(), errors.end(),
+                      [line](const char* error) { return starts_with(line, error); });
 }
 
 bool are_headings(const std::vector<std::string_view>& fields) {
@@ -56,10 +61,11 @@ Reading best_reading(const TraceFormat& format, const std::vector<std::string>& 
 /// The two differ in the unit of time, and only DiskSim's has fractions, or flags beyond 0 and 1.
 const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines,
                                     const std::string& file) {
-  // No drive has had requests this close together, in nanoseconds, since its trace began.
+  // Requests do not keep coming this few nanoseconds apart.
   constexpr double shortest_mean_gap = 100;
   std::size_t requests = 0;
   std::size_t with_flags = 0;
+  double earliest = HUGE_VAL;
   double latest = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : lines) {
@@ -69,21 +75,27 @@ const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines,
       return find_trace_format("disksim");
     ++requests;
     if (fields[4] != "0" && fields[4] != "1") ++with_flags;
-    latest = std::max(latest, parse_real(fields[0]).value_or(0));
+    const double time = parse_real(fields[0]).value_or(0);
+    earliest = std::min(earliest, time);
+    latest = std::max(latest, time);
   }
   const bool is_too_dense =
-      latest > 0 && latest < shortest_mean_gap * static_cast<double>(requests - 1);
+      latest > earliest &&
+      latest - earliest < shortest_mean_gap * static_cast<double>(requests - 1);
   if (!is_too_dense && with_flags <= 1) return find_trace_format("mqsim");
   throw InputError(Location::named(file),
                    "the format is ambiguous: these times could be nanoseconds or milliseconds; "
-                   "give --format mqsim or --format disksim");
+                   "give --format, such as mqsim or disksim");
 }
 
 Reading detect_format(const std::vector<std::string>& lines, TextReader& reader) {
   Reading best;
   for (const TraceFormat& format : trace_formats()) {
     const Reading reading = best_reading(format, lines);
-    if (reading.lines > best.lines) best = reading;
+    // "1, 2, 3" also splits at its blanks.
+    const bool wins_a_tie =
+        best.separator == ' ' && (reading.separator == ',' || reading.separator == ';');
+    if (reading.lines > 0 && reading.lines + (wins_a_tie ? 1 : 0) > best.lines) best = reading;
   }
   if (best.format == nullptr) {
     while (reader.next() && is_remark(trim(reader.line()))) continue;

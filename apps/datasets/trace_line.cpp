@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "platform/core/numbers.hpp"
@@ -50,15 +51,25 @@ Bytes TraceLine::sectors(std::size_t field, const char* what) const {
 
 TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   const std::string_view text = (*this)[field];
-  if (text.find_first_not_of("0123456789") == std::string_view::npos) {
-    return TraceTime{count(field, "the time")} * unit.value();
+  // The whole part is read apart, because a double cannot hold all the digits of a timestamp. No
+  // trace groups thousands, so either mark is a decimal one.
+  constexpr std::string_view digits = "0123456789";
+  const auto mark =
+      static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
+  if (mark == text.size()) return TraceTime{count(field, "the time")} * unit.value();
+  const std::optional<std::uint64_t> whole = parse_count(text.substr(0, mark));
+  if (whole && (text[mark] == '.' || text[mark] == ',') &&
+      text.find_first_not_of(digits, mark + 1) == std::string_view::npos) {
+    const std::string_view decimals = text.substr(mark + 1, 15);
+    TraceTime scale = 1;
+    for (std::size_t place = 0; place < decimals.size(); ++place) scale *= 10;
+    return (TraceTime{*whole} * unit.value()) +
+           (TraceTime{parse_count(decimals).value_or(0)} * unit.value() / scale);
   }
-  // No trace groups thousands, so either mark is a decimal one.
-  const std::optional<Numeral> numeral = read_numeral(text);
-  if (!numeral || numeral->value < 0 || numeral->value > 0x1p64) fail(field, "a time from 0 up");
-  const double whole = std::floor(numeral->value);
-  return (static_cast<TraceTime>(whole) * unit.value()) +
-         std::llround((numeral->value - whole) * static_cast<double>(unit.value()));
+  const std::optional<double> value = parse_real(text);
+  if (!value || *value < 0) fail(field, "a time from 0 up");
+  if (*value > 0x1p53) fail(field, "all the digits of so large a time");
+  return static_cast<TraceTime>(std::round(*value * static_cast<double>(unit.value())));
 }
 
 Access TraceLine::direction(std::size_t field) const {

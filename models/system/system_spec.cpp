@@ -24,8 +24,7 @@ void read_early(const Config& config, const char* group, Spec& spec, const std::
     if (setting == nullptr || parameter.key != key) continue;
     try {
       parameter.fill(*setting);
-    } catch (const ValueError& error) {
-      throw InputError(setting->value_location, key + ": " + error.what());
+    } catch (const ValueError&) {  // NOLINT(bugprone-empty-catch): reported with the others
     }
   }
 }

@@ -64,6 +64,7 @@ TEST_CASE("replay: a table as a spreadsheet saves it") {
                "exported\nASU;LBA;Size;Opcode;Timestamp\n\"3\";2048;4096;\"r\";0,5;;\n;;;;\n"
                "3;16;1024;w;2,5\n")
             .in_words() == the_two_requests);
+  CHECK(replay("7, 2048, 8, 0, 1\n9, 16, 2, 1, 1\n").in_words() == the_two_requests);
 }
 
 TEST_CASE("replay: the real traces have the requests that their makers count") {
@@ -168,7 +169,9 @@ TEST_CASE("replay: what is wrong with a trace is named") {
       {"1000 0 99999999999999999 8 1\n", "t:1:8: error: the sector is more bytes than 64 bits"},
       {"1000 0 0 9999999999999 1\n", "more than the whole storage"},
       {"0,0,8,0,1\n9000000,0,8,0,1\n", "t:2: error: this is 104.2 days into the tencent trace"},
-      {"1 0 0 8 1\n2 0 8 8 1\n", "give --format mqsim or --format disksim"},
+      {"1 0 0 8 1\n2 0 8 8 1\n", "the format is ambiguous"},
+      {"a,R,0,512,1\n#N/A,R,0,512,#N/A\n", "t:2:14: error: expected a time"},
+      {"1.28166E+17,hm,1,Read,0,512,1\n", "t:1:1: error: expected all the digits"},
       {"fio version 2 iolog\nf add\n", "the trace is empty"},
       {"hello\n", "t:1: error: this is not a line of a known trace format"},
   };
