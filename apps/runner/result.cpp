@@ -174,6 +174,14 @@ void add_metrics(Json& result, const std::vector<Metric>& metrics) {
   for (const Metric& metric : metrics) result["metrics"][metric.name] = tidy_number(metric.value);
 }
 
+void add_jobs(Json& result, const std::vector<JobTotals>& jobs) {
+  for (const JobTotals& job : jobs) {
+    Json fields{{"name", job.name}, {"time_s", to_seconds(job.time)}};
+    fields.update(request_figures(job.requests, job.time));
+    result["jobs"].push_back(std::move(fields));
+  }
+}
+
 void add_answer(Json& result, const Answer& answer) {
   answer.summarise(result["answer"]);
   result["answer_kind"] = answer.noun();

@@ -108,17 +108,17 @@ std::vector<std::string> request_headings(const std::string& first) {
   return headings;
 }
 
-/// A row for each name, with the request figures that go with it.
+/// A row for each of a list of request figures with a `name`.
 std::string request_table(const std::string& heading, const Json& rows) {
   const std::vector<std::string> headings = request_headings(heading);
   Table table("l" + std::string(headings.size() - 1, 'r'));
   table.add(headings);
-  for (const auto& entry : rows.items()) {
-    const Json& figures = entry.value();
+  for (const Json& figures : rows) {
     const double iops = number(figures, "iops");
-    std::vector<std::string> row{
-        entry.key(), figures.at("count").dump(), fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
-        with_prefix(number(figures, "bytes_per_s"), "B/s"), seconds(figures.at("mean_s"))};
+    std::vector<std::string> row{text(figures, "name"), figures.at("count").dump(),
+                                 fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
+                                 with_prefix(number(figures, "bytes_per_s"), "B/s"),
+                                 seconds(figures.at("mean_s"))};
     for (const Percentile& percentile : reported_percentiles) {
       row.push_back(seconds(figures.at(percentile.field)));
     }
@@ -133,9 +133,16 @@ bool is_about_requests(const Json& result) {
          (result.contains("trace") || result.value("workload", "") == "io");
 }
 
+Json named(const std::string& name, Json figures) {
+  figures["name"] = name;
+  return figures;
+}
+
 std::string operation_table(const Json& requests) {
-  Json rows = requests.at("operations");
-  if (rows.size() > 1) rows["all"] = requests;
+  Json rows;
+  for (const auto& entry : requests.at("operations").items())
+    rows.push_back(named(entry.key(), entry.value()));
+  if (rows.size() > 1) rows.push_back(named("all", requests));
   return request_table("Requests", rows);
 }
 
@@ -278,6 +285,7 @@ std::string summarise_run(const std::string& title, const Json& result) {
 
   std::string page = title + "\n\n" + facts.text();
   if (is_about_requests(result)) page += operation_table(result.at("requests"));
+  if (result.contains("jobs")) page += request_table("Job", result.at("jobs"));
   page += "\n" + component_table(result);
   if (result.contains("phases")) page += "\n" + phase_table(result.at("phases"));
   return page;
@@ -297,7 +305,7 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
   std::string page = title + "\n\n" + table.text() + extras_table(runs);
   if (is_about_requests(baseline)) {
     Json rows;
-    for (const Json& run : runs) rows[text(run, "placement")] = run.at("requests");
+    for (const Json& run : runs) rows.push_back(named(text(run, "placement"), run.at("requests")));
     page += request_table("Placement", rows);
   }
   if (comparison.value("answers_agree", false)) {

@@ -37,7 +37,7 @@ class Target {
   [[nodiscard]] std::uint64_t page_after(std::uint64_t pages) const {
     return (pages + machine_.stripe_pages - 1) / machine_.stripe_pages * machine_.stripe_pages;
   }
-  [[nodiscard]] Bytes capacity() const { return machine_.capacity; }
+
   [[nodiscard]] Bytes memory(Placement placement) const { return machine_.find(placement)->memory; }
 
   /// Whether data of this size, once read, can stay in the memory of the nodes that work on it.

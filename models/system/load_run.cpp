@@ -25,9 +25,11 @@ void LoadRun::advance() {
     } else {
       ++taken_;
       runs_alone_ = next_->barrier;
-      Slot& slot = slots_.take() = {this, next_->think_time};
-      node_->access(next_->request, nullptr, then<&Slot::completed>(&slot),
-                    load_->is_open_loop ? elapsed - next_->not_before : Duration());
+      const BlockRequest& request = next_->request;
+      const Duration waited = load_->is_open_loop ? elapsed - next_->not_before : Duration();
+      Slot& slot = slots_.take() = {this, next_->think_time, began_ + elapsed - waited,
+                                    request.access == Access::trim ? Bytes() : request.size};
+      node_->access(request, nullptr, then<&Slot::completed>(&slot), waited);
       next_.reset();
     }
   }
@@ -41,6 +43,10 @@ void LoadRun::alarm() {
 
 void LoadRun::Slot::completed() {
   ++run->requests_done_;
+  if (RequestTotals* totals = run->load_->totals) {
+    totals->latencies.add(run->agenda_.now() - issued);
+    totals->bytes += moved;
+  }
   if (think_time == Duration()) {
     vacate();
   } else {

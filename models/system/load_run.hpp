@@ -23,6 +23,8 @@ class LoadRun {
   struct Slot {
     LoadRun* run = nullptr;
     Duration think_time;
+    Instant issued;
+    Bytes moved;
 
     void completed();
     void vacate();

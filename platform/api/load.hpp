@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "platform/core/statistics.hpp"
 #include "platform/core/units.hpp"
 
 namespace nearside {
@@ -37,6 +38,12 @@ struct PacedRequest {
   bool barrier = false;  ///< It is issued only when no other is outstanding, and runs alone.
 };
 
+/// Completed requests.
+struct RequestTotals {
+  DurationHistogram latencies;
+  Bytes bytes;
+};
+
 /// Requests that are issued in order, and of which many can be outstanding.
 struct Load {
   std::uint64_t depth = 1;  ///< The most that are outstanding.
@@ -45,6 +52,7 @@ struct Load {
   /// Called whenever there is room for another, with the time since the load began, until it gives
   /// none. It must not use a Context.
   std::function<std::optional<PacedRequest>(Duration elapsed)> next;
+  RequestTotals* totals = nullptr;  ///< If given, counts its requests. Trims add no bytes.
 };
 
 }  // namespace nearside

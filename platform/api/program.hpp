@@ -33,6 +33,13 @@ struct Metric {
   double value = 0;
 };
 
+/// The requests of one of the jobs that a load is made of.
+struct JobTotals {
+  std::string name;
+  RequestTotals requests;
+  Duration time;
+};
+
 /// A script or a workload, checked and ready to run once on one machine and placement.
 class Program {
  public:
@@ -50,6 +57,8 @@ class Program {
   [[nodiscard]] virtual const Answer* answer() const { return nullptr; }
   /// After a `run` that took this long.
   [[nodiscard]] virtual std::vector<Metric> metrics(Duration /*elapsed*/) const { return {}; }
+  /// After `run`. Empty unless it has several.
+  [[nodiscard]] virtual std::vector<JobTotals> jobs() const { return {}; }
 };
 
 }  // namespace nearside

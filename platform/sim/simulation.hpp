@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/core/statistics.hpp"
+#include "platform/api/load.hpp"
 #include "platform/sim/agenda.hpp"
 #include "platform/sim/energy_monitor.hpp"
 #include "platform/sim/tracer.hpp"
@@ -19,12 +19,6 @@ struct Account {
   std::string what;
   std::uint64_t in = 0;
   std::uint64_t out = 0;
-};
-
-/// Completed storage requests.
-struct RequestTotals {
-  DurationHistogram latencies;
-  Bytes bytes;
 };
 
 /// What the models of one run share: the agenda, and the books that they all keep.

@@ -161,6 +161,12 @@ TEST_CASE("io: a job file's jobs run side by side, up to a stonewall") {
   CHECK(run.depth() == 4);
   CHECK(run.requests.at(32).operation == "write");
   CHECK(run.result.at("phases").at(1).at("name") == "the_writer");
+  const Json& writer = run.result.at("jobs").at(2);
+  CHECK(writer.at("name") == "the writer");
+  CHECK(writer.at("bytes") == 65536);
+  CHECK(writer.at("iops").get<double>() ==
+        near(4 / (run.requests.back().end - run.requests.at(32).start)));
+  CHECK(writer.at("mean_s") == run.result.at("requests").at("operations").at("write").at("mean_s"));
   CHECK_THAT(run.warnings,
              Contains("job.fio: warning: ioengine, direct and filename have no effect"));
   CHECK(job_file(text, {"workload.iodepth=5"}).depth() == 10);

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
+#include <utility>
 
 #include "apps/workloads/io/job_reader.hpp"
 #include "apps/workloads/io/job_requests.hpp"
@@ -25,6 +27,11 @@ class IoProgram : public Program {
  public:
   IoProgram(const std::vector<JobGroup>& groups, Placement placement, std::uint64_t seed)
       : groups_(groups), placement_(placement), seeds_(seed) {}
+
+  [[nodiscard]] std::vector<JobTotals> jobs() const override {
+    if (jobs_.size() == 1) return {};
+    return {jobs_.begin(), jobs_.end()};
+  }
 
   void run(Context& host) override {
     for (const JobGroup& group : groups_) {
@@ -63,13 +70,19 @@ class IoProgram : public Program {
  private:
   void run_group(Context& node, const JobGroup& group) {
     std::vector<Context::Task> tasks;
+    const IoJob* last_job = nullptr;
     for (const JobPlan& plan : group.plans) {
+      // The copies of a job count together.
+      if (std::exchange(last_job, &plan.job) != &plan.job) jobs_.push_back({plan.job.name, {}, {}});
       const auto queue = static_cast<std::uint32_t>(tasks.size());
       const std::uint64_t seed = seeds_.below(UINT64_MAX) + plan.job.seed;
-      tasks.emplace_back([&plan, queue, seed](Context& context) {
+      tasks.emplace_back([&plan, &totals = jobs_.back(), queue, seed](Context& context) {
+        const Instant start = context.now() + plan.job.start_delay;
         JobRequests requests(plan, queue, seed);
         context.submit({plan.job.depth, false,
-                        [&requests](Duration elapsed) { return requests.next(elapsed); }});
+                        [&requests](Duration elapsed) { return requests.next(elapsed); },
+                        &totals.requests});
+        totals.time = std::max(context.now(), start) - start;
       });
     }
     node.parallel(tasks);
@@ -78,6 +91,7 @@ class IoProgram : public Program {
   const std::vector<JobGroup>& groups_;
   Placement placement_;
   Random seeds_;
+  std::deque<JobTotals> jobs_;  ///< A deque, because running loads point into it.
 };
 
 /// Says where a job will not do what its options seem to ask.
