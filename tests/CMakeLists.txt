@@ -17,6 +17,7 @@ nearside_executable(nearside-tests
   models/flash_test.cpp
   models/formulas_test.cpp
   models/ftl_test.cpp
+  models/ssd_loads_test.cpp
   models/ssd_test.cpp
   platform/core/config_test.cpp
   platform/core/files_test.cpp
@@ -26,6 +27,7 @@ nearside_executable(nearside-tests
   platform/sim/traces_test.cpp
   support/main.cpp
   support/support.cpp
+  tools/import_mqsim_test.cpp
   tools/project_test.cpp
   tools/reproduce_test.cpp
   tools/sweep_test.cpp)

@@ -43,14 +43,6 @@ struct Geometry {
     return {in_stripe % total_packages(), in_stripe / total_packages() % dies,
             in_stripe / total_dies(), static_cast<std::uint32_t>(page / stripe_pages() % pages)};
   }
-
-  /// The `n`th of the pages from `first` on that lie in a package.
-  [[nodiscard]] std::uint64_t page_in_package(std::uint32_t package, std::uint64_t first,
-                                              std::uint64_t n) const {
-    const std::uint32_t skipped =
-        (package + total_packages() - locate(first).package) % total_packages();
-    return first + skipped + (n * total_packages());
-  }
 };
 
 }  // namespace nearside

@@ -47,7 +47,6 @@ TEST_CASE("geometry: pages go to channels first, then packages, dies and planes"
       }
     }
   }
-  CHECK(geometry.page_in_package(1, 9, 2) == 25);  // Package 1 has pages 13, 19, 25.
 }
 
 TEST_CASE("allocation: a remainder spreads over the channels before a second die") {
