@@ -11,9 +11,14 @@ namespace nearside {
 
 /// What the parts of the FTL share, and the flash operations that they have in common.
 struct FlashBackEnd {
-  FlashBackEnd(const SsdSpec& ssd, DataMover& data_mover)
-      : spec(ssd), layout(ssd.layout()), initial(layout, ssd.ftl), mover(data_mover) {}
+  FlashBackEnd(Simulation& simulation, const SsdSpec& ssd, DataMover& data_mover)
+      : agenda(simulation.agenda()),
+        spec(ssd),
+        layout(ssd.layout()),
+        initial(layout, ssd.ftl),
+        mover(data_mover) {}
 
+  Agenda& agenda;
   const SsdSpec& spec;
   FtlLayout layout;
   InitialState initial;

@@ -1,15 +1,12 @@
 #include "models/flash/collector.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace nearside {
 
-bool Collector::is_needed() const {
-  return map_.blocks().erased_blocks() < flash_.layout.erased_blocks;
-}
-
 void Collector::start_if_needed() {
-  if (writer_ != Writer::host || !is_needed()) return;
+  if (writer_ != Writer::host || !map_.needs_collection()) return;
   allowance_ = flash_.layout.width;
   take(map_.blocks().choose_victim(flash_.random), Writer::collection);
 }
@@ -21,6 +18,11 @@ bool Collector::let_write() {
   return true;
 }
 
+void Collector::set_writes_waiting(bool waiting) {
+  writes_waiting_ = waiting;
+  if (waiting && std::exchange(paused_, false)) read_row();
+}
+
 void Collector::take(BlockIndex victim, Writer writer) {
   const FtlLayout& layout = flash_.layout;
   writer_ = writer;
@@ -29,13 +31,16 @@ void Collector::take(BlockIndex victim, Writer writer) {
   const std::uint32_t pages_to_move =
       (map_.blocks().change(victim).valid + layout.units_per_page - 1) / layout.units_per_page;
   const double gain = layout.pages_per_block() - pages_to_move;
-  // The two open blocks can take it two below its target. Any further, and it has to catch up.
-  const bool behind = map_.blocks().erased_blocks() + 2 < layout.erased_blocks;
+  // The open blocks, and the victim's data, can take it three below its target. Any further, and it
+  // has to catch up.
+  const bool behind = map_.blocks().erased_blocks() + 3 < layout.erased_blocks;
   gain_for_a_slot_ = gain / layout.slots_per_block() / (behind ? 2 : 1);
   read_row();
 }
 
 void Collector::read_row() {
+  paused_ = flash_.agenda.is_winding_down() && !writes_waiting_;
+  if (paused_) return;
   const FtlLayout& layout = flash_.layout;
   const Slot end = (victim_ + 1) * layout.slots_per_block();
   const std::size_t wanted = std::size_t{map_.pages_left_in_row()} * layout.units_per_page;
@@ -91,7 +96,7 @@ void Collector::erased() {
   const auto lagging = writer_ == Writer::collection ? blocks.choose_lagging() : std::nullopt;
   if (lagging) {
     take(*lagging, Writer::levelling);
-  } else if (is_needed()) {
+  } else if (map_.needs_collection()) {
     take(blocks.choose_victim(flash_.random), Writer::collection);
   } else {
     writer_ = Writer::host;

@@ -21,9 +21,11 @@ class Collector final : private PieceOwner {
   void start_if_needed();
   /// Whether the host may write a page now. If so, it is counted.
   bool let_write();
+  /// Once the program has ended it works only while writes wait, so that a run is not charged for
+  /// space that it does not use.
+  void set_writes_waiting(bool waiting);
 
  private:
-  [[nodiscard]] bool is_needed() const;
   void take(BlockIndex victim, Writer writer);
   void read_row();
   void program_row();
@@ -41,6 +43,8 @@ class Collector final : private PieceOwner {
   std::vector<Slot> row_;
   std::vector<Unit> units_;  ///< Scratch.
   std::uint32_t pieces_left_ = 0;
+  bool writes_waiting_ = false;
+  bool paused_ = false;
   double allowance_ = 0;        ///< Pages that the host may write.
   double gain_for_a_slot_ = 0;  ///< What that grows by as the victim is gone through.
 };

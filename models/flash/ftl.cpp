@@ -7,7 +7,7 @@ namespace nearside {
 
 Ftl::Ftl(Simulation& simulation, const sc_core::sc_module& drive, const SsdSpec& spec,
          DataMover& mover)
-    : agenda_(simulation.agenda()), flash_(spec, mover), regions_(flash_) {
+    : flash_(simulation, spec, mover), regions_(flash_) {
   if (spec.write_buffer > Bytes()) {
     buffer_ = std::make_unique<WriteBuffer>(simulation, drive, flash_, regions_);
   }
@@ -103,7 +103,7 @@ void Ftl::flush(Callback done) {
   if (buffer_) {
     buffer_->flush(done);
   } else {
-    agenda_.post(done);
+    flash_.agenda.post(done);
   }
 }
 

@@ -39,7 +39,6 @@ class Ftl {
   void read_from_dram(const PageAccess& access, Bytes size);
   void write_directly(const PageAccess& access);
 
-  Agenda& agenda_;
   FlashBackEnd flash_;
   Regions regions_;
   std::unique_ptr<WriteBuffer> buffer_;  ///< Null if there is none.

@@ -44,6 +44,7 @@ void Region::admit() {
     programming.start();
     collector_.start_if_needed();
   }
+  collector_.set_writes_waiting(!waiting_.empty());
 }
 
 void Region::Programming::start() {

@@ -26,8 +26,7 @@ std::uint32_t sectors_for_a_page(const FtlLayout& layout) {
 
 WriteBuffer::WriteBuffer(Simulation& simulation, const sc_core::sc_module& drive,
                          FlashBackEnd& flash, Regions& regions)
-    : agenda_(simulation.agenda()),
-      flash_(flash),
+    : flash_(flash),
       regions_(regions),
       space_(simulation, Component::buffer(leaf_name(drive, "write_buffer"), "write buffer",
                                            std::max(sectors_for(flash.spec.write_buffer),
@@ -41,7 +40,7 @@ WriteBuffer::WriteBuffer(Simulation& simulation, const sc_core::sc_module& drive
         simulation, Component::with_one_activity(leaf_name(drive, "write_buffer_port"),
                                                  "write buffer port", 1, Power(), {"store", {}}));
   }
-  agenda_.on_winding_down(then<&WriteBuffer::wind_down>(this));
+  flash_.agenda.on_winding_down(then<&WriteBuffer::wind_down>(this));
 }
 
 void WriteBuffer::write(const PageAccess& access) {
@@ -139,7 +138,7 @@ void WriteBuffer::send_on(std::uint32_t region) {
   page.write.size = flash_.layout.unit_size * page.write.units.size();
   page.write.done = then<&Page::programmed>(&page);
   if (page.write.units.empty()) {
-    agenda_.post(page.write.done);
+    flash_.agenda.post(page.write.done);
   } else {
     regions_[region].write(page.write);
   }
@@ -155,7 +154,7 @@ void WriteBuffer::Page::programmed() {
   std::deque<Flush>& flushes = buffer->flushes_;
   for (Flush& flush : flushes) flush.pages_left -= number < flush.pages_before ? 1 : 0;
   for (; !flushes.empty() && flushes.front().pages_left == 0; flushes.pop_front()) {
-    buffer->agenda_.post(flushes.front().done);
+    buffer->flash_.agenda.post(flushes.front().done);
   }
   buffer->pages_.give_back(*this);
 }
@@ -163,7 +162,7 @@ void WriteBuffer::Page::programmed() {
 void WriteBuffer::flush(Callback done) {
   gather_at_most(0);
   if (pages_on_their_way_ == 0) {
-    agenda_.post(done);
+    flash_.agenda.post(done);
   } else {
     flushes_.push_back({pages_sent_, pages_on_their_way_, done});
   }

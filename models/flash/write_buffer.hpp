@@ -65,7 +65,6 @@ class WriteBuffer {
   void gather_at_most(std::uint32_t sectors);
   void wind_down() { gather_at_most(most_gathered_ = 0); }
 
-  Agenda& agenda_;
   FlashBackEnd& flash_;
   Regions& regions_;
   Resource space_;                  ///< In sectors.

@@ -21,8 +21,8 @@ InitialState::InitialState(const FtlLayout& layout, const FtlSpec& spec)
       shuffled_(spec.precondition == Precondition::steady && units_ > 1) {
   const std::uint32_t slots = layout.slots_per_block();
   const std::vector<BlockRun> runs =
-      shuffled_ ? steady_occupancy(layout.full_blocks(), slots, static_cast<std::uint32_t>(units_),
-                                   spec.collection)
+      shuffled_ ? steady_occupancy(layout.geometry.blocks - layout.erased_blocks, slots,
+                                   static_cast<std::uint32_t>(units_), spec.collection)
                 : std::vector<BlockRun>{
                       {static_cast<std::uint32_t>((units_ + slots - 1) / slots), slots}};
   std::uint64_t ranks = 0;

@@ -53,9 +53,23 @@ void RegionMap::trim(Unit unit) {
   if (invalidate(unit)) slots_.set(unit, nothing);
 }
 
+std::uint32_t RegionMap::pages_left_in(std::optional<BlockIndex> open) const {
+  const Block* block = open ? blocks_.find(*open) : nullptr;
+  if (block == nullptr) return 0;
+  return layout_.pages_per_block() -
+         static_cast<std::uint32_t>(block->units.size() / layout_.units_per_page);
+}
+
+bool RegionMap::needs_collection() const {
+  const std::uint32_t erased = blocks_.erased_blocks();
+  if (erased >= layout_.erased_blocks) return false;
+  return erased < 2 || pages_left_in(host_block_) + pages_left_in(moving_block_) <
+                           (layout_.erased_blocks - erased) * layout_.pages_per_block();
+}
+
 std::uint32_t RegionMap::pages_left_in_row() const {
-  const std::size_t used = moving_block_ ? blocks_.find(*moving_block_)->units.size() : 0;
-  return layout_.width - static_cast<std::uint32_t>(used / layout_.units_per_page % layout_.width);
+  const std::uint32_t in_part_row = pages_left_in(moving_block_) % layout_.width;
+  return in_part_row == 0 ? layout_.width : in_part_row;
 }
 
 /// Returns whether the unit was anywhere.

@@ -28,6 +28,8 @@ class RegionMap {
   RegionPage write(Writer writer, const std::vector<Unit>& units);
   void trim(Unit unit);
 
+  /// Whether the pages that can be programmed, in open blocks too, are short of their target.
+  [[nodiscard]] bool needs_collection() const;
   /// How many pages moved data can take before it goes on to another row.
   [[nodiscard]] std::uint32_t pages_left_in_row() const;
 
@@ -36,6 +38,7 @@ class RegionMap {
 
  private:
   bool invalidate(Unit unit);
+  [[nodiscard]] std::uint32_t pages_left_in(std::optional<BlockIndex> open) const;
 
   const FtlLayout& layout_;
   const InitialState& initial_;

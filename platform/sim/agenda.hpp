@@ -32,6 +32,7 @@ class Agenda : public sc_core::sc_module {
   void cancel_timeouts();
   /// Has the callback posted at that moment, which is when the program ends.
   void on_winding_down(Callback callback) { last_calls_.push_back(callback); }
+  [[nodiscard]] bool is_winding_down() const { return timeouts_cancelled_; }
 
   /// Stops the simulation. The kernel would rewrap an exception and lose its type.
   void fail(std::exception_ptr failure);

@@ -78,7 +78,7 @@ struct ShadowFlash {
     versions.reserve(units.size());
     for (const Unit unit : units) versions.push_back(latest[unit] = ++writes);
     program(Writer::host, units, versions);
-    while (map.blocks().erased_blocks() < layout.erased_blocks) {
+    while (map.needs_collection()) {
       const BlockIndex victim = map.blocks().choose_victim(random);
       on_victim(victim);
       empty(victim, Writer::collection);
