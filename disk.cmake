@@ -22,3 +22,10 @@ target_sources(nearside PRIVATE
   tools/nearside/import/disksim_syntax.cpp
   tools/nearside/import/import.cpp
   tools/nearside/import/imported.cpp)
+if(TARGET nearside-tests)
+  target_sources(nearside-tests PRIVATE
+    tests/models/disk_data_test.cpp
+    tests/models/disk_parts_test.cpp
+    tests/models/disk_timing_test.cpp
+    tests/tools/import_disksim_test.cpp)
+endif()

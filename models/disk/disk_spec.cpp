@@ -8,6 +8,7 @@
 
 #include "models/disk/layout.hpp"
 #include "models/disk/seek_curve.hpp"
+#include "platform/core/text.hpp"
 
 namespace nearside {
 namespace disk {
@@ -19,8 +20,8 @@ void check_seek_table(const SeekSpec& seek, const Refusal& refuse) {
   const std::vector<std::uint64_t>& distances = seek.distances;
   if (distances.size() != seek.times.size()) {
     refuse({"seek.distances", "seek.times"},
-           fmt::format("the seek table has {} distances and {} times", distances.size(),
-                       seek.times.size()));
+           fmt::format("the seek table has {} and {}", counted(distances.size(), "distance"),
+                       counted(seek.times.size(), "time")));
   }
   const auto step = std::adjacent_find(distances.begin(), distances.end(), std::greater_equal<>());
   if (step != distances.end()) {

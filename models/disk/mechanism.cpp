@@ -33,6 +33,7 @@ Mechanism::Mechanism(Simulation& simulation, std::string name, const DiskSpec& s
       cache_(spec.cache.segments, spec.segment_sectors()),
       sectors_(spec.layout.capacity ? units_to_hold(*spec.layout.capacity, spec.layout.sector_size)
                                     : mechanics_.layout().sectors()) {
+  agenda_.on_winding_down(then<&Mechanism::wind_down>(this));
   rest();
 }
 
@@ -91,7 +92,12 @@ void Mechanism::enter(State state) {
 void Mechanism::enter_until(State state, Instant end) {
   enter(state);
   state_end_ = end;
-  agenda_.after(end - agenda_.now(), then<&Mechanism::state_ended>(this));
+  const Callback ended = then<&Mechanism::state_ended>(this);
+  if (is_reading_ahead()) {
+    agenda_.after_timeout(end - agenda_.now(), ended);
+  } else {
+    agenda_.after(end - agenda_.now(), ended);
+  }
 }
 
 void Mechanism::state_ended() {
@@ -116,7 +122,7 @@ void Mechanism::start_next() {
     monitor_.add_waiting(-1);
     ahead_.sectors = {};
     start_pass();
-  } else if (!ahead_.sectors.empty()) {
+  } else if (!ahead_.sectors.empty() && !winding_down_) {
     access_ = &ahead_;
     ahead_.place = mechanics_.layout().locate(ahead_.sectors.begin);
     start_pass();
@@ -233,6 +239,19 @@ void Mechanism::stop_reading_ahead() {
                                                                place.angle + pass_.sectors.size(),
                                                                place.sectors_per_track);
   enter_until(State::transferring, pass_.end);
+}
+
+// Reading ahead must not prolong a run, so its events were timeouts, and have been dropped.
+void Mechanism::wind_down() {
+  winding_down_ = true;
+  if (!is_reading_ahead()) return;
+  if (state_ == State::transferring) {
+    cache_what_was_read_ahead();
+    pass_.sectors.end = ahead_.sectors.begin;
+    finish_pass();
+  } else {
+    start_next();
+  }
 }
 
 void Mechanism::rest() {

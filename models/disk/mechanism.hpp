@@ -59,6 +59,7 @@ class Mechanism {
   void plan_read_ahead(Segment segment, Sectors request);
   void cache_what_was_read_ahead();
   void stop_reading_ahead();
+  void wind_down();
 
   void rest();
   void idle_timer_ended();
@@ -82,6 +83,7 @@ class Mechanism {
   Instant state_end_;  ///< An event at any other time is left over from a pass that was cut short.
   Instant idle_since_;
   bool idle_timer_runs_ = false;
+  bool winding_down_ = false;
 };
 
 }  // namespace nearside::disk
