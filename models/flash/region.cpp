@@ -36,12 +36,12 @@ void Region::trim(Unit first, Unit last) {
 
 void Region::admit() {
   while (!waiting_.empty() && free_turns_ > 0 && map_.host_may_write() && collector_.let_write()) {
-    Programming& programming = programmings_.take();
-    programming.region = this;
-    programming.write = waiting_.front();
+    Programming& job = programmings_.take();
+    job.region = this;
+    job.write = waiting_.front();
     waiting_.pop_front();
     --free_turns_;
-    programming.start();
+    job.start();
     collector_.start_if_needed();
   }
   collector_.set_writes_waiting(!waiting_.empty());

@@ -29,9 +29,11 @@ double share_at_least(double fuller, double step, const CollectionSpec& collecti
   if (collection.policy != VictimPolicy::d_choice) return share;
   // Newton's method, which on this convex equation comes down to the root from above.
   const std::uint32_t d = collection.choices;
-  for (double change = 1; change > 1e-12; share -= change) {
+  double change = 1;
+  while (change > 1e-12) {
     const double slope = step * power(share, d - 1);
     change = (share - fuller - step + (slope * share)) / (1 + (slope * d));
+    share -= change;
   }
   return share;
 }
