@@ -42,6 +42,7 @@ void check_seek(const SeekSpec& seek, const Refusal& refuse) {
     refuse(keys,
            "a disk takes either seek.distances and seek.times, or seek.shortest, seek.average and "
            "seek.longest; set the two to [], or the three to auto");
+    return;
   }
   if (*seek.longest < *seek.shortest) refuse(keys, "the longest seek is below the shortest");
   const auto [least, most] = SeekCurve::possible_averages(*seek.shortest, *seek.longest);

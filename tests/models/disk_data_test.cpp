@@ -92,7 +92,7 @@ int wrong_reads_in_a_mix(DrivenDisk& drive, Random& random) {
     const std::uint64_t size = (1 + random.below(12'000 / grain)) * grain;
     const bool follows = random.below(2) == 0 && end + size <= contents.size();
     const std::uint64_t address =
-        follows ? end : random.below((contents.size() - size) / grain + 1) * grain;
+        follows ? end : random.below(((contents.size() - size) / grain) + 1) * grain;
     const Access access = accesses.at(random.below(accesses.size()));
     end = address + size;
 

@@ -181,9 +181,10 @@ TEST_CASE("disk schedulers: each picks what brute force does") {
     mechanics.move_to(mechanics.layout().locate(last));
     const Instant now(random.below(100'000'000'000));
     std::vector<MediaAccess> accesses(12);
-    std::vector<MediaAccess*> waiting;
-    for (MediaAccess& access : accesses) {
-      waiting.push_back(&(access = access_to(mechanics, random.below(200'000), 1)));
+    std::vector<MediaAccess*> waiting(accesses.size());
+    for (std::size_t index = 0; index < accesses.size(); ++index) {
+      accesses[index] = access_to(mechanics, random.below(200'000), 1);
+      waiting[index] = &accesses[index];
     }
     const auto distance = [last](std::uint64_t sector) {
       return std::abs(static_cast<int>(sector / 400) - static_cast<int>(last / 400));
