@@ -57,6 +57,7 @@ nearside_library(nearside_runner
   runner/options.cpp
   runner/outputs.cpp
   runner/progress.cpp
+  runner/request_tables.cpp
   runner/result.cpp
   runner/scenario.cpp
   runner/simulate.cpp

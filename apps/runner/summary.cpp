@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "apps/runner/request_tables.hpp"
 #include "platform/core/table.hpp"
 
 namespace nearside {
@@ -99,51 +100,6 @@ std::string phase_table(const Json& phases) {
                joules(number(phase, "energy_j"))});
   }
   return table.text();
-}
-
-std::vector<std::string> request_headings(const std::string& first) {
-  std::vector<std::string> headings{first, "Count", "IOPS", "Bandwidth", "Mean"};
-  for (const Percentile& percentile : reported_percentiles)
-    headings.emplace_back(percentile.heading);
-  return headings;
-}
-
-/// A row for each of a list of request figures with a `name`.
-std::string request_table(const std::string& heading, const Json& rows) {
-  const std::vector<std::string> headings = request_headings(heading);
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
-  for (const Json& figures : rows) {
-    const double iops = number(figures, "iops");
-    std::vector<std::string> row{text(figures, "name"), figures.at("count").dump(),
-                                 fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
-                                 with_prefix(number(figures, "bytes_per_s"), "B/s"),
-                                 seconds(figures.at("mean_s"))};
-    for (const Percentile& percentile : reported_percentiles) {
-      row.push_back(seconds(figures.at(percentile.field)));
-    }
-    table.add(row);
-  }
-  return "\n" + table.text();
-}
-
-/// Whether the requests are what the run is about.
-bool is_about_requests(const Json& result) {
-  return result.contains("requests") &&
-         (result.contains("trace") || result.value("workload", "") == "io");
-}
-
-Json named(const std::string& name, Json figures) {
-  figures["name"] = name;
-  return figures;
-}
-
-std::string operation_table(const Json& requests) {
-  Json rows;
-  for (const auto& entry : requests.at("operations").items())
-    rows.push_back(named(entry.key(), entry.value()));
-  if (rows.size() > 1) rows.push_back(named("all", requests));
-  return request_table("Requests", rows);
 }
 
 /// "97.0% busy", or for a buffer, which never is, "97.0% full".
@@ -284,8 +240,7 @@ std::string summarise_run(const std::string& title, const Json& result) {
   if (result.contains("answer")) facts.add({"Answer", answer_in_words(result.at("answer"))});
 
   std::string page = title + "\n\n" + facts.text();
-  if (is_about_requests(result)) page += operation_table(result.at("requests"));
-  if (result.contains("jobs")) page += request_table("Job", result.at("jobs"));
+  if (is_about_requests(result)) page += request_tables(result);
   page += "\n" + component_table(result);
   if (result.contains("phases")) page += "\n" + phase_table(result.at("phases"));
   return page;
@@ -303,11 +258,7 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
                text(bottleneck(run), "class") + ", " + bottleneck_load(run)});
   }
   std::string page = title + "\n\n" + table.text() + extras_table(runs);
-  if (is_about_requests(baseline)) {
-    Json rows;
-    for (const Json& run : runs) rows.push_back(named(text(run, "placement"), run.at("requests")));
-    page += request_table("Placement", rows);
-  }
+  if (is_about_requests(baseline)) page += request_comparison(runs);
   if (comparison.value("answers_agree", false)) {
     page += fmt::format("\nAll {} placements computed the same {}: {}\n", runs.size(),
                         text(baseline, "answer_kind"), answer_in_words(baseline.at("answer")));

@@ -88,7 +88,7 @@ void DiskDrive::Transfer::cross_bus(Callback next) {
   charge(drive->processor_->memory_port, !goes_to_host);
 }
 
-void DiskDrive::Transfer::go_to_array(Callback next) {
+void DiskDrive::Transfer::go_to_array(Callback next) const {
   drive->array_port_->send(request->payload(), next);
 }
 

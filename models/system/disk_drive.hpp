@@ -53,7 +53,7 @@ class DiskDrive : public sc_core::sc_module {
     void use_own_disk();
     void cross_bus(Callback next);
     void cross_bus_and_finish() { cross_bus(then<&Transfer::finish>(this)); }
-    void go_to_array(Callback next);
+    void go_to_array(Callback next) const;
     void go_to_array_and_finish() { go_to_array(then<&Transfer::finish>(this)); }
 
     Callback part();

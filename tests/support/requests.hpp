@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 
 #include "tests/support/support.hpp"
 
@@ -27,12 +28,17 @@ struct LoggedRun {
     INFO(warnings);
     REQUIRE(outcome.status == 0);
     result = Json::parse(outcome.out);
+    std::multimap<double, Issued> by_start;
     for (const Arguments& row : rows_of(scratch.read("requests.csv"))) {
-      requests.push_back({row.at(1), std::stoull(row.at(2)), std::stoull(row.at(3)),
-                          std::stod(row.at(4)), std::stod(row.at(5)), std::stod(row.at(6))});
+      const Issued request{row.at(1),
+                           std::stoull(row.at(2)),
+                           std::stoull(row.at(3)),
+                           std::stod(row.at(4)),
+                           std::stod(row.at(5)),
+                           std::stod(row.at(6))};
+      by_start.emplace(request.start, request);
     }
-    std::stable_sort(requests.begin(), requests.end(),
-                     [](const Issued& a, const Issued& b) { return a.start < b.start; });
+    for (const auto& entry : by_start) requests.push_back(entry.second);
   }
 
   /// "read 0+4096, flush 0+0".

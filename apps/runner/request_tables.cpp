@@ -1,0 +1,65 @@
+#include "apps/runner/request_tables.hpp"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "platform/core/table.hpp"
+
+namespace nearside {
+namespace {
+
+Json named(const std::string& name, Json figures) {
+  figures["name"] = name;
+  return figures;
+}
+
+std::vector<std::string> request_row(const Json& figures) {
+  const auto in_unit = [&figures](const char* field, const char* unit) {
+    return with_prefix(figures.at(field).get<double>(), unit);
+  };
+  const auto iops = figures.at("iops").get<double>();
+  std::vector<std::string> row{figures.at("name").get<std::string>(), figures.at("count").dump(),
+                               fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
+                               in_unit("bytes_per_s", "B/s"), in_unit("mean_s", "s")};
+  for (const Percentile& percentile : reported_percentiles)
+    row.push_back(in_unit(percentile.field, "s"));
+  return row;
+}
+
+/// The `rows` are request figures, each with a name.
+std::string request_table(const std::string& heading, const Json& rows) {
+  std::vector<std::string> headings{heading, "Count", "IOPS", "Bandwidth", "Mean"};
+  for (const Percentile& percentile : reported_percentiles)
+    headings.emplace_back(percentile.heading);
+  Table table("l" + std::string(headings.size() - 1, 'r'));
+  table.add(headings);
+  for (const Json& figures : rows) table.add(request_row(figures));
+  return "\n" + table.text();
+}
+
+}  // namespace
+
+bool is_about_requests(const Json& result) {
+  return result.contains("requests") &&
+         (result.contains("trace") || result.value("workload", "") == "io");
+}
+
+std::string request_tables(const Json& result) {
+  const Json& requests = result.at("requests");
+  Json rows;
+  for (const auto& entry : requests.at("operations").items())
+    rows.push_back(named(entry.key(), entry.value()));
+  if (rows.size() > 1) rows.push_back(named("all", requests));
+  return request_table("Requests", rows) +
+         (result.contains("jobs") ? request_table("Job", result.at("jobs")) : "");
+}
+
+std::string request_comparison(const Json& runs) {
+  Json rows;
+  for (const Json& run : runs)
+    rows.push_back(named(run.at("placement").get<std::string>(), run.at("requests")));
+  return request_table("Placement", rows);
+}
+
+}  // namespace nearside
