@@ -31,7 +31,7 @@ void Region::write(PageWrite& write) {
 
 void Region::trim(Unit first, Unit last) {
   for (PageWrite* write : waiting_) write->discard(first, last);
-  for (Unit unit = first; unit < last; ++unit) map_.trim(unit);
+  map_.trim(first, last);
 }
 
 void Region::admit() {

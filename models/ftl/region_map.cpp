@@ -18,7 +18,9 @@ RegionMap::RegionMap(const FtlLayout& layout, const FtlSpec& spec, const Initial
 
 std::optional<Slot> RegionMap::slot_of(Unit unit) const {
   const Slot slot = slots_[unit];
-  if (slot == SparseTable::unset) return initial_.slot_of(region_, unit);
+  if (slot == SparseTable::unset) {
+    return trimmed_.contains(unit) ? std::nullopt : initial_.slot_of(region_, unit);
+  }
   return slot == nothing ? std::nullopt : std::optional(slot);
 }
 
@@ -49,8 +51,12 @@ RegionPage RegionMap::write(Writer writer, const std::vector<Unit>& units) {
   return first / layout_.units_per_page;
 }
 
-void RegionMap::trim(Unit unit) {
-  if (invalidate(unit)) slots_.set(unit, nothing);
+void RegionMap::trim(Unit first, Unit last) {
+  for (Unit unit = first; unit < last; ++unit) {
+    invalidate(unit);
+    if (slots_[unit] != SparseTable::unset) slots_.set(unit, nothing);
+  }
+  trimmed_.add(first, last);
 }
 
 std::uint32_t RegionMap::pages_left_in(std::optional<BlockIndex> open) const {
@@ -72,11 +78,9 @@ std::uint32_t RegionMap::pages_left_in_row() const {
   return in_part_row == 0 ? layout_.width : in_part_row;
 }
 
-/// Returns whether the unit was anywhere.
-bool RegionMap::invalidate(Unit unit) {
+void RegionMap::invalidate(Unit unit) {
   const std::optional<Slot> slot = slot_of(unit);
   if (slot) --blocks_.change(*slot / layout_.slots_per_block()).valid;
-  return slot.has_value();
 }
 
 }  // namespace nearside

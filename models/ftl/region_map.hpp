@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/ftl/block_table.hpp"
+#include "models/ftl/unit_ranges.hpp"
 
 namespace nearside {
 
@@ -26,7 +27,8 @@ class RegionMap {
   [[nodiscard]] bool host_may_write() const { return host_block_ || blocks_.erased_blocks() > 1; }
   /// Gives the units, which are all different and fit one page, the writer's next page.
   RegionPage write(Writer writer, const std::vector<Unit>& units);
-  void trim(Unit unit);
+  /// The units from `first` up to `last`.
+  void trim(Unit first, Unit last);
 
   /// Whether the pages that can be programmed, in open blocks too, are short of their target.
   [[nodiscard]] bool needs_collection() const;
@@ -37,13 +39,14 @@ class RegionMap {
   [[nodiscard]] const BlockTable& blocks() const { return blocks_; }
 
  private:
-  bool invalidate(Unit unit);
+  void invalidate(Unit unit);
   [[nodiscard]] std::uint32_t pages_left_in(std::optional<BlockIndex> open) const;
 
   const FtlLayout& layout_;
   const InitialState& initial_;
   std::uint32_t region_;
-  SparseTable slots_;  ///< Of the units that have left their initial place.
+  SparseTable slots_;   ///< Of the units that were written in this run.
+  UnitRanges trimmed_;  ///< Of the others, these have lost their initial place.
   BlockTable blocks_;
   std::optional<BlockIndex> host_block_;
   std::optional<BlockIndex> moving_block_;

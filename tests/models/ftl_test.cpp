@@ -139,8 +139,10 @@ TEST_CASE("ftl: after any writes, trims and collection, a unit is where its last
       units.push_back(static_cast<Unit>((units.back() + 5) % flash.latest.size()));
     }
     if (flash.random.below(8) == 0) {
-      flash.map.trim(units[0]);
-      flash.latest[units[0]] = 0;
+      const auto last = static_cast<Unit>(
+          std::min<std::uint64_t>(units[0] + flash.random.below(6), flash.latest.size()));
+      flash.map.trim(units[0], last);
+      std::fill(flash.latest.begin() + units[0], flash.latest.begin() + last, 0);
     } else {
       flash.write(units);
     }
