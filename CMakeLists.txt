@@ -28,6 +28,3 @@ if(NEARSIDE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-include(disk.cmake)
-include(loads.cmake)

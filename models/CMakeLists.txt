@@ -1,16 +1,29 @@
 # The specs need no SystemC, so the front end can describe them.
 nearside_library(nearside_specs
   cpu/processor_spec.cpp
+  disk/disk_spec.cpp
+  disk/layout.cpp
+  disk/layout_spec.cpp
+  disk/mechanics.cpp
+  disk/read_ahead.cpp
+  disk/scheduler.cpp
+  disk/seek_curve.cpp
+  disk/segment_cache.cpp
   flash/ssd_check.cpp
   flash/ssd_spec.cpp
   ftl/ftl_layout.cpp
   ftl/ftl_spec.cpp
+  system/system_config.cpp
   system/system_spec.cpp)
 target_link_libraries(nearside_specs PUBLIC nearside_core)
 
 nearside_library(nearside_models
   cpu/memory.cpp
   cpu/node.cpp
+  disk/controller.cpp
+  disk/disk.cpp
+  disk/mechanism.cpp
+  disk/write_buffer.cpp
   flash/collector.cpp
   flash/data_mover.cpp
   flash/die_queue.cpp
@@ -30,6 +43,8 @@ nearside_library(nearside_models
   link/host_link.cpp
   storage/block_protocol.cpp
   storage/content_store.cpp
+  storage/raid0.cpp
+  system/disk_drive.cpp
   system/load_run.cpp
   system/program_thread.cpp
   system/runtime.cpp

@@ -8,15 +8,22 @@ nearside_executable(nearside-tests
   apps/canneal_test.cpp
   apps/command_line_test.cpp
   apps/graph_test.cpp
+  apps/io_test.cpp
   apps/matrix_test.cpp
   apps/points_test.cpp
   apps/products_test.cpp
+  apps/replay_test.cpp
+  apps/systems_test.cpp
   apps/workloads_test.cpp
   isa/script_test.cpp
   models/context_test.cpp
+  models/disk_data_test.cpp
+  models/disk_parts_test.cpp
+  models/disk_timing_test.cpp
   models/flash_test.cpp
   models/formulas_test.cpp
   models/ftl_test.cpp
+  models/raid_test.cpp
   models/ssd_loads_test.cpp
   models/ssd_test.cpp
   platform/core/config_test.cpp
@@ -27,6 +34,7 @@ nearside_executable(nearside-tests
   platform/sim/traces_test.cpp
   support/main.cpp
   support/support.cpp
+  tools/import_disksim_test.cpp
   tools/import_mqsim_test.cpp
   tools/project_test.cpp
   tools/reproduce_test.cpp
@@ -39,6 +47,11 @@ target_compile_options(nearside-tests PRIVATE -O0)
 target_precompile_headers(nearside-tests PRIVATE support/support.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_dependencies(nearside-tests nearside)
+
+nearside_executable(nearside-own-platform embedding/own_platform.cpp)
+target_link_libraries(nearside-own-platform PRIVATE nearside_models)
+set_target_properties(nearside-own-platform PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+add_test(NAME "embedding: another platform uses a disk and an SSD" COMMAND nearside-own-platform)
 
 include(Catch)
 catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)

@@ -1,6 +1,14 @@
 nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp" shipped_experiments experiments)
 nearside_executable(nearside
   nearside/catalogue.cpp
+  nearside/import/disksim.cpp
+  nearside/import/disksim_bus.cpp
+  nearside/import/disksim_keys.cpp
+  nearside/import/disksim_layout.cpp
+  nearside/import/disksim_mechanics.cpp
+  nearside/import/disksim_syntax.cpp
+  nearside/import/import.cpp
+  nearside/import/imported.cpp
   nearside/import/mqsim.cpp
   nearside/import/mqsim_settings.cpp
   nearside/main.cpp

@@ -260,8 +260,11 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
   std::string page = title + "\n\n" + table.text() + extras_table(runs);
   if (is_about_requests(baseline)) page += request_comparison(runs);
   if (comparison.value("answers_agree", false)) {
-    page += fmt::format("\nAll {} placements computed the same {}: {}\n", runs.size(),
-                        text(baseline, "answer_kind"), answer_in_words(baseline.at("answer")));
+    const std::string who = runs.size() == 1
+                                ? "It computed the"
+                                : fmt::format("All {} placements computed the same", runs.size());
+    page += fmt::format("\n{} {}: {}\n", who, text(baseline, "answer_kind"),
+                        answer_in_words(baseline.at("answer")));
   }
   return page;
 }

@@ -18,7 +18,7 @@ void Runtime::run(const Context::Task& task) {
   const Context::Task whole = [this, &task](Context& host) {
     task(host);
     program_time_ = host.now();
-    simulation_.agenda().cancel_timeouts();
+    simulation_.agenda().wind_down();
   };
   idle_thread().start(system_.node({Placement::host, 0}), whole, nullptr);
   simulation_.run();

@@ -25,6 +25,21 @@ std::string storage_in(const Config& config) {
 
 }  // namespace
 
+SystemSpec load_system(const std::string& name_or_path,
+                       const std::vector<std::string>& assignments) {
+  Config config;
+  config.load(name_or_path);
+  for (const std::string& assignment : assignments) config.set(assignment);
+  add_system_defaults(config, "");
+  SystemSpec spec;
+  spec.choose_parts(config);
+  Parameters keys;
+  spec.declare(keys);
+  static_cast<void>(keys.bind(config, {"overhead.", "script.", "trace.", "workload."}));
+  spec.check(config);
+  return spec;
+}
+
 void add_system_defaults(Config& config, const std::string& fallback) {
   const std::string name = config.system_preset().empty() ? fallback : config.system_preset();
   const Config system = preset_config(name);

@@ -3,10 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "platform/core/config.hpp"
+#include "models/system/system_spec.hpp"
 
 // What a configuration needs before it is bound to a SystemSpec.
 namespace nearside {
+
+/// All the steps at once, for a program that wants only the hardware: the checked spec of a preset
+/// or a file, with "KEY=VALUE" assignments. Throws InputError.
+SystemSpec load_system(const std::string& name_or_path,
+                       const std::vector<std::string>& assignments = {});
 
 /// Adds the values of the `fallback` preset, if one is named and the configuration has no system
 /// preset of its own. If `system.storage` then asks for a kind of drive that no such preset has

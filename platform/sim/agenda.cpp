@@ -29,11 +29,11 @@ void Agenda::after(Duration delay, Callback callback) {
 }
 
 void Agenda::after_timeout(Duration delay, Callback callback) {
-  if (!timeouts_cancelled_) schedule(delay, callback, true);
+  if (!winding_down_) schedule(delay, callback, true);
 }
 
-void Agenda::cancel_timeouts() {
-  timeouts_cancelled_ = true;
+void Agenda::wind_down() {
+  winding_down_ = true;
   for (const Callback callback : last_calls_) post(callback);
   for (auto all = std::exchange(timed_, {}); !all.empty(); all.pop()) {
     if (!all.top().is_timeout) timed_.push(all.top());

@@ -28,11 +28,12 @@ class Agenda : public sc_core::sc_module {
   void after(Duration delay, Callback callback);
   /// The same, for what must not prolong a run, such as an idle disk's spinning down.
   void after_timeout(Duration delay, Callback callback);
-  /// Drops those, and any that are asked for from now on.
-  void cancel_timeouts();
-  /// Has the callback posted at that moment, which is when the program ends.
+
+  /// For when the program has ended: drops the timeouts, and any that are asked for from now on.
+  void wind_down();
+  /// Has the callback posted at that moment.
   void on_winding_down(Callback callback) { last_calls_.push_back(callback); }
-  [[nodiscard]] bool is_winding_down() const { return timeouts_cancelled_; }
+  [[nodiscard]] bool is_winding_down() const { return winding_down_; }
 
   /// Stops the simulation. The kernel would rewrap an exception and lose its type.
   void fail(std::exception_ptr failure);
@@ -64,7 +65,7 @@ class Agenda : public sc_core::sc_module {
   std::uint64_t entries_made_ = 0;
   std::uint64_t dispatches_ = 0;
   bool dispatching_ = false;
-  bool timeouts_cancelled_ = false;
+  bool winding_down_ = false;
   sc_core::sc_event posted_;
   sc_core::sc_event due_;
   std::exception_ptr failure_;

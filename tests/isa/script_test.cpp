@@ -1,6 +1,6 @@
 #include "isa/script/interpreter.hpp"
 #include "isa/script/parser.hpp"
-#include "tests/support/spu_spec.hpp"
+#include "models/system/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -9,8 +9,8 @@ namespace {
 script::Script parse(const std::string& text, const Arguments& settings = {}) {
   Config config;
   for (const std::string& setting : settings) config.set(setting);
-  return script::parse(script::Text(TextReader("k.spu", text)), config, spu_spec().machine(),
-                       Placement::coproc);
+  return script::parse(script::Text(TextReader("k.spu", text)), config,
+                       load_system("spu").machine(), Placement::coproc);
 }
 
 /// Writes down what a script asks for, and simulates nothing.
@@ -66,7 +66,7 @@ class Recorder : public Context {
 
 std::string calls_of(const std::string& text, const Arguments& settings = {}) {
   Recorder recorder;
-  script::Interpreter(parse(text, settings), spu_spec().machine(), 1).run(recorder);
+  script::Interpreter(parse(text, settings), load_system("spu").machine(), 1).run(recorder);
   return recorder.log;
 }
 
@@ -118,8 +118,9 @@ TEST_CASE("script: a loop of a billion turns is a count and a body") {
   CHECK(loop.turns == 1'000'000'000);
   CHECK(loop.body.size() == 1);
   Recorder recorder;
-  CHECK_THROWS_WITH(script::Interpreter(std::move(parsed), spu_spec().machine(), 1).run(recorder),
-                    "enough");
+  CHECK_THROWS_WITH(
+      script::Interpreter(std::move(parsed), load_system("spu").machine(), 1).run(recorder),
+      "enough");
   CHECK(calls_of("ssd_nand_loops start 1e18 1 -1\nssd_loops_end").empty());
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "models/system/runtime.hpp"
+#include "models/system/system_config.hpp"
 #include "platform/core/random.hpp"
-#include "tests/support/spu_spec.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -10,7 +10,7 @@ namespace {
 
 struct Bench {
   explicit Bench(const Arguments& settings = {"ssd.channels=4"})
-      : system(simulation, spu_spec(settings)), runtime(simulation, system, {}) {}
+      : system(simulation, load_system("spu", settings)), runtime(simulation, system, {}) {}
 
   [[nodiscard]] std::uint64_t bytes(const std::string& component) const {
     for (const EnergyMonitor* monitor : simulation.monitors()) {

@@ -159,7 +159,7 @@ class DiskBench {
         [&] {
           steps();
           finished = true;
-          simulation.agenda().cancel_timeouts();
+          simulation.agenda().wind_down();
         },
         "steps", &options);
     simulation.run();

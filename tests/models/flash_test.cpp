@@ -1,7 +1,7 @@
 #include <deque>
 
 #include "models/flash/ssd.hpp"
-#include "tests/support/spu_spec.hpp"
+#include "models/system/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -81,7 +81,7 @@ TEST_CASE("die queue: a batch has one row, one route and different planes") {
 }
 
 TEST_CASE("package: a contended NAND bus serves dies in the order they asked") {
-  const SystemSpec spec = spu_spec({"ssd.channels=1", "ssd.dies=6"});
+  const SystemSpec spec = load_system("spu", {"ssd.channels=1", "ssd.dies=6"});
   Simulation simulation;
   Channel channel("channel", simulation, spec.ssd, nullptr, 0);
   Commander commander("commander", simulation);

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "models/ftl/region_map.hpp"
-#include "tests/support/spu_spec.hpp"
+#include "models/system/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -14,7 +14,7 @@ namespace {
 SsdSpec one_die(std::vector<std::string> assignments) {
   assignments.insert(assignments.begin(), {"ssd.channels=1", "ssd.dies=1", "ssd.planes=1",
                                            "ssd.blocks=64", "ssd.pages=16", "ssd.spare=0.25"});
-  return spu_spec(assignments).ssd;
+  return load_system("spu", assignments).ssd;
 }
 
 /// Carries out what a RegionMap decides on an array of slots. A slot holds a version number, which

@@ -8,7 +8,7 @@
 #include <deque>
 #include <numeric>
 
-#include "tests/support/spu_spec.hpp"
+#include "models/system/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -77,7 +77,7 @@ struct Drive {
   static SystemSpec spec_with(std::vector<std::string> keys) {
     keys.insert(keys.begin(), {"ssd.channels=1", "ssd.dies=1", "ssd.planes=1", "ssd.blocks=64",
                                "ssd.pages=8", "ssd.spare=0.25"});
-    return spu_spec(keys);
+    return load_system("spu", keys);
   }
 
   Drive(Simulation& simulation, const std::string& name, const std::vector<std::string>& keys)

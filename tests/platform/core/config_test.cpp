@@ -1,6 +1,6 @@
+#include "models/system/system_config.hpp"
 #include "platform/core/parameters.hpp"
 #include "platform/core/presets.hpp"
-#include "tests/support/spu_spec.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -63,7 +63,7 @@ TEST_CASE("config: a bad file is refused with its line") {
 
 TEST_CASE("config: every bad value is reported at once") {
   CHECK_THROWS_WITH(
-      spu_spec({"ssd.dies=2.5", "host.cores=0", "coproc.enabled=perhaps", "channels=1"}),
+      load_system("spu", {"ssd.dies=2.5", "host.cores=0", "coproc.enabled=perhaps", "channels=1"}),
       Contains("not a whole number") && Contains("from 1 to 4096") && Contains("true or false") &&
           Contains("ssd.channels"));
 }
@@ -82,7 +82,7 @@ TEST_CASE("presets: every value names its source and says why") {
 }
 
 TEST_CASE("presets: spu is Table 3.1") {
-  const SystemSpec spec = spu_spec();
+  const SystemSpec spec = load_system("spu");
   const auto row = [](const ProcessorSpec& processor) {
     return fmt::format("{} x {}, {} / {}", processor.cores,
                        with_prefix(processor.clock.value(), "Hz"),
