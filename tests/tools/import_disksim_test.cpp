@@ -176,6 +176,14 @@ TEST_CASE("import disksim: settings become keys, and the rest are listed") {
   CHECK(toy.nearside({"run", "--config", "toy.toml", "--workload", "io"}).status == 0);
 }
 
+TEST_CASE("import disksim: a head switch far below the track skew gives way to it") {
+  ToyDrive toy("Head switch time = 0.5", "Head switch time = 0.01");
+  const DiskSpec spec = toy.spec();
+  // The inner zone's skew is a tenth of a turn of 10 ms, less one of its 50 sectors.
+  CHECK(to_seconds(spec.seek.head_switch + spec.seek.write_settle) == near(0.8e-3));
+  CHECK_THAT(toy.import().out, Contains("Head switch time = 0.01  (under half of"));
+}
+
 TEST_CASE("import disksim: each sparing scheme gives its capacity") {
   // Of 60,000 sectors on 800 tracks, with two spares a region and one slip.
   const std::vector<std::uint64_t> lost{0, 300, 800, 1600, 801, 800, 801, 1, 200, 4, 5};
@@ -251,25 +259,12 @@ TEST_CASE("real disks: imported drives replay their traces as well as DiskSim do
   Scratch scratch;
   double total = 0;
   for (const MeasuredDrive& drive : measured_drives) {
-    const std::filesystem::path folder = *data / "disks" / drive.name;
-    const std::string base = folder / drive.name;
+    const std::string base = *data / "disks" / drive.name / drive.name;
     const Outcome imported = scratch.nearside({"import", "disksim", base + ".diskspecs"});
     REQUIRE(imported.status == 0);
     CHECK(imported.err.empty() == drive.has_bus_time);
     scratch.write("drive.toml", imported.out);
-    double demerit = checked_demerit(scratch, drive, base + ".trace", {"drive.toml"});
-    if (!drive.has_bus_time) {
-      // DiskSim's figure is with the bus of its .parv file, so the mean is compared with that too.
-      const Json bus = Json::parse(read_file(folder / "drive.json")).at("bus");
-      const auto rate = [&bus](const char* key, const char* time) {
-        return fmt::format("disk.bus.{}={}KB/s", key, 512 / bus.at(time).get<double>());
-      };
-      demerit =
-          checked_demerit(scratch, drive, base + ".trace",
-                          {"drive.toml", "--set", rate("write_bandwidth", "write_ms_per_sector"),
-                           "--set", rate("bandwidth", "read_ms_per_sector")});
-    }
-    total += demerit;
+    total += checked_demerit(scratch, drive, base + ".trace", {"drive.toml"});
   }
   CHECK(total / measured_drives.size() <= 0.255);
 }

@@ -190,6 +190,7 @@ Imported import_disksim(const std::string& path) {
   disksim::import_overheads(drive, keys);
   disksim::import_cache(drive, keys);
   keys.check(drive);
+  disksim::correct_head_switch(model, keys);
   disksim::list_unused(drive, imported.leftovers);
   return imported;
 }

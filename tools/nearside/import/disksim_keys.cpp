@@ -53,7 +53,12 @@ void DiskKeys::set(const std::string& key, const std::string& toml, const Node& 
     }
   }
   origins_[key] = origin.span;
-  imported_.values.push_back({whole_key, toml, source, note.empty() ? origin.name : note});
+  std::vector<Imported::Value>& values = imported_.values;
+  const auto earlier = std::find_if(values.begin(), values.end(), [&whole_key](const auto& value) {
+    return value.key == whole_key;
+  });
+  (earlier == values.end() ? values.emplace_back() : *earlier) = {
+      whole_key, toml, source, note.empty() ? origin.name : note};
 }
 
 void DiskKeys::set_flag(const std::string& key, const Node& origin) {

@@ -54,5 +54,7 @@ std::string toml_list(const std::vector<double>& milliseconds);
 void import_layout(Node& model, DiskKeys& keys);
 void import_mechanics(Node& model, DiskKeys& keys);
 void import_bus(Node& drive, DiskKeys& keys);
+/// Only for keys that have been checked.
+void correct_head_switch(Node& model, DiskKeys& keys);
 
 }  // namespace nearside::disksim

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "models/disk/seek_curve.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
@@ -128,6 +129,20 @@ SeekTable seek_table(Node& mechanics, const Node& type, std::uint64_t longest) {
               in_quotes(name));
 }
 
+/// What a head switch takes by the rest of the drive's description. A maker skews tracks by just
+/// enough for a write to switch heads, and a switch is no slower than a seek to the next cylinder.
+double head_switch_by_skew(const DiskSpec& spec) {
+  const disk::ZonesSpec& zones = spec.layout.zones;
+  double turns = 1;
+  for (std::size_t zone = 0; zone < spec.layout.zone_count(); ++zone) {
+    // The skew was rounded up to a whole sector.
+    turns = std::min(turns, (static_cast<double>(disk::value_in_zone(zones.track_skew, zone)) - 1) /
+                                static_cast<double>(zones.sectors_per_track[zone]));
+  }
+  return std::min((turns * to_seconds(spec.revolution())) - to_seconds(spec.seek.write_settle),
+                  to_seconds(disk::SeekCurve(spec.seek, spec.layout.cylinders).seek_time(1)));
+}
+
 }  // namespace
 
 void import_mechanics(Node& model, DiskKeys& keys) {
@@ -161,6 +176,18 @@ void import_mechanics(Node& model, DiskKeys& keys) {
   const Node& settle = mechanics.at("Add. write settling delay");
   keys.set("seek.write_settle", toml_milliseconds(std::max(0.0, settle.real())), settle);
   if (settle.real() < 0) keys.leave_out(settle, "a head is ready to write no sooner than to read");
+}
+
+// Tools that extract a drive's description read its skews exactly, but infer the head switch from
+// timings, and often find almost none.
+void correct_head_switch(Node& model, DiskKeys& keys) {
+  const double by_skew = head_switch_by_skew(keys.spec());
+  if (to_seconds(keys.spec().seek.head_switch) >= by_skew / 2) return;
+  const Node& given = model.at("Mechanical Model").at("Head switch time");
+  keys.set("seek.head_switch", toml_milliseconds(std::round(by_skew * 1e6) / 1e3), given,
+           "the track skew less the write settling, and at most the shortest seek",
+           Source::assumed);
+  keys.leave_out(given, "under half of what the track skew shows, which is used in its place");
 }
 
 }  // namespace nearside::disksim
