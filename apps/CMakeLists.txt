@@ -23,6 +23,7 @@ nearside_library(nearside_workloads
   workloads/graph/validation.cpp
   workloads/io/io.cpp
   workloads/io/io_job.cpp
+  workloads/io/job_files.cpp
   workloads/io/job_reader.cpp
   workloads/io/job_requests.cpp
   workloads/io/job_values.cpp

@@ -17,15 +17,15 @@ nearside_executable(nearside-tests
   apps/workloads_test.cpp
   isa/script_test.cpp
   models/context_test.cpp
-  models/disk_data_test.cpp
-  models/disk_parts_test.cpp
-  models/disk_timing_test.cpp
-  models/flash_test.cpp
+  models/disk/data_test.cpp
+  models/disk/parts_test.cpp
+  models/disk/timing_test.cpp
+  models/flash/flash_test.cpp
   models/formulas_test.cpp
-  models/ftl_test.cpp
+  models/flash/ftl_test.cpp
   models/raid_test.cpp
-  models/ssd_loads_test.cpp
-  models/ssd_test.cpp
+  models/flash/ssd_loads_test.cpp
+  models/flash/ssd_test.cpp
   platform/core/config_test.cpp
   platform/core/files_test.cpp
   platform/core/values_test.cpp

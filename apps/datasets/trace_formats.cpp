@@ -136,6 +136,11 @@ bool read_fio(const TraceLine& line, TraceState& state, TraceRecord& record) {
     if (wait >= (microsecond * 100).value()) state.clock += wait;
     return false;
   }
+  // It only starts the page cache's write-back.
+  if (action == "sync_file_range") {
+    ++state.other_commands;
+    return false;
+  }
   if (action == "sync" || action == "datasync") {
     record.request = {Access::flush, 0, {}};
   } else if (action == "read" || action == "write" || action == "trim") {

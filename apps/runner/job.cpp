@@ -46,8 +46,12 @@ std::vector<Placement> choose_placements(const Options& options, const Machine& 
   if (options.compare) return all;
   const Placement placement = options.placement.value_or(prefers_host ? all.front() : all.back());
   if (machine.find(placement) == nullptr) {
-    throw InputError(Location::named("--on " + to_text(placement)),
-                     "this system computes only on " + list_in_words(names));
+    throw InputError(
+        Location::named("--on " + to_text(placement)),
+        "this system computes only on " + list_in_words(names) +
+            (placement == Placement::coproc && machine.find(Placement::controller) != nullptr
+                 ? "; the spu scenario adds coprocessors with --set coproc.enabled=true"
+                 : ""));
   }
   return {placement};
 }

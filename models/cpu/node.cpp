@@ -77,7 +77,7 @@ void Node::access(const BlockRequest& request, Lease* lease, Callback done, Dura
   StorageRequest& job = requests_.take();
   job = {this,
          {path_, request.access, request.address, request.size, simulation_.now() - waited, {}},
-         {id_, request.access, request.forced, lease, request.queue},
+         {id_, request.access, request.forced, lease, request.queue, request.finds_data},
          request.size,
          done};
   job.send_part();

@@ -28,7 +28,7 @@ void Controller::execute(Request& request, const BlockRequest& block, bool cross
   command.request = &request;
   command.block = block;
   command.crosses_bus = crosses_bus && block.access != Access::sense;
-  command.writes = block.access == Access::write || block.access == Access::flush;
+  command.writes = block.access != Access::read && block.access != Access::sense;
   const Bytes sector = spec_.layout.sector_size;
   command.sectors = {block.address / sector.value(),
                      units_to_hold(Bytes(command.end_address()), sector)};
@@ -60,6 +60,8 @@ void Controller::Command::decode() {
   };
   if (block.access == Access::flush) {
     spend(overhead.cached_write, then<&Command::flush>(this));
+  } else if (block.access == Access::trim) {
+    spend(overhead.cached_write, then<&Command::report>(this));
   } else if (writes) {
     spend(completes_in_cache() ? overhead.cached_write : overhead.direct_write,
           then<&Command::write>(this));

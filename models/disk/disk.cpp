@@ -31,12 +31,7 @@ void Disk::accept(Request& request, bool crosses_bus) {
     return;
   }
   contents_.serve(payload);
-  const BlockRequest block = block_request_in(payload);
-  if (block.access == Access::trim) {
-    request.complete();
-  } else {
-    controller_.execute(request, block, crosses_bus);
-  }
+  controller_.execute(request, block_request_in(payload), crosses_bus);
 }
 
 }  // namespace nearside

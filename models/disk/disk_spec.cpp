@@ -145,6 +145,8 @@ void CacheSpec::declare(Parameters& keys) {
       "of the next, to the end of the cylinder, a whole segment, or that only in a stream");
   keys.add("read_ahead_limit", read_ahead_limit, {"0B", "4GiB"},
            "The most that it reads beyond a request; auto leaves that to read_ahead");
+  keys.add("read_ahead_minimum", read_ahead_minimum, {"0B", "4GiB"},
+           "What it reads beyond a request that continues another, even while other jobs wait");
   keys.add("read_ahead_on_hit", read_ahead_on_hit,
            "Whether a read that is wholly in the cache starts the read-ahead again");
   keys.add("keeps_passing_sectors", keeps_passing_sectors,

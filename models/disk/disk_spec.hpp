@@ -59,6 +59,7 @@ struct CacheSpec {
   Bytes segment_size;
   ReadAhead read_ahead = ReadAhead::none;
   std::optional<Bytes> read_ahead_limit;
+  Bytes read_ahead_minimum;
   bool read_ahead_on_hit = false;
   bool keeps_passing_sectors = false;
   bool keeps_writes = false;

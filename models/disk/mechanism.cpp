@@ -66,6 +66,7 @@ std::uint64_t Mechanism::look_up(Sectors read) {
                  read_ahead_end(spec_, mechanics_.layout(), sectors_, segment.origin, read));
   } else if (state_ == State::idle && spec_.cache.read_ahead_on_hit && segment.end >= read.end) {
     plan_read_ahead(segment, read);
+    committed_end_ = 0;
     if (!ahead_.sectors.empty()) start_next();
   }
   return std::min(segment.end, read.end);
@@ -114,13 +115,17 @@ void Mechanism::state_ended() {
 
 void Mechanism::start_next() {
   serve_reads_from(filled_segment_);
-  if (!waiting_.empty()) {
+  if (!waiting_.empty())
+    ahead_.sectors.end = std::clamp(committed_end_, ahead_.sectors.begin,
+                                    std::max(ahead_.sectors.begin, ahead_.sectors.end));
+  if (!waiting_.empty() && (ahead_.sectors.empty() || winding_down_)) {
     const std::size_t chosen =
         choose_access(spec_.scheduler, waiting_, mechanics_, next_sector_, agenda_.now());
     access_ = waiting_[chosen];
     waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(chosen));
     monitor_.add_waiting(-1);
     ahead_.sectors = {};
+    committed_end_ = 0;
     start_pass();
   } else if (!ahead_.sectors.empty() && !winding_down_) {
     access_ = &ahead_;
@@ -192,7 +197,12 @@ void Mechanism::finish_pass() {
     start_pass();
     return;
   }
-  if (!job.writes && waiting_.empty()) plan_read_ahead(filled_segment_, job.requested);
+  if (!job.writes) {
+    plan_read_ahead(filled_segment_, job.requested);
+    const bool streams = filled_segment_.origin < job.requested.begin;
+    const Bytes least = streams ? spec_.cache.read_ahead_minimum : Bytes();
+    committed_end_ = job.requested.end + units_to_hold(least, spec_.layout.sector_size);
+  }
   job.left_medium();
   start_next();
 }
@@ -231,7 +241,7 @@ void Mechanism::stop_reading_ahead() {
   if (state_ == State::rotating) start_next();
   if (state_ != State::transferring || !is_reading_ahead()) return;
   cache_what_was_read_ahead();
-  const std::uint64_t end = ahead_.sectors.begin + 1;
+  const std::uint64_t end = std::max(ahead_.sectors.begin + 1, committed_end_);
   if (end >= pass_.sectors.end) return;
   const Place& place = pass_.place;
   pass_.sectors.end = end;

@@ -75,6 +75,7 @@ class Mechanism {
   std::vector<MediaAccess*> waiting_;  ///< All are MediaJobs.
   MediaAccess* access_ = nullptr;      ///< A MediaJob, `ahead_`, or none.
   MediaAccess ahead_;
+  std::uint64_t committed_end_ = 0;  ///< Up to here, `ahead_` goes before the jobs.
   Pass pass_;
   Segment filled_segment_;  ///< The one that the medium was last read into.
   std::uint64_t next_sector_ = 0;

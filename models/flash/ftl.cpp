@@ -52,7 +52,8 @@ void Ftl::read(const PageAccess& access) {
                 (begin % page_size) + (end - begin));
   };
   access.for_each_unit(layout, page.first_unit, [&](const UnitBytes& part) {
-    const std::optional<Slot> slot = regions_.slot_of(page.region, part.unit);
+    std::optional<Slot> slot = regions_.slot_of(page.region, part.unit);
+    if (!slot && access.finds_data) slot = part.unit;  // As if it had been written in order.
     if (!slot || (buffer_ && buffer_->holds(page.region, part.unit))) {
       from_dram += Bytes(part.end - part.begin);
       return;

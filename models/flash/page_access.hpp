@@ -15,6 +15,7 @@ struct PageAccess {
   Place requester;
   bool leased = false;
   bool forced = false;
+  bool finds_data = false;  ///< As in BlockRequest.
   std::uint64_t page = 0;
   std::uint32_t begin = 0;  ///< Bytes into the page.
   std::uint32_t end = 0;

@@ -141,9 +141,12 @@ void Ssd::execute(Payload& payload, Callback done) {
 
   const auto* given = find_extension<BlockFields>(payload);
   const BlockFields fields = given == nullptr ? BlockFields() : *given;
-  PageAccess access{&open_command(request.size, fields.lease, done), request.access,
+  PageAccess access{&open_command(request.size, fields.lease, done),
+                    request.access,
                     request.access == Access::sense ? Place() : place_of(fields.requester),
-                    fields.lease != nullptr, request.forced};
+                    fields.lease != nullptr,
+                    request.forced,
+                    fields.finds_data};
   const std::uint64_t page_size = spec_.geometry.page_size.value();
   for (access.page = request.address / page_size; access.page * page_size < end; ++access.page) {
     const std::uint64_t start = access.page * page_size;

@@ -69,9 +69,10 @@ void StreamRun::Page::load() {
     const bool staged = !stream.stages.empty();
     node = staged ? &run->node_for(stream.stages.front().placement, index)
                   : &run->unstaged_reader(index);
-    node->access(
-        {run->source_access_, system.address_of(run->source_page(index)), system.page_size()},
-        staged ? &lease : nullptr, then<&Page::go_to_stage>(this));
+    BlockRequest request{run->source_access_, system.address_of(run->source_page(index)),
+                         system.page_size()};
+    request.finds_data = true;
+    node->access(request, staged ? &lease : nullptr, then<&Page::go_to_stage>(this));
   } else {
     node = &run->memory_node(stream.source, index);
     run->agenda_.post(then<&Page::go_to_stage>(this));

@@ -28,6 +28,8 @@ struct BlockRequest {
   Bytes size;
   bool forced = false;      ///< A write that completes only once it is on the medium.
   std::uint32_t queue = 0;  ///< Requests with the same number share one of an SSD's queues.
+  /// A read of a program's data, which is on the medium however little of the drive is filled.
+  bool finds_data = false;
 };
 
 /// A request, and when to issue it.

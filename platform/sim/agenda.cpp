@@ -78,12 +78,11 @@ void Agenda::run_due_callbacks() {
   for (; !timed_.empty() && timed_.top().time == now(); timed_.pop()) {
     ready_.push_back(timed_.top().callback);
   }
-  // NOLINTNEXTLINE(modernize-loop-convert): callbacks add to the list while it is walked
-  for (std::size_t next = 0; next < ready_.size(); ++next) {
-    const Callback callback = ready_[next];
-    callback();
+  while (!ready_.empty()) {
+    running_.swap(ready_);
+    for (const Callback callback : running_) callback();
+    running_.clear();
   }
-  ready_.clear();
 }
 
 }  // namespace nearside

@@ -61,6 +61,7 @@ class Agenda : public sc_core::sc_module {
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> timed_;
   std::vector<Callback> ready_;
+  std::vector<Callback> running_;  ///< Those post to `ready_` meanwhile.
   std::vector<Callback> last_calls_;
   std::uint64_t entries_made_ = 0;
   std::uint64_t dispatches_ = 0;

@@ -22,6 +22,7 @@ struct BlockFields {
   /// If given, the data stays in the requester's buffer, if it has one, until this is released.
   Lease* lease = nullptr;
   std::uint32_t queue = 0;  ///< The submission queue, for a device that has several.
+  bool finds_data = false;  ///< As in BlockRequest.
 };
 
 /// Data from one node to another. The payload gives its length.

@@ -167,13 +167,31 @@ TEST_CASE("io: a job file's jobs run side by side, up to a stonewall") {
   CHECK(writer.at("iops").get<double>() ==
         near(4 / (run.requests.back().end - run.requests.at(32).start)));
   CHECK(writer.at("mean_s") == run.result.at("requests").at("operations").at("write").at("mean_s"));
-  CHECK_THAT(run.warnings,
-             Contains("job.fio: warning: ioengine, direct and filename have no effect"));
+  CHECK_THAT(run.warnings, Contains("job.fio: warning: ioengine and direct have no effect"));
   CHECK(job_file(text, {"workload.iodepth=5"}).depth() == 10);
 
   const LoggedRun synchronous = job_file("[a]\nioengine=psync\niodepth=8\nsize=64k\n");
   CHECK(synchronous.depth() == 1);
   CHECK_THAT(synchronous.warnings, Contains("synchronous"));
+}
+
+TEST_CASE("io: each copy of a job has a file of its own, unless it names one") {
+  const std::string jobs =
+      "[global]\nsize=8k\nnumjobs=2\n[own]\n[a]\nfilename=f\n[b]\nfilename=f\n";
+  constexpr std::uint64_t mib = 1 << 20;
+  CHECK(addresses_of(job_file(jobs)) ==
+        std::set<std::uint64_t>{0, 4096, mib, mib + 4096, 2 * mib, (2 * mib) + 4096});
+  CHECK(addresses_of(io({"size=8k", "numjobs=2"})).size() == 2);
+  CHECK_THAT(job_file("[a]\nsize=100g\nnumjobs=3\nnumber_ios=1\n").warnings,
+             Contains("some overlap"));
+}
+
+TEST_CASE("io: think times, a range of delays, and options that would change the load") {
+  const LoggedRun run = job_file(
+      "[a]\nsize=40k\nthinktime=1s\nthinktime_blocks=4\nstartdelay=10-20\nverify=md5\nthread\n");
+  CHECK(run.requests.front().start == 15);
+  CHECK(seconds_of(run.result) == near(17, 0.001));
+  CHECK_THAT(run.warnings, Contains("thread has no effect") && Contains("verify is not simulated"));
 }
 
 TEST_CASE("io: bad jobs are refused with the place and the cause") {
@@ -191,6 +209,9 @@ TEST_CASE("io: bad jobs are refused with the place and the cause") {
       {"[a]\nsize=${SIZE}\n", "--set workload.size=VALUE"},
       {"[a]\nsize=4k\nbs=8k\n", "job.fio:1:1: error: a request of 8 KiB does not fit"},
       {"[a]\noffset=1p\n", "job.fio:1:1: error: the offset is 1 PiB"},
+      {"[a]\nread_iolog=a.log\n", "replay that file with --trace"},
+      {"[a]\nioengine=cpuio\n", "uses no storage"},
+      {"[a]\nrw=trim\nruntime=1\n", "runtime would never end the job"},
   };
   Scratch scratch;
   for (const auto& [text, message] : cases) {

@@ -196,4 +196,13 @@ TEST_CASE("replay: a trace streams from a pipe, in less memory than it has text"
   CHECK(Json::parse(outcome.out).at("requests").at("count") == 50000);
 }
 
+TEST_CASE("trace: two that were joined end to end get a warning") {
+  std::string half;
+  for (int line = 0; line < 150; ++line) half += fmt::format("{}.5 0 {} 8 1\n", line, 8 * line);
+  Scratch scratch;
+  CHECK(LoggedRun(scratch, {"--trace", scratch.write("one", half)}).warnings.empty());
+  CHECK_THAT(LoggedRun(scratch, {"--trace", scratch.write("two", half + half)}).warnings,
+             Contains("time steps back by up to 149 ms for 149 requests"));
+}
+
 }  // namespace nearside::test

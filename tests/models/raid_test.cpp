@@ -32,10 +32,10 @@ struct PlainMember {
     const BlockRequest request = block_request_in(payload);
     REQUIRE(request.address + request.size.value() <= member_size);
     unsigned char* const place = &bytes.at(request.address);
-    const std::uint64_t size = request.size.value();
-    if (request.access == Access::read) std::copy_n(place, size, payload.get_data_ptr());
-    if (request.access == Access::write) std::copy_n(payload.get_data_ptr(), size, place);
-    if (request.access == Access::trim) std::fill_n(place, size, 0);
+    const std::uint64_t length = request.size.value();
+    if (request.access == Access::read) std::copy_n(place, length, payload.get_data_ptr());
+    if (request.access == Access::write) std::copy_n(payload.get_data_ptr(), length, place);
+    if (request.access == Access::trim) std::fill_n(place, length, 0);
     if (request.access == Access::flush) ++flushes;
   }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "apps/workloads/io/job_files.hpp"
 #include "apps/workloads/io/job_reader.hpp"
 #include "apps/workloads/io/job_requests.hpp"
 #include "platform/core/text.hpp"
@@ -125,6 +126,7 @@ class IoWorkload : public Workload {
   [[nodiscard]] bool is_load() const override { return true; }
 
   void fit_to(const Machine& machine) override {
+    JobFiles files(machine.capacity);
     for (const IoJob& job : jobs_) {
       if (groups_.empty() || job.waits_for_earlier) {
         groups_.push_back({job.name, {}});
@@ -138,7 +140,7 @@ class IoWorkload : public Workload {
                          fmt::format("at most {} jobs can run at once", most_jobs_at_once));
       }
       for (std::uint64_t clone = 0; clone < job.clones; ++clone) {
-        plans.emplace_back(job, clone, machine.capacity);
+        plans.emplace_back(job, clone, files.start_of(job, clone), machine.capacity);
       }
       warn_of_limits(plans.back(), machine.capacity, !input_or("").empty());
     }
@@ -174,7 +176,10 @@ class IoWorkload : public Workload {
   void generate(const Config& /*config*/) override {
     sections_ = {{"io", Location::named("--workload io"), {}}};
   }
-  void prepare(const Config& config) override { jobs_ = read_jobs(sections_, config); }
+  void prepare(const Config& config) override {
+    jobs_ = read_jobs(sections_, config);
+    if (input_or("").empty()) jobs_.front().file.reset();
+  }
 
   std::map<std::string, std::string> texts_;
   std::vector<FioSection> sections_;

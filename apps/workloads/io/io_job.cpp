@@ -127,6 +127,13 @@ void read_write_percent(IoJob& job, const JobValue& value) {
   job.read_percent = 100 - value.number(0, 100);
 }
 
+void read_start_delay(IoJob& job, const JobValue& value) {
+  const std::vector<JobValue> ends = value.split("-");
+  const bool is_range = ends.size() == 2 && !ends.front().text.empty();
+  job.start_delay =
+      is_range ? Duration((ends.front().time(1) + ends.back().time(1)).value() / 2) : value.time(1);
+}
+
 void read_think_time(IoJob& job, const JobValue& value) {
   job.think_time = value.time(1e-6);
 }
@@ -196,9 +203,11 @@ const std::vector<JobOption>& job_options() {
     {"loops", "", count, "1", "Times to do it all", number_field<&IoJob::loops, 1, 1'000'000'000>},
     {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", seconds_field<&IoJob::runtime>},
     {"time_based", "", flag, "false", "Whether only runtime ends the job", flag_field<&IoJob::time_based>},
-    {"startdelay", "", seconds, "0", "The time before the job begins", seconds_field<&IoJob::start_delay>},
+    {"startdelay", "", seconds, "0", "The time before the job begins; of a range, its middle", read_start_delay},
     {"thinktime", "", {ValueType::text, "a time; a bare number is microseconds"}, "0",
      "The time from a completion until another request takes its place", read_think_time},
+    {"thinktime_blocks", "", count, "1", "Think after only every so many requests",
+     number_field<&IoJob::requests_a_thought, 1>},
     {"rate_iops", "", counts, "auto", "The most requests a second, in each direction",
      each_direction<read_limit<&Direction::iops_limit>>},
     {"rate", "", sizes, "auto", "The most bytes a second, in each direction", each_direction<read_limit<&Direction::rate_limit>>},

@@ -38,6 +38,8 @@ struct IoJob {
 
   std::string name;
   Location location;
+  /// None for the storage itself, and empty if each copy has a file of its own.
+  std::optional<std::string> file;
 
   Pattern pattern = Pattern::read;
   bool is_random = false;
@@ -52,6 +54,7 @@ struct IoJob {
   std::uint64_t number_ios = 0;
   std::uint64_t loops = 1;
   Duration runtime, start_delay, think_time;
+  std::uint64_t requests_a_thought = 1;
   bool time_based = false;
 
   std::uint64_t depth = 1;

@@ -12,6 +12,42 @@ namespace {
 
 /// Options of fio that are not simulated, and that could be taken for a slip in one that is.
 constexpr std::array lookalikes{"rate_iops_min", "softrandommap", "ss"};
+constexpr std::array engines_without_storage{"cpuio", "net", "netsplice", "null", "rdma", "exec"};
+/// Options that change how fio runs or reports, and not its requests.
+constexpr std::array harmless_options{"allow_mounted_write",
+                                      "clat_percentiles",
+                                      "cpus_allowed",
+                                      "cpus_allowed_policy",
+                                      "create_on_open",
+                                      "create_serialize",
+                                      "description",
+                                      "direct",
+                                      "directory",
+                                      "disk_util",
+                                      "fadvise_hint",
+                                      "fallocate",
+                                      "fixedbufs",
+                                      "group_reporting",
+                                      "gtod_reduce",
+                                      "hipri",
+                                      "invalidate",
+                                      "ioengine",
+                                      "lat_percentiles",
+                                      "log_avg_msec",
+                                      "new_group",
+                                      "numa_cpu_nodes",
+                                      "percentile_list",
+                                      "random_generator",
+                                      "randrepeat",
+                                      "refill_buffers",
+                                      "registerfiles",
+                                      "sqthread_poll",
+                                      "thread",
+                                      "unlink",
+                                      "write_bw_log",
+                                      "write_iolog",
+                                      "write_iops_log",
+                                      "write_lat_log"};
 constexpr std::array synchronous_engines{"sync", "psync", "vsync", "pvsync", "pvsync2", "mmap"};
 
 template <class Words>
@@ -59,6 +95,7 @@ class JobReader {
     IoJob job;
     job.name = section.name;
     job.location = section.location;
+    job.file = "";
     for (const JobOption& option : job_options()) {
       apply_option(option, job, {option.default_text, {}}, {}, option.name);
     }
@@ -72,6 +109,8 @@ class JobReader {
         apply_line(*option, job, line, prefixes);
       } else if (line.name == "name") {
         job.name = line.value.value_or(job.name);
+      } else if (line.name == "filename") {
+        job.file = line.value.value_or("");
       } else if (line.name != "kb_base" && line.name != "filesize" && !limits_depth(line)) {
         ignore(line);
       }
@@ -91,10 +130,14 @@ class JobReader {
   }
 
   void warn_of_ignored(const std::string& file) const {
-    if (ignored_.empty()) return;
-    warn(Location::named(file),
-         fmt::format("{} {} no effect in the simulation", list_in_words(ignored_, "and"),
-                     ignored_.size() == 1 ? "has" : "have"));
+    const auto warn_of = [&file](const std::vector<std::string>& names, const char* one,
+                                 const char* many, const char* rest) {
+      if (names.empty()) return;
+      warn(Location::named(file), fmt::format("{} {} {}", list_in_words(names, "and"),
+                                              names.size() == 1 ? one : many, rest));
+    };
+    warn_of(harmless_, "has", "have", "no effect in the simulation");
+    warn_of(unsimulated_, "is", "are", "not simulated, so the load may differ from fio's");
   }
 
  private:
@@ -118,18 +161,29 @@ class JobReader {
   }
 
   void ignore(const FioOption& line) {
-    if (is_among(line.name, ignored_)) return;
+    if (line.name == "read_iolog") {
+      throw InputError(line.name_location,
+                       "read_iolog is not read here; replay that file with --trace");
+    }
+    if (line.name == "ioengine" && is_among(line.value.value_or(""), engines_without_storage)) {
+      throw InputError(line.value_location, "a job with this ioengine uses no storage; remove it");
+    }
+    const bool is_buffered = line.name == "direct" && line.value == "0";
+    std::vector<std::string>& ignored =
+        is_among(line.name, harmless_options) && !is_buffered ? harmless_ : unsimulated_;
+    if (is_among(line.name, ignored)) return;
     std::vector<std::string> known;
     for (const JobOption& option : job_options()) known.emplace_back(option.name);
     const std::string hint = suggestion(line.name, known);
     if (!hint.empty() && !is_among(line.name, lookalikes)) {
       throw InputError(line.name_location, "unknown option " + in_quotes(line.name) + hint);
     }
-    ignored_.push_back(line.name);
+    ignored.push_back(line.name);
   }
 
   const Config& config_;
-  std::vector<std::string> ignored_;
+  std::vector<std::string> harmless_;
+  std::vector<std::string> unsimulated_;
 };
 
 }  // namespace

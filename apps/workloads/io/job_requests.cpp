@@ -14,7 +14,8 @@ std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
 
 }  // namespace
 
-JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes capacity) : job(planned) {
+JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, Bytes capacity)
+    : job(planned) {
   Bytes smallest(UINT64_MAX);
   Bytes largest;
   for (const Direction& direction : job.directions) {
@@ -22,7 +23,7 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes capacity) : jo
     smallest = std::min(smallest, direction.smallest());
     largest = std::max(largest, direction.largest());
   }
-  begin = job.offset.of(capacity, smallest).value() +
+  begin = (file_start + job.offset.of(capacity, smallest)).value() +
           capped_product(job.offset_increment.of(capacity, smallest).value(), clone);
   if (Bytes(begin) >= capacity) {
     throw InputError(job.location, fmt::format("the offset is {}, but the storage ends at {}",
@@ -43,6 +44,8 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes capacity) : jo
   std::uint64_t requests = job.number_ios;
   if (requests == 0 && !has_amount && job.runtime == Duration()) requests = default_requests;
   covers_blocks = !job.repeats_blocks.value_or(!has_size && job.number_ios > 0);
+  needs_time_to_end =
+      job.runtime > Duration() && (job.time_based || (!has_amount && requests == 0));
   if (job.time_based && job.runtime > Duration()) return;
   most_requests = capped_product(requests, job.loops);
   if (!has_amount && requests > 0) return;
@@ -81,7 +84,7 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
     return std::nullopt;
   }
   if (job_.writes_a_flush > 0 && unflushed_writes_ == job_.writes_a_flush) return flush();
-  if (job_.time_based) check_time_passes(elapsed);
+  if (plan_.needs_time_to_end) check_time_passes(elapsed);
 
   const Bytes size = choose_size(*cursor.direction);
   ++requests_;
@@ -150,7 +153,7 @@ PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size
   const PacedRequest paced{
       {direction.access, plan_.begin + offset, size, writes && job_.forces_writes, queue_},
       cursor.due,
-      job_.think_time,
+      requests_ % job_.requests_a_thought == 0 ? job_.think_time : Duration(),
       false};
   unflushed_writes_ += writes ? 1 : 0;
   has_written_ |= writes;
@@ -174,9 +177,8 @@ void JobRequests::check_time_passes(Duration elapsed) {
   constexpr std::uint64_t most_at_once = 1'000'000;
   if (std::exchange(last_elapsed_, elapsed) != elapsed) requests_at_once_ = 0;
   if (++requests_at_once_ < most_at_once) return;
-  throw InputError(
-      job_.location,
-      "these requests take no time on this drive, so a time_based job would never end");
+  throw InputError(job_.location,
+                   "these requests take no time on this drive, so runtime would never end the job");
 }
 
 }  // namespace nearside

@@ -64,7 +64,12 @@ std::optional<PacedRequest> TracePass::next() {
     const std::uint32_t device = number_of(record.device);
     if (!is_wanted(record)) continue;
     if (requests_++ == 0 && !trace_.state().clock_counts_waits) origin_ = record.time;
-    span_ = std::max(span_, scaled(record.time - origin_));
+    const Duration time = scaled(record.time - origin_);
+    if (time < span_) {
+      ++late_;
+      longest_step_back_ = std::max(longest_step_back_, span_ - time);
+    }
+    span_ = std::max(span_, time);
     PacedRequest paced{record.request, span_, scaled(record.think_time), false};
     paced.request.queue = spec_.device.empty() ? device : 0;
     fold(paced.request);
@@ -171,6 +176,14 @@ void TracePass::warn_of_changes() const {
   if (folded_ > 0) {
     warn(file_, fmt::format("folded {} of {} onto the storage: {}", folded_,
                             counted(requests_, "request"), list_in_words(causes, "and")));
+  }
+  // Recorders jitter a little. Traces that were joined end to end step back a long way.
+  if (late_ >= 100 && to_seconds(longest_step_back_) > 0.1 * to_seconds(span_) &&
+      spec_.loop != ReplaySpec::Loop::closed) {
+    warn(file_,
+         fmt::format(
+             "time steps back by up to {} for {}, which arrive together; sort the trace by time",
+             with_prefix(to_seconds(longest_step_back_), "s"), counted(late_, "request")));
   }
   const std::uint64_t left_out = empty_ + trace_.state().other_commands;
   if (left_out > 0) {

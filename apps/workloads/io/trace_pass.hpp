@@ -40,7 +40,8 @@ class TracePass {
   /// cannot be replayed, and at the end of a trace that had none.
   std::optional<PacedRequest> next();
 
-  /// At the end: one warning that counts what was folded, and one for what was left out.
+  /// At the end: one warning that counts what was folded, and others for what was left out or came
+  /// out of order.
   void warn_of_changes() const;
 
   [[nodiscard]] const BlockTrace& trace() const { return trace_; }
@@ -68,6 +69,8 @@ class TracePass {
   std::uint64_t past_the_end_ = 0;
   std::uint64_t of_other_devices_ = 0;
   std::uint64_t empty_ = 0;
+  std::uint64_t late_ = 0;  ///< Requests with an earlier time than one before them.
+  Duration longest_step_back_;
 };
 
 }  // namespace nearside

@@ -71,6 +71,8 @@ void import_read_ahead(Node& drive, DiskKeys& keys) {
     keys.set("cache.read_ahead_limit", toml_blocks(most.count()), most);
   }
   keys.set_flag("cache.read_ahead_on_hit", drive.at("Read-ahead on idle hit"));
+  const Node& least = drive.at("Minimum read-ahead (blks)");
+  keys.set("cache.read_ahead_minimum", toml_blocks(least.count()), least);
   keys.set_flag("cache.keeps_passing_sectors", drive.at("Read any free blocks"));
 }
 

@@ -23,7 +23,12 @@ const std::vector<std::pair<std::string, std::string>>& measures() {
       {"host_link_bytes", "/host_link/bytes"},
       {"pages_read", "/flash/pages_read"},
       {"pages_programmed", "/flash/pages_programmed"},
-      {"lifetime_s", "/flash/lifetime_s"}};
+      {"write_amplification", "/flash/write_amplification"},
+      {"lifetime_s", "/flash/lifetime_s"},
+      {"iops", "/requests/iops"},
+      {"bytes_per_s", "/requests/bytes_per_s"},
+      {"mean_latency_s", "/requests/mean_s"},
+      {"p99_latency_s", "/requests/p99_s"}};
   return table;
 }
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "platform/core/random.hpp"
-#include "tests/models/disk_bench.hpp"
+#include "tests/models/disk/bench.hpp"
 
 namespace nearside::test {
 namespace {
@@ -72,6 +72,7 @@ Arguments random_disk_settings(Random& random) {
           any("cache.segment_size", {"1KiB", "1536B", "16KiB"}),
           any("cache.read_ahead", {"none", "track", "next_track", "cylinder", "segment", "stream"}),
           any("cache.read_ahead_on_hit", flag),
+          any("cache.read_ahead_minimum", {"0B", "1KiB", "1MiB"}),
           any("cache.keeps_passing_sectors", flag),
           any("cache.keeps_writes", flag),
           any("cache.write_back", flag),

@@ -107,6 +107,13 @@ TEST_CASE("ssd: garbage collection takes dies and buses from the coprocessors") 
   CHECK(disturbed > 1.5 * undisturbed);
 }
 
+TEST_CASE("ssd: a program's data is in flash whatever the fill") {
+  Scratch scratch;
+  const std::string scan = "coproc_cmd_add loops 1 instructions 16MiB";
+  CHECK(seconds_of(scratch.script(scan, {"ssd.fill=0"})) == seconds_of(scratch.script(scan)));
+  CHECK(flash_figure(run_io(scratch, "spu", {"ssd.fill=0"}), "pages_read") == 0);
+}
+
 TEST_CASE("ssd: a drive that cannot work is refused with the cause") {
   Scratch scratch;
   const auto refusal = [&scratch](const std::string& setting) {

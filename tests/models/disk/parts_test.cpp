@@ -7,7 +7,7 @@
 #include "models/disk/read_ahead.hpp"
 #include "models/disk/scheduler.hpp"
 #include "platform/core/random.hpp"
-#include "tests/models/disk_bench.hpp"
+#include "tests/models/disk/bench.hpp"
 
 namespace nearside::test {
 namespace {

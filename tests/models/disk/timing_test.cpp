@@ -1,7 +1,8 @@
 // The whole disk, against formulas. See round_disk for its figures.
 
 #include "platform/core/random.hpp"
-#include "tests/models/disk_bench.hpp"
+#include "tests/models/disk/bench.hpp"
+#include "tests/support/io_run.hpp"
 
 namespace nearside::test {
 
@@ -243,6 +244,18 @@ TEST_CASE("disk presets: each has its capacity, and the nearline one its rate") 
         4096, 1, [](std::uint64_t index) { return in_sectors(Access::read, index * 256, 256); });
     CHECK(4096 * 256 * 512 / time * 1e3 == near(270e6, 0.01));
   });
+}
+
+TEST_CASE("disk: streams that share the arm move the least read-ahead for each seek") {
+  Scratch scratch;
+  const auto bytes_a_seek = [&scratch](const std::string& minimum) {
+    const Json result = run_io(scratch, "nearline",
+                               {"bs=128k", "numjobs=2", "offset_increment=10%", "number_ios=900",
+                                "disk.cache.read_ahead_minimum=" + minimum});
+    return 1800.0 * 131072 / result.at("disk").at("seeks").get<double>();
+  };
+  CHECK(bytes_a_seek("0B") < 2 * 131072);
+  CHECK(bytes_a_seek("1MiB") == near(9 * 131072, 0.15));
 }
 
 }  // namespace nearside::test

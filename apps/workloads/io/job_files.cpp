@@ -1,0 +1,35 @@
+#include "apps/workloads/io/job_files.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace nearside {
+
+Bytes JobFiles::start_of(const IoJob& job, std::uint64_t clone) {
+  if (!job.file || job.size.size == Bytes()) return {};
+  if (job.file->empty()) return place(job, clone);
+  const auto [file, is_new] = named_.try_emplace(*job.file);
+  if (is_new) file->second = place(job, job.clones - 1);
+  return file->second;
+}
+
+Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
+  constexpr Bytes alignment{std::uint64_t{1} << 20U};
+  // Clamped, so that the sum cannot wrap.
+  const auto within = [this](const Span& span, std::uint64_t times) {
+    const std::uint64_t size = span.of(capacity_, Bytes(1)).value();
+    return times > 0 && size > capacity_.value() / times ? capacity_ : Bytes(size * times);
+  };
+  const Bytes length =
+      within(job.offset, 1) + within(job.offset_increment, last_clone) + within(job.size, 1);
+  if (free_ > Bytes() && free_ + length > capacity_) {
+    if (!std::exchange(has_warned_, true)) {
+      warn(job.location, "the jobs' files do not fit the storage side by side, so some overlap");
+    }
+    free_ = {};
+  }
+  return std::exchange(free_,
+                       alignment * units_to_hold(std::min(free_ + length, capacity_), alignment));
+}
+
+}  // namespace nearside
