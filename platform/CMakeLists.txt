@@ -40,6 +40,7 @@ nearside_library(nearside_sim
   sim/power_tracks.cpp
   sim/resource.cpp
   sim/simulation.cpp
+  sim/timetable.cpp
   sim/vcd_tracer.cpp
   sim/vcd_writer.cpp)
 target_link_libraries(nearside_sim PUBLIC nearside_core nearside_systemc)

@@ -36,6 +36,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
               ProgressLine::Clock::time_point command_started) {
   Simulation simulation(run.program->reports_key_values() ? RequestKind::key_value
                                                           : RequestKind::block);
+  simulation.agenda().run_ahead();
   const System& system = build_system(simulation, job.system);
   check_filters(simulation, options);
   Runtime runtime(simulation, system, run.program->phases());

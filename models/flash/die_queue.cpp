@@ -19,16 +19,15 @@ bool can_join(const Piece& piece, const std::vector<Piece>& batch) {
 }  // namespace
 
 void DieQueue::take_batch(std::uint32_t limit, std::vector<Piece>& batch) {
-  batch.assign(1, pieces_.front());
-  pieces_.pop_front();
-  auto piece = pieces_.begin();
-  for (std::size_t seen = 0; seen < lookahead && piece != pieces_.end() && batch.size() < limit;
+  batch.clear();
+  batch.push_back(pieces_.take_front());
+  std::size_t index = 0;
+  for (std::size_t seen = 0; seen < lookahead && index < pieces_.size() && batch.size() < limit;
        ++seen) {
-    if (can_join(*piece, batch)) {
-      batch.push_back(*piece);
-      piece = pieces_.erase(piece);
+    if (can_join(pieces_[index], batch)) {
+      batch.push_back(pieces_.take(index));
     } else {
-      ++piece;
+      ++index;
     }
   }
 }

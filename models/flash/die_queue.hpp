@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "models/flash/piece.hpp"
@@ -20,7 +19,7 @@ class DieQueue {
   void take_batch(std::uint32_t limit, std::vector<Piece>& batch);
 
  private:
-  std::deque<Piece> pieces_;
+  Fifo<Piece> pieces_;
 };
 
 }  // namespace nearside

@@ -33,12 +33,11 @@ void DieTurns::pass_on() {
   const bool others_wait = is_suspended || !in_order_.empty();
   const bool read_goes = !urgent_.empty() && (!others_wait || overtakes_ < spec_.most_overtakes);
   if (read_goes || (others_wait && !is_suspended)) {
-    std::deque<Claim>& queue = read_goes ? urgent_ : in_order_;
+    const Claim next = (read_goes ? urgent_ : in_order_).take_front();
     if (read_goes && others_wait) ++overtakes_;
-    queue.front().die->add_waiting(-1);
-    take(*queue.front().die, UnitState::held);
-    agenda_.post(queue.front().granted);
-    queue.pop_front();
+    next.die->add_waiting(-1);
+    take(*next.die, UnitState::held);
+    agenda_.post(next.granted);
   } else if (is_suspended) {
     take(*alteration_.die, alteration_.activity);
     resume();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 
 #include "models/flash/ssd_spec.hpp"
 #include "platform/sim/agenda.hpp"
@@ -58,8 +57,8 @@ class DieTurns {
   const PrioritySpec& spec_;
   EnergyMonitor* whole_;
   EnergyMonitor* holder_ = nullptr;
-  std::deque<Claim> in_order_;
-  std::deque<Claim> urgent_;
+  Fifo<Claim> in_order_;
+  Fifo<Claim> urgent_;
   std::uint32_t overtakes_ = 0;  ///< Since a program or an erase last ended.
   Alteration alteration_;
   bool check_due_ = false;

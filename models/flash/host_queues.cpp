@@ -26,10 +26,8 @@ void HostQueues::line_up(Queue& queue) {
 
 void HostQueues::arbitrate() {
   while (!line_.empty() && taken_ < spec_.commands) {
-    Queue& queue = *line_.front();
-    line_.pop_front();
-    Command& command = commands_.take() = {this, &queue, queue.waiting.front()};
-    queue.waiting.pop_front();
+    Queue& queue = *line_.take_front();
+    Command& command = commands_.take() = {this, &queue, queue.waiting.take_front()};
     queue.in_line = false;
     ++queue.taken;
     ++taken_;

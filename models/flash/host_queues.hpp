@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <unordered_map>
 
@@ -23,7 +22,7 @@ class HostQueues {
 
  private:
   struct Queue {
-    std::deque<Request*> waiting;
+    Fifo<Request*> waiting;
     std::uint32_t taken = 0;
     bool in_line = false;
   };
@@ -49,7 +48,7 @@ class HostQueues {
   InitiatorPort& host_memory_;
   Executor execute_;
   std::unordered_map<std::uint32_t, Queue> queues_;
-  std::deque<Queue*> line_;  ///< Those that have a command to give.
+  Fifo<Queue*> line_;  ///< Those that have a command to give.
   std::uint32_t taken_ = 0;
   Pool<Command> commands_;
   PayloadPool payloads_;

@@ -30,7 +30,8 @@ void Region::write(PageWrite& write) {
 }
 
 void Region::trim(Unit first, Unit last) {
-  for (PageWrite* write : waiting_) write->discard(first, last);
+  for (std::size_t index = 0; index < waiting_.size(); ++index)
+    waiting_[index]->discard(first, last);
   map_.trim(first, last);
 }
 
@@ -38,8 +39,7 @@ void Region::admit() {
   while (!waiting_.empty() && free_turns_ > 0 && map_.host_may_write() && collector_.let_write()) {
     Programming& job = programmings_.take();
     job.region = this;
-    job.write = waiting_.front();
-    waiting_.pop_front();
+    job.write = waiting_.take_front();
     --free_turns_;
     job.start();
     collector_.start_if_needed();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "models/flash/collector.hpp"
@@ -51,7 +50,7 @@ class Region {
   std::uint32_t index_;
   RegionMap map_;
   Collector collector_;
-  std::deque<PageWrite*> waiting_;
+  Fifo<PageWrite*> waiting_;
   std::uint32_t free_turns_;
   Pool<Programming> programmings_;
   std::vector<Unit> units_;  ///< Scratch.

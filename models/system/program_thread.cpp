@@ -42,8 +42,13 @@ void ProgramThread::begin(Node& node, const Task& task, ProgramThread* parent) {
   parent_ = parent;
   ++runtime_.working_tasks_;
   // Through the agenda, so that a thread which has just ended a task is asleep by then.
-  runtime_.simulation_.agenda().post(
-      std::exchange(started_, true) ? waker() : then<&ProgramThread::spawn>(this));
+  runtime_.simulation_.agenda().post(waker());
+}
+
+void ProgramThread::call_in_kernel() {
+  runtime_.simulation_.agenda().in_kernel(std::exchange(started_, true)
+                                              ? then<&ProgramThread::wake>(this)
+                                              : then<&ProgramThread::spawn>(this));
 }
 
 void ProgramThread::spawn() {

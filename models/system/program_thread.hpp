@@ -58,7 +58,8 @@ class ProgramThread final : public Context {
     return !awaited_sender_ || *awaited_sender_ == message.sender;
   }
   void wake() { woken_.notify(); }
-  Callback waker() { return then<&ProgramThread::wake>(this); }
+  void call_in_kernel();
+  Callback waker() { return then<&ProgramThread::call_in_kernel>(this); }
 
   Runtime& runtime_;
   StreamRun stream_run_;

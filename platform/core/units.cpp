@@ -14,12 +14,6 @@ void throw_time_overflow() {
   throw SimulationError("the run would pass 100 days, the longest time that can be simulated");
 }
 
-Duration from_seconds(double seconds) {
-  const double picoseconds = seconds * picoseconds_per_second;
-  if (!(picoseconds <= static_cast<double>(longest_duration.value()))) throw_time_overflow();
-  return Duration(static_cast<std::uint64_t>(std::llround(picoseconds)));
-}
-
 std::string with_prefix(double value, const char* unit) {
   constexpr std::array prefixes{"p", "n", "u", "m", "", "k", "M", "G", "T"};
   constexpr double rounds_to_a_thousand = 999.95;

@@ -53,7 +53,14 @@ constexpr double to_seconds(Duration time) {
 }
 
 /// Rounds to the nearest picosecond, so convert whole transfers and not the time of one byte.
-Duration from_seconds(double seconds);
+inline Duration from_seconds(double seconds) {
+  const double picoseconds = seconds * picoseconds_per_second;
+  if (!(picoseconds <= static_cast<double>(longest_duration.value()))) throw_time_overflow();
+  // What std::llround gives, without its call.
+  const auto whole = static_cast<std::int64_t>(picoseconds);
+  return Duration(static_cast<std::uint64_t>(whole) +
+                  (picoseconds - static_cast<double>(whole) >= 0.5 ? 1 : 0));
+}
 
 inline Duration operator/(Bytes size, Bandwidth rate) {
   return from_seconds(static_cast<double>(size.value()) / rate.value());

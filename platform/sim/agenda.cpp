@@ -7,7 +7,7 @@
 namespace nearside {
 namespace {
 
-constexpr std::uint64_t dispatches_per_heartbeat = 256;
+constexpr std::uint64_t instants_per_heartbeat = 256;
 
 }  // namespace
 
@@ -24,10 +24,6 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
   dispatching_ = true;
 }
 
-void Agenda::after(Duration delay, Callback callback) {
-  schedule(delay, callback, false);
-}
-
 void Agenda::after_timeout(Duration delay, Callback callback) {
   if (!winding_down_) schedule(delay, callback, true);
 }
@@ -35,11 +31,9 @@ void Agenda::after_timeout(Duration delay, Callback callback) {
 void Agenda::wind_down() {
   winding_down_ = true;
   for (const Callback callback : last_calls_) post(callback);
-  for (auto all = std::exchange(timed_, {}); !all.empty(); all.pop()) {
-    if (!all.top().is_timeout) timed_.push(all.top());
-  }
+  timed_.drop_timeouts();
   due_.cancel();
-  if (!timed_.empty()) due_.notify(to_kernel_time(timed_.top().time - now()));
+  if (!timed_.empty()) due_.notify(to_kernel_time(timed_.first_time() - now()));
 }
 
 void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
@@ -48,7 +42,7 @@ void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
     return;
   }
   if (delay > longest_duration - now()) throw_time_overflow();
-  timed_.push({now() + delay, entries_made_++, callback, is_timeout});
+  timed_.add(now() + delay, callback, is_timeout);
   if (!dispatching_) due_.notify(to_kernel_time(delay));
 }
 
@@ -65,24 +59,37 @@ void Agenda::dispatch() {
   if (failure_) return;
   dispatching_ = true;
   try {
-    run_due_callbacks();
-    if (heartbeat_ && ++dispatches_ % dispatches_per_heartbeat == 0) heartbeat_();
-    if (!timed_.empty()) due_.notify(to_kernel_time(timed_.top().time - now()));
+    if (runs_ahead_) due_.cancel();
+    // A thread that is yet to run in this instant may ask for something sooner than what is next.
+    const bool is_alone = runs_ahead_ && !sc_core::sc_pending_activity_at_current_time(kernel_);
+    run_instant();
+    while (is_alone && for_kernel_.empty() && !timed_.empty()) {
+      lead_ += timed_.first_time() - now();
+      run_instant();
+    }
+    hand_back_to_kernel();
   } catch (...) {
     fail(std::current_exception());
   }
   dispatching_ = false;
 }
 
-void Agenda::run_due_callbacks() {
-  for (; !timed_.empty() && timed_.top().time == now(); timed_.pop()) {
-    ready_.push_back(timed_.top().callback);
+void Agenda::run_instant() {
+  const Instant instant = now();
+  while (!timed_.empty() && timed_.first_time() == instant) ready_.push_back(timed_.take_first());
+  while (!ready_.empty()) ready_.take_front()();
+  if (++instants_ % instants_per_heartbeat == 0 && heartbeat_) heartbeat_();
+}
+
+void Agenda::hand_back_to_kernel() {
+  if (lead_ > Duration()) {
+    due_.notify(to_kernel_time(std::exchange(lead_, {})));
+    return;
   }
-  while (!ready_.empty()) {
-    running_.swap(ready_);
-    for (const Callback callback : running_) callback();
-    running_.clear();
-  }
+  while (!for_kernel_.empty()) for_kernel_.take_front()();
+  if (timed_.empty()) return;
+  // To run ahead again it needs only a delta cycle, in which the threads have their turn.
+  due_.notify(to_kernel_time(runs_ahead_ ? Duration() : timed_.first_time() - now()));
 }
 
 }  // namespace nearside

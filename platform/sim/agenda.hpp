@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
-#include <queue>
 #include <vector>
 
-#include "platform/sim/callback.hpp"
+#include "platform/core/fifo.hpp"
 #include "platform/sim/kernel.hpp"
+#include "platform/sim/timetable.hpp"
 
 namespace nearside {
 
@@ -17,7 +17,7 @@ class Agenda : public sc_core::sc_module {
  public:
   explicit Agenda(const sc_core::sc_module_name& name);
 
-  [[nodiscard]] Instant now() const { return from_kernel_time(kernel_->time_stamp()); }
+  [[nodiscard]] Instant now() const { return from_kernel_time(kernel_->time_stamp()) + lead_; }
 
   /// In this instant. It costs no kernel event.
   void post(Callback callback) {
@@ -25,9 +25,17 @@ class Agenda : public sc_core::sc_module {
     ready_.push_back(callback);
   }
 
-  void after(Duration delay, Callback callback);
+  void after(Duration delay, Callback callback) { schedule(delay, callback, false); }
   /// The same, for what must not prolong a run, such as an idle disk's spinning down.
   void after_timeout(Duration delay, Callback callback);
+
+  /// Lets it go from one instant to the next without the kernel, as in TLM's temporal decoupling.
+  /// That changes no result, provided that no process waits for anything but its callbacks, and
+  /// that these read the time from `now` and reach the kernel only through `in_kernel`.
+  void run_ahead() { runs_ahead_ = true; }
+  /// From a callback: has this one called at the end of the instant, with the kernel at that time.
+  /// It may notify events and spawn threads, but not post.
+  void in_kernel(Callback callback) { for_kernel_.push_back(callback); }
 
   /// For when the program has ended: drops the timeouts, and any that are asked for from now on.
   void wind_down();
@@ -43,28 +51,19 @@ class Agenda : public sc_core::sc_module {
   void set_heartbeat(std::function<void()> heartbeat) { heartbeat_ = std::move(heartbeat); }
 
  private:
-  struct Entry {
-    Instant time;
-    std::uint64_t order;
-    Callback callback;
-    bool is_timeout;
-
-    bool operator>(const Entry& other) const {
-      return time != other.time ? time > other.time : order > other.order;
-    }
-  };
-
   void schedule(Duration delay, Callback callback, bool is_timeout);
   void dispatch();
-  void run_due_callbacks();
+  void run_instant();
+  void hand_back_to_kernel();
 
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> timed_;
-  std::vector<Callback> ready_;
-  std::vector<Callback> running_;  ///< Those post to `ready_` meanwhile.
+  Duration lead_;  ///< Over the kernel. Zero whenever anything else runs.
+  Fifo<Callback> ready_;
+  Timetable timed_;
+  Fifo<Callback> for_kernel_;
   std::vector<Callback> last_calls_;
-  std::uint64_t entries_made_ = 0;
-  std::uint64_t dispatches_ = 0;
+  std::uint64_t instants_ = 0;
+  bool runs_ahead_ = false;
   bool dispatching_ = false;
   bool winding_down_ = false;
   sc_core::sc_event posted_;

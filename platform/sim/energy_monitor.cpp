@@ -8,53 +8,36 @@
 namespace nearside {
 
 EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
-    : simulation_(simulation),
-      component_(std::move(component)),
+    : agenda_(simulation.agenda()),
+      tracers_(simulation.tracers()),
+      meter_(simulation.meter()),
+      equipment_(simulation.equipment_being_added()),
       index_(simulation.enrol(*this)),
-      equipment_(simulation.equipment_being_added()) {
+      component_(std::move(component)) {
+  tallies_.reserve(static_cast<std::size_t>(activity_state(component_.activities.size())));
   tallies_.emplace_back(component_.idle_power).units = component_.units;
   tallies_.emplace_back(component_.held_power);
   for (const Activity& activity : component_.activities) tallies_.emplace_back(activity.power);
-  simulation.meter().change(equipment_, tallies_.front().level * component_.units,
-                            simulation.now());
+  meter_.change(equipment_, tallies_.front().level * component_.units, agenda_.now());
 }
 
-void EnergyMonitor::shift(UnitState from, UnitState to, std::uint32_t units) {
-  const Instant now = simulation_.agenda().now();
-  for (Tracer* tracer : simulation_.tracers()) tracer->will_change(*this, now);
-  Tally& leaving = tallies_[static_cast<std::size_t>(from)];
-  Tally& entering = tallies_[static_cast<std::size_t>(to)];
-  if (leaving.units < units) {
-    throw SimulationError("the books do not balance: " + component_.name +
-                          " left a state that it was not in");
-  }
-  for (Tally* tally : {&leaving, &entering}) {
-    tally->unit_picoseconds = tally->total(now);
-    tally->since = now;
-  }
-  leaving.units -= units;
-  entering.units += units;
-  if (entering.level != leaving.level)
-    simulation_.meter().change(equipment_, (entering.level - leaving.level) * units, now);
+void EnergyMonitor::tell_tracers(Instant now) const {
+  for (Tracer* tracer : tracers_) tracer->will_change(*this, now);
+}
+
+void EnergyMonitor::throw_unbalanced() const {
+  throw SimulationError("the books do not balance: " + component_.name +
+                        " left a state that it was not in");
 }
 
 void EnergyMonitor::set_idle_power(Power power) {
-  const Instant now = simulation_.agenda().now();
-  for (Tracer* tracer : simulation_.tracers()) tracer->will_change(*this, now);
+  const Instant now = begin_change();
   Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
   idle.surplus += Energy((idle.power - power).value() * static_cast<double>(idle.total(now)) /
                          picoseconds_per_second);
   idle.power = power;
   const PowerMeter::Level before = std::exchange(idle.level, PowerMeter::level_of(power));
-  simulation_.meter().change(equipment_, (idle.level - before) * idle.units, now);
-}
-
-void EnergyMonitor::add_waiting(std::int64_t requests) {
-  const Instant now = simulation_.agenda().now();
-  for (Tracer* tracer : simulation_.tracers()) tracer->will_change(*this, now);
-  if (waiting_ == 0) queue_since_ = now;
-  waiting_ += static_cast<std::uint64_t>(requests);
-  if (waiting_ == 0) time_with_queue_ += now - queue_since_;
+  meter_.change(equipment_, (idle.level - before) * idle.units, now);
 }
 
 std::uint32_t EnergyMonitor::units_in_use() const {

@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "platform/sim/agenda.hpp"
 #include "platform/sim/power_meter.hpp"
+#include "platform/sim/tracer.hpp"
 
 namespace nearside {
 
@@ -100,24 +102,61 @@ class EnergyMonitor {
     Power power;
     PowerMeter::Level level;  ///< The same.
     std::uint32_t units = 0;
-    Instant since;
-    __uint128_t unit_picoseconds = 0;  ///< Up to `since`.
-    Energy surplus;                    ///< What was drawn beyond `power`, before that was changed.
+    /// The sum of each change of `units` times its time. It may wrap, which leaves `total` right.
+    __uint128_t moment = 0;
+    Energy surplus;  ///< What was drawn beyond `power`, before that was changed.
 
+    /// In picoseconds, summed over the units.
     [[nodiscard]] __uint128_t total(Instant until) const {
-      return unit_picoseconds + (__uint128_t{(until - since).value()} * units);
+      return (__uint128_t{until.value()} * units) - moment;
     }
   };
 
-  Simulation& simulation_;
-  Component component_;
-  std::size_t index_;
+  /// Tells the tracers, and returns the time.
+  [[nodiscard]] Instant begin_change() const;
+  void tell_tracers(Instant now) const;
+  [[noreturn]] void throw_unbalanced() const;
+
+  const Agenda& agenda_;
+  const std::vector<Tracer*>& tracers_;
+  PowerMeter& meter_;
   Equipment equipment_;
   std::vector<Tally> tallies_;  ///< By UnitState.
   std::uint64_t waiting_ = 0;
   Instant queue_since_;
   Duration time_with_queue_;
   Bytes bytes_;
+  std::size_t index_;
+  Component component_;
 };
+
+// These run dozens of times for each request, and are much shorter with constant arguments.
+
+inline Instant EnergyMonitor::begin_change() const {
+  const Instant now = agenda_.now();
+  if (!tracers_.empty()) tell_tracers(now);
+  return now;
+}
+
+inline void EnergyMonitor::shift(UnitState from, UnitState to, std::uint32_t units) {
+  const Instant now = begin_change();
+  Tally& leaving = tallies_[static_cast<std::size_t>(from)];
+  Tally& entering = tallies_[static_cast<std::size_t>(to)];
+  if (leaving.units < units) throw_unbalanced();
+  const __uint128_t moment = __uint128_t{now.value()} * units;
+  leaving.units -= units;
+  leaving.moment -= moment;
+  entering.units += units;
+  entering.moment += moment;
+  if (entering.level != leaving.level)
+    meter_.change(equipment_, (entering.level - leaving.level) * units, now);
+}
+
+inline void EnergyMonitor::add_waiting(std::int64_t requests) {
+  const Instant now = begin_change();
+  if (waiting_ == 0) queue_since_ = now;
+  waiting_ += static_cast<std::uint64_t>(requests);
+  if (waiting_ == 0) time_with_queue_ += now - queue_since_;
+}
 
 }  // namespace nearside

@@ -15,9 +15,7 @@ class Pool {
   /// An object as it was given back or, if there is none, a new one made from the arguments.
   template <class... Arguments>
   Object& take(Arguments&&... arguments) {
-    if (free_.empty()) {
-      return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
-    }
+    if (free_.empty()) return make(std::forward<Arguments>(arguments)...);
     Object& object = *free_.back();
     free_.pop_back();
     return object;
@@ -32,6 +30,11 @@ class Pool {
   }
 
  private:
+  template <class... Arguments>
+  [[gnu::noinline]] Object& make(Arguments&&... arguments) {
+    return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
+  }
+
   std::vector<std::unique_ptr<Object>> all_;
   std::vector<Object*> free_;
 };

@@ -6,15 +6,6 @@
 #include "platform/core/error.hpp"
 
 namespace nearside {
-namespace {
-
-Payload& take_first(std::deque<Payload*>& queue) {
-  Payload& payload = *queue.front();
-  queue.pop_front();
-  return payload;
-}
-
-}  // namespace
 
 InitiatorPort::InitiatorPort(Simulation& simulation, const char* name)
     : socket(name),
@@ -69,7 +60,7 @@ void InitiatorPort::request_ended(const sc_core::sc_time& delay) {
 
 void InitiatorPort::send_backlog() {
   may_request_ = true;
-  while (may_request_ && !backlog_.empty()) begin_request(take_first(backlog_));
+  while (may_request_ && !backlog_.empty()) begin_request(*backlog_.take_front());
 }
 
 tlm::tlm_sync_enum InitiatorPort::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
@@ -179,7 +170,7 @@ void TargetPort::response_ended(Payload& payload, const sc_core::sc_time& delay)
 
 void TargetPort::send_backlog() {
   may_respond_ = true;
-  while (may_respond_ && !backlog_.empty()) begin_response(take_first(backlog_));
+  while (may_respond_ && !backlog_.empty()) begin_response(*backlog_.take_front());
 }
 
 }  // namespace nearside

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 
 #include "platform/sim/payload.hpp"
@@ -55,7 +54,7 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   // The base protocol allows one request at a time to be between BEGIN_REQ and END_REQ.
   bool may_request_ = true;
   Payload* open_request_ = nullptr;
-  std::deque<Payload*> backlog_;
+  Fifo<Payload*> backlog_;
 };
 
 class TargetPort;
@@ -108,7 +107,7 @@ class TargetPort : private tlm::tlm_fw_transport_if<> {
   Pool<Request> requests_;
   // The base protocol allows one response at a time to be between BEGIN_RESP and END_RESP.
   bool may_respond_ = true;
-  std::deque<Payload*> backlog_;
+  Fifo<Payload*> backlog_;
 };
 
 }  // namespace nearside

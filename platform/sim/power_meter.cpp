@@ -2,6 +2,32 @@
 
 namespace nearside {
 
+void PowerMeter::advance_to(Instant now) {
+  Level whole = 0;
+  for (Gauge& part : parts_) {
+    whole += part.level;
+    if (part.level > part.highest) part.highest = part.level;
+  }
+  if (whole > highest_of_whole_) highest_of_whole_ = whole;
+  if (now.value() > next_edge_) pass_edges(now);
+  since_ = now;
+}
+
+PowerMeter PowerMeter::at(Instant until) const {
+  PowerMeter later = *this;
+  if (until != since_) later.advance_to(until);
+  return later;
+}
+
+Power PowerMeter::peak(Instant until) const {
+  return Power(static_cast<double>(at(until).highest_of_whole_) / steps_in_a_watt);
+}
+
+Power PowerMeter::peak(Equipment equipment, Instant until) const {
+  const Level highest = at(until).parts_.at(static_cast<std::size_t>(equipment)).highest;
+  return Power(static_cast<double>(highest) / steps_in_a_watt);
+}
+
 void PowerMeter::pass_edges(Instant now) {
   while (now.value() > next_edge_) {
     const Instant edge(static_cast<std::uint64_t>(next_edge_));
@@ -19,8 +45,7 @@ void PowerMeter::pass_edges(Instant now) {
 }
 
 PowerMeter::History PowerMeter::history(Equipment equipment, Instant until) const {
-  PowerMeter finished = *this;
-  finished.pass_edges(until);
+  const PowerMeter finished = at(until);
   const auto part = static_cast<std::size_t>(equipment);
   History history{finished.interval_, {}};
   Integral before = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -34,16 +33,15 @@ class PowerMeter {
   static Level level_of(Power power) { return static_cast<Level>(power.value() * steps_in_a_watt); }
 
   void change(Equipment equipment, Level by, Instant now) {
-    if (now.value() > next_edge_) pass_edges(now);
-    whole_.change(by, now);
-    parts_[static_cast<std::size_t>(equipment)].change(by, now);
+    if (now != since_) advance_to(now);
+    Gauge& part = parts_[static_cast<std::size_t>(equipment)];
+    part.level += by;
+    part.moment += static_cast<Integral>(by) * now.value();
   }
 
   /// From the start to `until`, which is no earlier than the last change.
-  [[nodiscard]] Power peak(Instant until) const { return whole_.peak(until); }
-  [[nodiscard]] Power peak(Equipment equipment, Instant until) const {
-    return parts_.at(static_cast<std::size_t>(equipment)).peak(until);
-  }
+  [[nodiscard]] Power peak(Instant until) const;
+  [[nodiscard]] Power peak(Equipment equipment, Instant until) const;
 
   [[nodiscard]] History history(Equipment equipment, Instant until) const;
 
@@ -56,35 +54,26 @@ class PowerMeter {
 
   struct Gauge {
     Level level = 0;
-    Level highest = 0;      ///< Before `since`.
-    Integral integral = 0;  ///< Up to `since`.
-    Instant since;
+    Level highest = 0;    ///< Before `since_`.
+    Integral moment = 0;  ///< The sum of each change times its time.
 
-    void change(Level by, Instant now) {
-      if (now != since) {
-        highest = std::max(highest, level);
-        integral = integral_at(now);
-        since = now;
-      }
-      level += by;
-    }
     [[nodiscard]] Integral integral_at(Instant time) const {
-      return integral + (static_cast<Integral>(level) * (time - since).value());
-    }
-    [[nodiscard]] Power peak(Instant until) const {
-      const Level found = until == since ? highest : std::max(highest, level);
-      return Power(static_cast<double>(found) / steps_in_a_watt);
+      return (static_cast<Integral>(level) * time.value()) - moment;
     }
   };
 
+  void advance_to(Instant now);
+
+  [[nodiscard]] PowerMeter at(Instant until) const;
   /// Reads the gauges at each interval's end before `now`. The run's length is not known in
   /// advance, so whenever there are too many intervals, they are joined in pairs.
   void pass_edges(Instant now);
 
+  Instant since_;  ///< The last change.
   Duration interval_{1000};
   __uint128_t next_edge_ = interval_.value();
   std::vector<Readings> at_edges_;
-  Gauge whole_;
+  Level highest_of_whole_ = 0;
   std::array<Gauge, equipment_names.size()> parts_;
 };
 

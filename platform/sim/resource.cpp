@@ -61,8 +61,7 @@ void Resource::hand_over(UnitState from, std::uint32_t units) {
   free_units_ += units;
   while (!queue_.empty() && queue_.front().units <= free_units_) {
     monitor_.add_waiting(-1);
-    grant(queue_.front());
-    queue_.pop_front();
+    grant(queue_.take_front());
   }
 }
 

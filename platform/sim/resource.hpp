@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <utility>
 
 #include "platform/sim/pool.hpp"
@@ -44,9 +43,9 @@ class Resource {
   };
 
   struct Claim {
-    std::uint32_t units;
+    std::uint32_t units = 0;
     Callback granted;
-    Use* use;  ///< In place of `granted`.
+    Use* use = nullptr;  ///< In place of `granted`.
   };
 
   void claim(const Claim& claim);
@@ -56,7 +55,7 @@ class Resource {
   Agenda& agenda_;
   EnergyMonitor monitor_;
   std::uint32_t free_units_;
-  std::deque<Claim> queue_;
+  Fifo<Claim> queue_;
   Pool<Use> uses_;
 };
 
