@@ -30,7 +30,7 @@ nearside_library(nearside_specs
   system/system_config.cpp
   system/system_parts.cpp
   system/system_spec.cpp)
-target_link_libraries(nearside_specs PUBLIC nearside_core)
+target_link_libraries(nearside_specs PUBLIC nearside_core tsl::robin_map)
 
 nearside_library(nearside_models
   cpu/memory.cpp

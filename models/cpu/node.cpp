@@ -59,8 +59,8 @@ Duration Node::time_for(const Work& work) const {
 
 void Node::compute(const Work& work, Callback done) {
   const Duration time = processor_.time_for(work);
-  Computation& computation = computations_.take();
-  computation = {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}};
+  Computation& computation = computations_.start(
+      {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}});
   time_split_.begin(Occupation::compute, simulation_.now());
   const Callback cores_done = then<&Computation::part_done>(&computation);
   if (accelerates(work)) {
@@ -76,8 +76,8 @@ void Node::compute(const Work& work, Callback done) {
 
 void Node::serve_network(double cycles, Bytes memory_traffic, Callback done) {
   const Duration time = from_seconds(cycles / processor_.clock.value());
-  Computation& computation = computations_.take();
-  computation = {this, dram_ ? memory_traffic : Bytes(), 2, done, Occupation::protocol, time};
+  Computation& computation = computations_.start(
+      {this, dram_ ? memory_traffic : Bytes(), 2, done, Occupation::protocol, time});
   if (time == Duration()) {
     simulation_.agenda().post(then<&Computation::part_done>(&computation));
   } else {
@@ -122,13 +122,13 @@ void Node::Computation::part_done() {
 }
 
 void Node::access(const BlockRequest& request, Lease* lease, Callback done, Duration waited) {
-  StorageRequest& job = requests_.take();
-  job = {this,
-         {path_, request.access, request.address, request.size, simulation_.now() - waited, {}},
-         {id_, request.access, request.forced, lease, request.queue, request.finds_data,
-          request.only_drive},
-         request.size,
-         done};
+  StorageRequest& job = requests_.start(
+      {this,
+       {path_, request.access, request.address, request.size, simulation_.now() - waited, {}},
+       {id_, request.access, request.forced, lease, request.queue, request.finds_data,
+        request.only_drive},
+       request.size,
+       done});
   time_split_.begin(Occupation::storage, simulation_.now());
   job.send_part();
 }
@@ -154,8 +154,7 @@ void Node::send(Node& destination, Bytes size, Lease* lease, Callback done) {
     simulation_.agenda().post(done);
     return;
   }
-  Delivery& delivery = deliveries_.take();
-  delivery = {this, &destination, size, lease, done};
+  Delivery& delivery = deliveries_.start({this, &destination, size, lease, done});
   for (Node* party : {this, &destination})
     party->time_split_.begin(Occupation::message, simulation_.now());
   delivery.send_segment();

@@ -116,7 +116,7 @@ void Controller::Command::send(std::uint64_t end_sector, Duration delay) {
   first_unsent = end_sector;
   if (!crosses_bus) return;
   ++parts_left;
-  Transfer& transfer = controller->transfers_.take() = {this, size};
+  Transfer& transfer = controller->transfers_.start({this, size});
   controller->agenda_.after(delay, then<&Transfer::start>(&transfer));
 }
 

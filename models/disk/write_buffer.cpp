@@ -43,7 +43,7 @@ void WriteBuffer::admit_writes() {
     ++write.pieces_arriving;
     if (write.begin == write.end) waiting_.erase(waiting_.begin());
 
-    const Callback arrive = then<&Piece::arrive>(&(pieces_.take() = {this, &write, run, size}));
+    const Callback arrive = then<&Piece::arrive>(&pieces_.start({this, &write, run, size}));
     if (write.crosses_bus) {
       bus_.use(size / spec_.bus.bandwidth_of_writes(), size, arrive);
     } else {

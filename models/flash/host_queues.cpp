@@ -12,7 +12,10 @@ HostQueues::HostQueues(const QueueSpec& spec, Node& controller, InitiatorPort& h
       execute_(std::move(execute)) {}
 
 void HostQueues::submit(Request& request, std::uint32_t queue) {
-  Queue& chosen = queues_[queue % spec_.count];
+  const std::size_t index = queue % spec_.count;
+  if (index >= queues_.size()) queues_.resize(index + 1);
+  if (!queues_[index]) queues_[index] = std::make_unique<Queue>();
+  Queue& chosen = *queues_[index];
   chosen.waiting.push_back(&request);
   line_up(chosen);
   arbitrate();
@@ -27,7 +30,7 @@ void HostQueues::line_up(Queue& queue) {
 void HostQueues::arbitrate() {
   while (!line_.empty() && taken_ < spec_.commands) {
     Queue& queue = *line_.take_front();
-    Command& command = commands_.take() = {this, &queue, queue.waiting.take_front()};
+    Command& command = commands_.start({this, &queue, queue.waiting.take_front()});
     queue.in_line = false;
     ++queue.taken;
     ++taken_;

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <functional>
-#include <unordered_map>
+#include <memory>
+#include <vector>
 
 #include "models/cpu/node.hpp"
 #include "models/flash/ssd_spec.hpp"
@@ -47,8 +48,8 @@ class HostQueues {
   Node& controller_;
   InitiatorPort& host_memory_;
   Executor execute_;
-  std::unordered_map<std::uint32_t, Queue> queues_;
-  Fifo<Queue*> line_;  ///< Those that have a command to give.
+  std::vector<std::unique_ptr<Queue>> queues_;  ///< Each is made when it is first used.
+  Fifo<Queue*> line_;                           ///< Those that have a command to give.
   std::uint32_t taken_ = 0;
   Pool<Command> commands_;
   PayloadPool payloads_;

@@ -61,8 +61,8 @@ void Package::execute(Request& request) {
     return;
   }
   DieTurns& turns = turns_[control_ ? 0 : fields.die];
-  DieOperation& operation = operations_.take();
-  operation = {this, &request, fields, &dies_.at(fields.die), &turns, {}, {}, {}};
+  DieOperation& operation =
+      operations_.start({this, &request, fields, &dies_.at(fields.die), &turns, {}, {}, {}});
   turns.claim({operation.die,
                fields.command == NandCommand::read || fields.command == NandCommand::sense,
                then<&DieOperation::send_command>(&operation)});

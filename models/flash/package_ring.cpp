@@ -26,8 +26,8 @@ PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simula
 
 void PackageRing::accept(Request& request) {
   const MessageFields& fields = extension<MessageFields>(request.payload());
-  Journey& journey = journeys_.take();
-  journey = {this, &request, seat_.package_of(fields.from), seat_.package_of(fields.to)};
+  Journey& journey =
+      journeys_.start({this, &request, seat_.package_of(fields.from), seat_.package_of(fields.to)});
   journey.leave();
 }
 

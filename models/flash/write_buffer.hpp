@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <deque>
-#include <unordered_map>
 #include <vector>
 
 #include "models/flash/page_access.hpp"
 #include "models/flash/regions.hpp"
+#include "models/storage/number_map.hpp"
 
 namespace nearside {
 
@@ -22,7 +22,7 @@ class WriteBuffer {
   void flush(Callback done);
 
   [[nodiscard]] bool holds(std::uint32_t region, Unit unit) const {
-    return newest_.count(key(region, unit)) > 0;
+    return !newest_.empty() && newest_.count(key(region, unit)) > 0;
   }
   /// Forgets the units from `first` up to `last`, which were trimmed or have gone past it.
   void discard(std::uint32_t region, Unit first, Unit last);
@@ -74,7 +74,7 @@ class WriteBuffer {
   std::uint32_t most_gathered_;
   std::uint32_t next_to_send_ = 0;
   std::uint32_t last_written_ = 0;
-  std::unordered_map<std::uint64_t, const Page*> newest_;
+  NumberMap<std::uint64_t, const Page*> newest_;
   std::uint64_t pages_sent_ = 0;
   std::uint64_t pages_on_their_way_ = 0;
   std::deque<Flush> flushes_;

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <limits>
-#include <unordered_map>
 #include <utility>
 #include <vector>
+
+#include "models/storage/number_map.hpp"
 
 namespace nearside {
 
@@ -25,18 +26,20 @@ class SparseTable {
   void set(std::uint32_t index, std::uint32_t value) {
     if (dense_.empty() && sparse_.size() >= size_ / hashing_cost) {
       dense_.assign(size_, unset);
-      for (const auto& [known_index, known] : std::exchange(sparse_, {}))
+      for (const auto& [known_index, known] : std::exchange(sparse_, Hashed()))
         dense_[known_index] = known;
     }
     (dense_.empty() ? sparse_[index] : dense_[index]) = value;
   }
 
  private:
+  using Hashed = NumberMap<std::uint32_t, std::uint32_t>;
+
   /// The memory of a hashed number over that of one in an array.
   static constexpr std::uint32_t hashing_cost = 10;
 
   std::uint32_t size_;
-  std::unordered_map<std::uint32_t, std::uint32_t> sparse_;
+  Hashed sparse_;
   std::vector<std::uint32_t> dense_;
 };
 

@@ -31,8 +31,7 @@ void HostLink::forward_command(Request& request) {
 }
 
 void HostLink::begin_dma(Request& request) {
-  Dma& dma = dmas_.take();
-  dma = {this, &request};
+  Dma& dma = dmas_.start({this, &request});
   dma.start();
 }
 

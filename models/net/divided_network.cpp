@@ -53,7 +53,7 @@ void DividedNetwork::work_on(Element& element, const Request& message, Callback 
 void DividedNetwork::send(Request& request) {
   const MessageFields& message = *find_extension<MessageFields>(request.payload());
   Packet& packet =
-      packets_.take() = {this, &request, &element(message.from), &element(message.to), 2};
+      packets_.start({this, &request, &element(message.from), &element(message.to), 2});
   work_on(*packet.sender, request, then<&Packet::queue>(&packet));
 }
 

@@ -25,7 +25,7 @@ void Nic::work_on(Bytes chunk, bool opens_message, Callback done) {
 }
 
 void Nic::send(Request& request) {
-  Departure& departure = departures_.take() = {this, &request, size_of(request.payload()), 0};
+  Departure& departure = departures_.start({this, &request, size_of(request.payload()), 0});
   departure.prepare_chunk();
 }
 
@@ -60,7 +60,7 @@ void Nic::Departure::chunk_received() {
 }
 
 void Nic::receive(Request& request) {
-  Arrival& arrival = arrivals_.take() = {this, &request, {}};
+  Arrival& arrival = arrivals_.start({this, &request, {}});
   buffer_.acquire(then<&Arrival::let_in>(&arrival), room_for(offered(request)));
 }
 

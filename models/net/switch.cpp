@@ -65,7 +65,7 @@ Switch::Port& Switch::port_towards(NodeId node) {
 
 void Switch::receive(Request& request) {
   const Cargo& cargo = offered(request);
-  Transit& transit = transits_.take() = {this, &request, &port_towards(cargo.to), {}};
+  Transit& transit = transits_.start({this, &request, &port_towards(cargo.to), {}});
   transit.exit->queue.acquire(then<&Transit::let_in>(&transit), room_for(cargo));
 }
 

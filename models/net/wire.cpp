@@ -15,7 +15,7 @@ Wire::Wire(const sc_core::sc_module& owner, Simulation& simulation, const std::s
       links_(simulation, link_component(leaf_name(owner, leaf), std::move(group), cable, links)) {}
 
 void Wire::send(const Cargo& cargo, Moment moment, Callback done) {
-  Transmission& transmission = transmissions_.take() = {this, cargo, moment, done};
+  Transmission& transmission = transmissions_.start({this, cargo, moment, done});
   links_.acquire(then<&Transmission::offer>(&transmission));
 }
 

@@ -30,7 +30,7 @@ void Raid0::accept(Request& request) {
     return;
   }
 
-  Whole& whole = wholes_.take() = {&request, 0};
+  Whole& whole = wholes_.start({&request, 0});
   const BlockRequest block = block_request_in(payload);
   if (block.access == Access::flush && block.only_drive) {
     send_part(whole, *block.only_drive, 0, {}, nullptr);
@@ -75,7 +75,7 @@ void Raid0::send_part(Whole& whole, std::uint32_t member, std::uint64_t address,
     fields.lease = nullptr;
   fields.only_drive.reset();  // A member may be an array itself.
   ++whole.parts_left;
-  Part& part = parts_.take() = {this, &whole, &payload};
+  Part& part = parts_.start({this, &whole, &payload});
   member_ports_[member].send(payload, then<&Part::finish>(&part));
 }
 

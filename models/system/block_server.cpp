@@ -24,12 +24,9 @@ void BlockServer::accept(Request& request) {
     requester = is_inside ? drive_ : fields->requester;
     if (!is_inside) fields->lease = nullptr;
   }
-  Service& service = services_.take() = {this,
-                                         &request,
-                                         requester,
-                                         block.access == Access::write ? block.size : Bytes(),
-                                         block.access == Access::read ? block.size : Bytes(),
-                                         0};
+  Service& service = services_.start({this, &request, requester,
+                                      block.access == Access::write ? block.size : Bytes(),
+                                      block.access == Access::read ? block.size : Bytes(), 0});
   messenger_.carry({requester, drive_}, command_size_ + service.written,
                    then<&Service::use_device>(&service));
 }

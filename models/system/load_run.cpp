@@ -27,8 +27,8 @@ void LoadRun::advance() {
       runs_alone_ = next_->barrier;
       const BlockRequest& request = next_->request;
       const Duration waited = load_->is_open_loop ? elapsed - next_->not_before : Duration();
-      Slot& slot = slots_.take() = {this, next_->think_time, began_ + elapsed - waited,
-                                    request.access == Access::trim ? Bytes() : request.size};
+      Slot& slot = slots_.start({this, next_->think_time, began_ + elapsed - waited,
+                                 request.access == Access::trim ? Bytes() : request.size});
       node_->access(request, nullptr, then<&Slot::completed>(&slot), waited);
       next_.reset();
     }

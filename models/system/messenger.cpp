@@ -89,7 +89,7 @@ void Messenger::carry(const MessageFields& message, Bytes size, Callback done) {
   } else if (path.length == 2) {
     send(message, size, done);
   } else {
-    Relay& relay = relays_.take() = {this, path, {size}, size, message.lease, 0, done};
+    Relay& relay = relays_.start({this, path, {size}, size, message.lease, 0, done});
     relay.step();
   }
 }

@@ -43,7 +43,7 @@ void SsdRouter::route_message(Request& request, const MessageFields& message) {
     drive_port(message.from, message.to).send(payload, then<&Request::complete>(&request));
     return;
   }
-  Detour& detour = detours_.take() = {this, &request, message.to, size_of(payload)};
+  Detour& detour = detours_.start({this, &request, message.to, size_of(payload)});
   send_leg(message.from, host_, detour.size, then<&Detour::send_down>(&detour));
 }
 
@@ -61,7 +61,7 @@ void SsdRouter::route_block_request(Request& request, NodeId requester) {
     storage_port.send(payload, then<&Request::complete>(&request));
     return;
   }
-  Detour& detour = detours_.take() = {this, &request, requester, elsewhere};
+  Detour& detour = detours_.start({this, &request, requester, elsewhere});
   if (block.access == Access::read) {
     storage_port.send(payload, then<&Detour::send_down>(&detour));
   } else {

@@ -25,7 +25,12 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
 }
 
 void Agenda::after_timeout(Duration delay, Callback callback) {
-  if (!winding_down_) schedule(delay, callback, true);
+  if (winding_down_) return;
+  if (delay == Duration()) {
+    post(callback);
+  } else {
+    schedule(delay, callback, true);
+  }
 }
 
 void Agenda::wind_down() {
@@ -37,10 +42,6 @@ void Agenda::wind_down() {
 }
 
 void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
-  if (delay == Duration()) {
-    post(callback);
-    return;
-  }
   if (delay > longest_duration - now()) throw_time_overflow();
   timed_.add(now() + delay, callback, is_timeout);
   if (!dispatching_) due_.notify(to_kernel_time(delay));

@@ -25,7 +25,13 @@ class Agenda : public sc_core::sc_module {
     ready_.push_back(callback);
   }
 
-  void after(Duration delay, Callback callback) { schedule(delay, callback, false); }
+  void after(Duration delay, Callback callback) {
+    if (delay == Duration()) {
+      post(callback);
+    } else {
+      schedule(delay, callback, false);
+    }
+  }
   /// The same, for what must not prolong a run, such as an idle disk's spinning down.
   void after_timeout(Duration delay, Callback callback);
 

@@ -138,7 +138,8 @@ inline Instant EnergyMonitor::begin_change() const {
   return now;
 }
 
-inline void EnergyMonitor::shift(UnitState from, UnitState to, std::uint32_t units) {
+[[gnu::always_inline]] inline void EnergyMonitor::shift(UnitState from, UnitState to,
+                                                        std::uint32_t units) {
   const Instant now = begin_change();
   Tally& leaving = tallies_[static_cast<std::size_t>(from)];
   Tally& entering = tallies_[static_cast<std::size_t>(to)];

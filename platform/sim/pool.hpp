@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <new>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -19,6 +21,13 @@ class Pool {
     Object& object = *free_.back();
     free_.pop_back();
     return object;
+  }
+
+  /// An object with these fields. Assigning them to one from `take` is much slower with GCC, which
+  /// copies through the stack so as to leave the padding alone.
+  Object& start(Object fields) {
+    static_assert(std::is_trivially_destructible_v<Object>);
+    return *new (&take()) Object(fields);
   }
 
   void give_back(Object& object) { free_.push_back(&object); }

@@ -24,9 +24,8 @@ void InitiatorPort::send_and_release(Payload& payload, Callback done) {
 
 void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_payload) {
   ++transactions_.in;
-  Exchange& exchange = exchanges_.take();
-  exchange = {this, &payload, done, owns_payload,
-              std::exchange(extension<InFlight>(payload).exchange, &exchange)};
+  Exchange*& in_flight = extension<InFlight>(payload).exchange;
+  in_flight = &exchanges_.start({this, &payload, done, owns_payload, in_flight});
   if (may_request_) {
     begin_request(payload);
   } else {

@@ -4,30 +4,34 @@ namespace nearside {
 
 Resource::Resource(Simulation& simulation, Component component)
     : agenda_(simulation.agenda()),
-      monitor_(simulation, std::move(component)),
-      free_units_(units()) {}
+      free_units_(component.units),
+      monitor_(simulation, std::move(component)) {}
 
 void Resource::acquire(Callback granted, std::uint32_t units) {
-  claim({units, granted, nullptr});
+  if (has_room_for(units)) {
+    hold(granted, units);
+  } else {
+    enqueue(units, granted, nullptr);
+  }
 }
 
 void Resource::release(std::uint32_t units) {
   hand_over(UnitState::held, units);
 }
 
-void Resource::begin(UnitState activity) {
-  monitor_.shift(UnitState::held, activity, 1);
-}
-
-void Resource::end(UnitState activity, Bytes moved) {
-  monitor_.shift(activity, UnitState::held, 1);
-  monitor_.add_bytes(moved);
-}
-
 void Resource::use(Duration time, Bytes moved, Callback done, std::uint32_t units) {
-  Use& use = uses_.take();
-  use = {this, time, moved, done, units};
-  claim({units, {}, &use});
+  Use& use = uses_.start({this, time, moved, done, units});
+  if (has_room_for(units)) {
+    use.begin();
+  } else {
+    enqueue(units, {}, &use);
+  }
+}
+
+void Resource::Use::begin() {
+  resource->free_units_ -= units;
+  resource->monitor_.shift(UnitState::idle, UnitState::first_activity, units);
+  resource->agenda_.after(time, then<&Use::finish>(this));
 }
 
 void Resource::Use::finish() {
@@ -36,32 +40,32 @@ void Resource::Use::finish() {
   resource->uses_.finish(*this, done);
 }
 
-void Resource::claim(const Claim& claim) {
-  if (queue_.empty() && claim.units <= free_units_) {
-    grant(claim);
-  } else {
-    monitor_.add_waiting(1);
-    queue_.push_back(claim);
-  }
+void Resource::hold(Callback granted, std::uint32_t units) {
+  free_units_ -= units;
+  monitor_.shift(UnitState::idle, UnitState::held, units);
+  agenda_.post(granted);
 }
 
-void Resource::grant(const Claim& claim) {
-  free_units_ -= claim.units;
-  if (claim.use == nullptr) {
-    monitor_.shift(UnitState::idle, UnitState::held, claim.units);
-    agenda_.post(claim.granted);
-  } else {
-    monitor_.shift(UnitState::idle, UnitState::first_activity, claim.units);
-    agenda_.after(claim.use->time, then<&Use::finish>(claim.use));
-  }
+void Resource::enqueue(std::uint32_t units, Callback granted, Use* use) {
+  monitor_.add_waiting(1);
+  queue_.push_back({units, granted, use});
 }
 
-void Resource::hand_over(UnitState from, std::uint32_t units) {
+inline void Resource::hand_over(UnitState from, std::uint32_t units) {
   monitor_.shift(from, UnitState::idle, units);
   free_units_ += units;
+  if (!queue_.empty()) serve_queue();
+}
+
+void Resource::serve_queue() {
   while (!queue_.empty() && queue_.front().units <= free_units_) {
     monitor_.add_waiting(-1);
-    grant(queue_.take_front());
+    const Claim claim = queue_.take_front();
+    if (claim.use == nullptr) {
+      hold(claim.granted, claim.units);
+    } else {
+      claim.use->begin();
+    }
   }
 }
 

@@ -20,8 +20,13 @@ class Resource {
   void release(std::uint32_t units = 1);
 
   /// Between these two, a held unit is busy.
-  void begin(UnitState activity = UnitState::first_activity);
-  void end(UnitState activity = UnitState::first_activity, Bytes moved = {});
+  void begin(UnitState activity = UnitState::first_activity) {
+    monitor_.shift(UnitState::held, activity, 1);
+  }
+  void end(UnitState activity = UnitState::first_activity, Bytes moved = {}) {
+    monitor_.shift(activity, UnitState::held, 1);
+    monitor_.add_bytes(moved);
+  }
 
   /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
   void use(Duration time, Bytes moved, Callback done, std::uint32_t units = 1);
@@ -39,6 +44,7 @@ class Resource {
     Callback done;
     std::uint32_t units = 0;
 
+    void begin();
     void finish();
   };
 
@@ -48,15 +54,19 @@ class Resource {
     Use* use = nullptr;  ///< In place of `granted`.
   };
 
-  void claim(const Claim& claim);
-  void grant(const Claim& claim);
+  [[nodiscard]] bool has_room_for(std::uint32_t units) const {
+    return queue_.empty() && units <= free_units_;
+  }
+  void hold(Callback granted, std::uint32_t units);
+  void enqueue(std::uint32_t units, Callback granted, Use* use);
   void hand_over(UnitState from, std::uint32_t units);
+  void serve_queue();
 
   Agenda& agenda_;
-  EnergyMonitor monitor_;
   std::uint32_t free_units_;
   Fifo<Claim> queue_;
   Pool<Use> uses_;
+  EnergyMonitor monitor_;
 };
 
 /// One unit of a Resource, held on behalf of whoever has this: a buffer page with data in it.

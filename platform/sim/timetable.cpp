@@ -5,8 +5,8 @@
 
 namespace nearside {
 
-void Timetable::add_to_heap(const Entry& entry) {
-  later_.push_back(entry);
+void Timetable::add_to_heap(Instant time, std::uint64_t order, Callback callback) {
+  later_.push_back({time, order, callback});
   std::push_heap(later_.begin(), later_.end(), std::greater<>());
 }
 

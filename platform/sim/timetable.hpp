@@ -28,15 +28,15 @@ class Timetable {
   }
 
   void add(Instant time, Callback callback, bool is_timeout) {
-    const Entry entry{time, (2 * entries_made_++) + (is_timeout ? 1 : 0), callback};
+    const std::uint64_t order = (2 * entries_made_++) + (is_timeout ? 1 : 0);
     if (soon_.size() > most_passed && soon_[soon_.size() - 1 - most_passed].time <= time) {
-      add_to_heap(entry);
+      add_to_heap(time, order, callback);
       return;
     }
     soon_.emplace_back();
     auto place = soon_.end() - 1;
     for (; place != soon_.begin() && place[-1].time <= time; --place) *place = place[-1];
-    *place = entry;
+    *place = {time, order, callback};
   }
 
   void drop_timeouts();
@@ -57,7 +57,7 @@ class Timetable {
   [[nodiscard]] bool first_is_soon() const {
     return later_.empty() || (!soon_.empty() && later_.front() > soon_.back());
   }
-  void add_to_heap(const Entry& entry);
+  void add_to_heap(Instant time, std::uint64_t order, Callback callback);
   Callback take_from_heap();
 
   std::vector<Entry> soon_;  ///< The first is at the back.
