@@ -163,16 +163,19 @@ void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callbac
     mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, 0, size()), done);
     return;
   }
-  NandFields fields{NandCommand::exchange, pieces.front().address.die, route().stays_in_package()};
+  NandCommand command = NandCommand::exchange;
   Bytes length = size();
   if (place.kind == Kind::flash) {
-    fields.command = direction == tlm::TLM_WRITE_COMMAND ? NandCommand::program : NandCommand::read;
-    if (route().to.kind == Kind::nowhere) fields.command = NandCommand::sense;
+    command = direction == tlm::TLM_WRITE_COMMAND ? NandCommand::program : NandCommand::read;
+    if (route().to.kind == Kind::nowhere) command = NandCommand::sense;
     length = sum(&Piece::on_bus);
     lane->die->add_waiting(-static_cast<std::int64_t>(pieces.size()));
   }
   Payload& payload = mover->nand_payloads_.take(direction, pieces.front().address.row, length);
-  extension<NandFields>(payload) = fields;
+  auto& fields = extension<NandFields>(payload);
+  fields.command = command;
+  fields.die = pieces.front().address.die;
+  fields.stays_in_package = route().stays_in_package();
   mover->package_ports_[place.package].send_and_release(payload, done);
 }
 

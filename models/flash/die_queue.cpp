@@ -21,14 +21,9 @@ bool can_join(const Piece& piece, const std::vector<Piece>& batch) {
 void DieQueue::take_batch(std::uint32_t limit, std::vector<Piece>& batch) {
   batch.clear();
   batch.push_back(pieces_.take_front());
-  std::size_t index = 0;
-  for (std::size_t seen = 0; seen < lookahead && index < pieces_.size() && batch.size() < limit;
-       ++seen) {
-    if (can_join(pieces_[index], batch)) {
-      batch.push_back(pieces_.take(index));
-    } else {
-      ++index;
-    }
+  const Piece* const end = pieces_.begin() + std::min(pieces_.size(), lookahead);
+  for (Piece* piece = pieces_.begin(); piece != end && batch.size() < limit; ++piece) {
+    if (can_join(*piece, batch)) batch.push_back(pieces_.take(piece));
   }
 }
 

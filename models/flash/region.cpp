@@ -30,8 +30,7 @@ void Region::write(PageWrite& write) {
 }
 
 void Region::trim(Unit first, Unit last) {
-  for (std::size_t index = 0; index < waiting_.size(); ++index)
-    waiting_[index]->discard(first, last);
+  for (PageWrite* write : waiting_) write->discard(first, last);
   map_.trim(first, last);
 }
 

@@ -7,51 +7,54 @@
 
 namespace nearside {
 
-/// A queue in a ring that grows. Unlike a std::deque it takes no memory until it is used, which
-/// counts with thousands of drives, and allocates nothing as items pass through.
-/// A reference to an item lasts until the next `push_back`.
+/// A queue in one array. Unlike a std::deque it takes no memory until it is used, which counts with
+/// thousands of drives, and allocates nothing as items pass through.
+/// References and iterators last until the next `push_back`.
 template <class Item>
 class Fifo {
  public:
-  [[nodiscard]] bool empty() const { return first_ == end_; }
-  [[nodiscard]] std::size_t size() const { return end_ - first_; }
+  Fifo() = default;
+  /// More room than it needs makes a busy one move its items less often.
+  explicit Fifo(std::size_t room) : items_(room) {}
+  Fifo(const Fifo&) = delete;
+  Fifo& operator=(const Fifo&) = delete;
+  Fifo(Fifo&&) = delete;
+  Fifo& operator=(Fifo&&) = delete;
+  ~Fifo() = default;
 
-  /// Counted from the front.
-  Item& operator[](std::size_t index) { return ring_[(first_ + index) & (capacity_ - 1)]; }
-  const Item& operator[](std::size_t index) const {
-    return ring_[(first_ + index) & (capacity_ - 1)];
-  }
-  Item& front() { return (*this)[0]; }
-  [[nodiscard]] const Item& front() const { return (*this)[0]; }
+  [[nodiscard]] bool empty() const { return first_ == end_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - first_); }
+  Item* begin() { return first_; }
+  Item* end() { return end_; }
+  [[nodiscard]] const Item& front() const { return *first_; }
 
   void push_back(Item item) {
-    if (size() == capacity_) grow();
-    ring_[end_++ & (capacity_ - 1)] = std::move(item);
+    if (end_ == items_.data() + items_.size()) make_room();
+    *end_++ = std::move(item);
   }
-  Item take_front() { return std::move(ring_[first_++ & (capacity_ - 1)]); }
-
-  /// It moves the items in front of that one, so it is quick near the front.
-  Item take(std::size_t index) {
-    Item taken = std::move((*this)[index]);
-    for (; index > 0; --index) (*this)[index] = std::move((*this)[index - 1]);
+  Item take_front() { return std::move(*first_++); }
+  /// It moves only the items in front of that one, so iterators to those behind it last.
+  Item take(Item* item) {
+    Item taken = std::move(*item);
+    std::move_backward(first_, item, item + 1);
     ++first_;
     return taken;
   }
 
  private:
-  [[gnu::noinline]] void grow() {
-    constexpr std::size_t least_capacity = 4;
-    std::vector<Item> larger(std::max(2 * capacity_, least_capacity));
-    for (std::size_t index = 0; index < size(); ++index) larger[index] = std::move((*this)[index]);
-    end_ -= std::exchange(first_, 0);
-    ring_ = std::move(larger);
-    capacity_ = ring_.size();
+  /// Moves the items to the start, of a larger array if they fill more than a quarter of this one.
+  [[gnu::noinline]] void make_room() {
+    constexpr std::size_t least_room = 8;
+    const std::size_t count = size();
+    if (first_ != items_.data()) std::move(first_, end_, items_.begin());
+    if (4 * count >= items_.size()) items_.resize(std::max(2 * items_.size(), least_room));
+    first_ = items_.data();
+    end_ = first_ + count;
   }
 
-  std::vector<Item> ring_;
-  std::size_t capacity_ = 0;  ///< The ring's size, a power of two.
-  std::size_t first_ = 0;     ///< These two only ever count up.
-  std::size_t end_ = 0;
+  std::vector<Item> items_;
+  Item* first_ = items_.data();
+  Item* end_ = first_;
 };
 
 }  // namespace nearside

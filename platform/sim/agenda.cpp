@@ -44,7 +44,15 @@ void Agenda::wind_down() {
 void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
   if (delay > longest_duration - now()) throw_time_overflow();
   timed_.add(now() + delay, callback, is_timeout);
-  if (!dispatching_) due_.notify(to_kernel_time(delay));
+  if (!dispatching_) scheduled_from_outside(delay);
+}
+
+void Agenda::posted_from_outside() {
+  if (ready_.size() == 1) posted_.notify();
+}
+
+void Agenda::scheduled_from_outside(Duration delay) {
+  due_.notify(to_kernel_time(delay));
 }
 
 void Agenda::fail(std::exception_ptr failure) {
@@ -63,10 +71,12 @@ void Agenda::dispatch() {
     if (runs_ahead_) due_.cancel();
     // A thread that is yet to run in this instant may ask for something sooner than what is next.
     const bool is_alone = runs_ahead_ && !sc_core::sc_pending_activity_at_current_time(kernel_);
-    run_instant();
-    while (is_alone && for_kernel_.empty() && !timed_.empty()) {
-      lead_ += timed_.first_time() - now();
-      run_instant();
+    const Instant kernel_time = now();
+    for (Instant instant = kernel_time; instant != Timetable::never;
+         instant = timed_.first_time()) {
+      lead_ = instant - kernel_time;
+      run_instant(instant);
+      if (!is_alone || !for_kernel_.empty()) break;
     }
     hand_back_to_kernel();
   } catch (...) {
@@ -75,9 +85,8 @@ void Agenda::dispatch() {
   dispatching_ = false;
 }
 
-void Agenda::run_instant() {
-  const Instant instant = now();
-  while (!timed_.empty() && timed_.first_time() == instant) ready_.push_back(timed_.take_first());
+inline void Agenda::run_instant(Instant instant) {
+  while (timed_.first_time() == instant) timed_.take_first()();
   while (!ready_.empty()) ready_.take_front()();
   if (++instants_ % instants_per_heartbeat == 0 && heartbeat_) heartbeat_();
 }

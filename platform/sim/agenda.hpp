@@ -21,8 +21,8 @@ class Agenda : public sc_core::sc_module {
 
   /// In this instant. It costs no kernel event.
   void post(Callback callback) {
-    if (!dispatching_ && ready_.empty()) posted_.notify();
     ready_.push_back(callback);
+    if (!dispatching_) posted_from_outside();
   }
 
   void after(Duration delay, Callback callback) {
@@ -58,13 +58,15 @@ class Agenda : public sc_core::sc_module {
 
  private:
   void schedule(Duration delay, Callback callback, bool is_timeout);
+  [[gnu::noinline]] void posted_from_outside();
+  [[gnu::noinline]] void scheduled_from_outside(Duration delay);
   void dispatch();
-  void run_instant();
+  void run_instant(Instant instant);
   void hand_back_to_kernel();
 
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
   Duration lead_;  ///< Over the kernel. Zero whenever anything else runs.
-  Fifo<Callback> ready_;
+  Fifo<Callback> ready_{512};
   Timetable timed_;
   Fifo<Callback> for_kernel_;
   std::vector<Callback> last_calls_;

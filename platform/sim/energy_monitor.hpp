@@ -114,7 +114,7 @@ class EnergyMonitor {
 
   /// Tells the tracers, and returns the time.
   [[nodiscard]] Instant begin_change() const;
-  void tell_tracers(Instant now) const;
+  [[gnu::noinline]] void tell_tracers(Instant now) const;
   [[noreturn]] void throw_unbalanced() const;
 
   const Agenda& agenda_;

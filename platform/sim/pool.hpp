@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -17,10 +18,8 @@ class Pool {
   /// An object as it was given back or, if there is none, a new one made from the arguments.
   template <class... Arguments>
   Object& take(Arguments&&... arguments) {
-    if (free_.empty()) return make(std::forward<Arguments>(arguments)...);
-    Object& object = *free_.back();
-    free_.pop_back();
-    return object;
+    if (free_count_ == 0) return make(std::forward<Arguments>(arguments)...);
+    return *free_[--free_count_];
   }
 
   /// An object with these fields. Assigning them to one from `take` is much slower with GCC, which
@@ -30,7 +29,7 @@ class Pool {
     return *new (&take()) Object(fields);
   }
 
-  void give_back(Object& object) { free_.push_back(&object); }
+  void give_back(Object& object) { free_[free_count_++] = &object; }
 
   /// Ends a job. `done` is a copy, because what it calls may take the same object again.
   void finish(Object& job, Callback done) {
@@ -41,11 +40,13 @@ class Pool {
  private:
   template <class... Arguments>
   [[gnu::noinline]] Object& make(Arguments&&... arguments) {
+    free_.emplace_back();
     return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
   }
 
   std::vector<std::unique_ptr<Object>> all_;
-  std::vector<Object*> free_;
+  std::vector<Object*> free_;  ///< With room for all.
+  std::size_t free_count_ = 0;
 };
 
 }  // namespace nearside

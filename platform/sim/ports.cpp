@@ -22,10 +22,10 @@ void InitiatorPort::send_and_release(Payload& payload, Callback done) {
   begin_exchange(payload, done, true);
 }
 
-void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_payload) {
+inline void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_payload) {
   ++transactions_.in;
   Exchange*& in_flight = extension<InFlight>(payload).exchange;
-  in_flight = &exchanges_.start({this, &payload, done, owns_payload, in_flight});
+  in_flight = &exchanges_.start({done, owns_payload, in_flight});
   if (may_request_) {
     begin_request(payload);
   } else {
@@ -33,7 +33,7 @@ void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_pa
   }
 }
 
-void InitiatorPort::begin_request(Payload& payload) {
+inline void InitiatorPort::begin_request(Payload& payload) {
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
   const tlm::tlm_sync_enum reply = socket->nb_transport_fw(payload, phase, delay);
@@ -44,11 +44,12 @@ void InitiatorPort::begin_request(Payload& payload) {
   }
   if (delay.value() != 0) request_ended(delay);
   if (reply == tlm::TLM_UPDATED && phase == tlm::END_REQ) return;
-  response_began(payload, delay);
+  const Duration until_response = from_kernel_time(delay);
   if (reply == tlm::TLM_UPDATED) {
     phase = tlm::END_RESP;
     socket->nb_transport_fw(payload, phase, delay);
   }
+  end_exchange(payload, until_response);
 }
 
 void InitiatorPort::request_ended(const sc_core::sc_time& delay) {
@@ -67,26 +68,34 @@ tlm::tlm_sync_enum InitiatorPort::nb_transport_bw(Payload& payload, tlm::tlm_pha
   if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
   if (&payload == open_request_) request_ended(delay);  // BEGIN_RESP implies END_REQ.
   if (phase == tlm::END_REQ) return tlm::TLM_ACCEPTED;
-  response_began(payload, delay);
+  end_exchange(payload, from_kernel_time(delay));
   return tlm::TLM_COMPLETED;
 }
 
-void InitiatorPort::response_began(Payload& payload, const sc_core::sc_time& delay) {
+inline void InitiatorPort::end_exchange(Payload& payload, Duration delay) {
   Exchange*& in_flight = extension<InFlight>(payload).exchange;
-  Exchange* exchange = std::exchange(in_flight, in_flight->outer);
-  agenda_.after(from_kernel_time(delay), then<&Exchange::finish>(exchange));
+  Exchange& exchange = *std::exchange(in_flight, in_flight->outer);
+  ++transactions_.out;
+  if (exchange.owns_payload) {
+    if (!payload.is_response_ok()) {
+      fail(payload, delay);
+      return;
+    }
+    payload.release();
+  }
+  exchanges_.give_back(exchange);
+  agenda_.after(delay, exchange.done);
 }
 
-void InitiatorPort::Exchange::finish() {
-  ++port->transactions_.out;
-  if (owns_payload) {
-    if (!payload->is_response_ok()) {
-      throw SimulationError(std::string("a transaction of ") + port->socket.name() +
-                            " failed with " + payload->get_response_string());
-    }
-    payload->release();
-  }
-  port->exchanges_.finish(*this, done);
+// It is thrown from the agenda, because this may be in a call from a foreign process.
+void InitiatorPort::fail(const Payload& payload, Duration delay) {
+  if (failure_.empty()) failure_ = payload.get_response_string();
+  agenda_.after(delay, then<&InitiatorPort::throw_failure>(this));
+}
+
+void InitiatorPort::throw_failure() const {
+  throw SimulationError(std::string("a transaction of ") + socket.name() + " failed with " +
+                        failure_);
 }
 
 void Request::arrive() {
@@ -110,7 +119,7 @@ TargetPort::TargetPort(Simulation& simulation, const char* name, Handler handler
   socket.bind(*this);
 }
 
-Request& TargetPort::accept(Payload& payload, const sc_core::sc_time& delay) {
+inline Request& TargetPort::accept(Payload& payload, const sc_core::sc_time& delay) {
   Request& request = requests_.take();
   request.port_ = this;
   request.payload_ = &payload;
@@ -139,7 +148,7 @@ void TargetPort::b_transport(Payload& payload, sc_core::sc_time& delay) {
   delay = sc_core::SC_ZERO_TIME;
 }
 
-void TargetPort::respond(Request& request) {
+inline void TargetPort::respond(Request& request) {
   if (request.blocked_caller_ != nullptr) {
     request.blocked_caller_->notify();
   } else if (may_respond_) {
@@ -150,7 +159,7 @@ void TargetPort::respond(Request& request) {
   requests_.give_back(request);
 }
 
-void TargetPort::begin_response(Payload& payload) {
+inline void TargetPort::begin_response(Payload& payload) {
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_core::sc_time delay;
   if (socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED) {
@@ -160,7 +169,7 @@ void TargetPort::begin_response(Payload& payload) {
   }
 }
 
-void TargetPort::response_ended(Payload& payload, const sc_core::sc_time& delay) {
+inline void TargetPort::response_ended(Payload& payload, const sc_core::sc_time& delay) {
   if (payload.has_mm()) payload.release();
   if (may_respond_ && delay.value() == 0) return;
   may_respond_ = false;

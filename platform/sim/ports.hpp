@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "platform/sim/payload.hpp"
 #include "platform/sim/simulation.hpp"
@@ -24,13 +25,9 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
 
  private:
   struct Exchange {
-    InitiatorPort* port = nullptr;
-    Payload* payload = nullptr;
     Callback done;
     bool owns_payload = false;
     Exchange* outer = nullptr;  ///< The same payload's exchange at the hop before this one.
-
-    void finish();
   };
 
   /// The extension by which a response finds its exchange.
@@ -42,7 +39,9 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   void begin_request(Payload& payload);
   void request_ended(const sc_core::sc_time& delay);
   void send_backlog();
-  void response_began(Payload& payload, const sc_core::sc_time& delay);
+  void end_exchange(Payload& payload, Duration delay);
+  [[gnu::noinline]] void fail(const Payload& payload, Duration delay);
+  [[noreturn]] void throw_failure() const;
 
   tlm::tlm_sync_enum nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                      sc_core::sc_time& delay) override;
@@ -55,6 +54,7 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   bool may_request_ = true;
   Payload* open_request_ = nullptr;
   Fifo<Payload*> backlog_;
+  std::string failure_;
 };
 
 class TargetPort;

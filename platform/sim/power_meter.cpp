@@ -2,45 +2,39 @@
 
 namespace nearside {
 
-void PowerMeter::advance_to(Instant now) {
-  Level whole = 0;
-  for (Gauge& part : parts_) {
-    whole += part.level;
-    if (part.level > part.highest) part.highest = part.level;
-  }
-  if (whole > highest_of_whole_) highest_of_whole_ = whole;
-  if (now.value() > next_edge_) pass_edges(now);
-  since_ = now;
+void PowerMeter::catch_up(Instant now) {
+  whole_.note();
+  for (Gauge& part : parts_) part.peak.note();
+  pass_edges(now);
+  quiet_until_ = next_edge_;
 }
 
 PowerMeter PowerMeter::at(Instant until) const {
   PowerMeter later = *this;
-  if (until != since_) later.advance_to(until);
+  if (until > quiet_until_) later.catch_up(until);
   return later;
 }
 
 Power PowerMeter::peak(Instant until) const {
-  return Power(static_cast<double>(at(until).highest_of_whole_) / steps_in_a_watt);
+  return at(until).whole_.power();
 }
 
 Power PowerMeter::peak(Equipment equipment, Instant until) const {
-  const Level highest = at(until).parts_.at(static_cast<std::size_t>(equipment)).highest;
-  return Power(static_cast<double>(highest) / steps_in_a_watt);
+  return at(until).parts_.at(static_cast<std::size_t>(equipment)).peak.power();
 }
 
 void PowerMeter::pass_edges(Instant now) {
-  while (now.value() > next_edge_) {
-    const Instant edge(static_cast<std::uint64_t>(next_edge_));
+  while (now > next_edge_) {
     Readings& readings = at_edges_.emplace_back();
     for (std::size_t part = 0; part < parts_.size(); ++part)
-      readings.at(part) = parts_.at(part).integral_at(edge);
+      readings.at(part) = parts_.at(part).integral_at(next_edge_);
     if (at_edges_.size() == most_intervals) {
       for (std::size_t kept = 0; kept < most_intervals / 2; ++kept)
         at_edges_[kept] = at_edges_[(2 * kept) + 1];
       at_edges_.resize(most_intervals / 2);
       interval_ += interval_;
     }
-    next_edge_ += interval_.value();
+    next_edge_ += interval_;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "platform/core/units.hpp"
@@ -33,10 +34,12 @@ class PowerMeter {
   static Level level_of(Power power) { return static_cast<Level>(power.value() * steps_in_a_watt); }
 
   void change(Equipment equipment, Level by, Instant now) {
-    if (now != since_) advance_to(now);
+    if (now > quiet_until_) catch_up(now);
     Gauge& part = parts_[static_cast<std::size_t>(equipment)];
-    part.level += by;
     part.moment += static_cast<Integral>(by) * now.value();
+    part.peak.headroom -= by;
+    whole_.headroom -= by;
+    if ((part.peak.headroom | whole_.headroom) < 0) quiet_until_ = now;
   }
 
   /// From the start to `until`, which is no earlier than the last change.
@@ -52,28 +55,40 @@ class PowerMeter {
   using Integral = __uint128_t;
   using Readings = std::array<Integral, equipment_names.size()>;
 
-  struct Gauge {
-    Level level = 0;
-    Level highest = 0;    ///< Before `since_`.
-    Integral moment = 0;  ///< The sum of each change times its time.
+  struct Peak {
+    Level highest = 0;   ///< At the end of an instant.
+    Level headroom = 0;  ///< From the present level up to that.
 
-    [[nodiscard]] Integral integral_at(Instant time) const {
-      return (static_cast<Integral>(level) * time.value()) - moment;
+    [[nodiscard]] Level level() const { return highest - headroom; }
+    void note() {
+      if (headroom < 0) highest -= std::exchange(headroom, 0);
+    }
+    [[nodiscard]] Power power() const {
+      return Power(static_cast<double>(highest) / steps_in_a_watt);
     }
   };
 
-  void advance_to(Instant now);
+  struct Gauge {
+    Peak peak;
+    Integral moment = 0;  ///< The sum of each change times its time.
 
+    [[nodiscard]] Integral integral_at(Instant time) const {
+      return (static_cast<Integral>(peak.level()) * time.value()) - moment;
+    }
+  };
+
+  [[gnu::noinline]] void catch_up(Instant now);
   [[nodiscard]] PowerMeter at(Instant until) const;
   /// Reads the gauges at each interval's end before `now`. The run's length is not known in
   /// advance, so whenever there are too many intervals, they are joined in pairs.
   void pass_edges(Instant now);
 
-  Instant since_;  ///< The last change.
   Duration interval_{1000};
-  __uint128_t next_edge_ = interval_.value();
+  Instant next_edge_ = interval_;
+  /// That edge or, if a peak has been passed, the instant in which it was.
+  Instant quiet_until_ = next_edge_;
   std::vector<Readings> at_edges_;
-  Level highest_of_whole_ = 0;
+  Peak whole_;
   std::array<Gauge, equipment_names.size()> parts_;
 };
 

@@ -6,22 +6,26 @@
 namespace nearside {
 
 void Timetable::add_to_heap(Instant time, std::uint64_t order, Callback callback) {
-  later_.push_back({time, order, callback});
-  std::push_heap(later_.begin(), later_.end(), std::greater<>());
+  heap_.push_back({time, order, callback});
+  std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
+  note_first_in_heap();
 }
 
-Callback Timetable::take_from_heap() {
-  std::pop_heap(later_.begin(), later_.end(), std::greater<>());
-  const Callback callback = later_.back().callback;
-  later_.pop_back();
+Callback Timetable::take_from_either() {
+  if (heap_.front() > soon_.back()) return take_soonest();
+  std::pop_heap(heap_.begin(), heap_.end(), std::greater<>());
+  const Callback callback = heap_.back().callback;
+  heap_.pop_back();
+  note_first_in_heap();
   return callback;
 }
 
 void Timetable::drop_timeouts() {
   const auto is_timeout = [](const Entry& entry) { return entry.order % 2 == 1; };
-  for (std::vector<Entry>* entries : {&soon_, &later_})
+  for (std::vector<Entry>* entries : {&soon_, &heap_})
     entries->erase(std::remove_if(entries->begin(), entries->end(), is_timeout), entries->end());
-  std::make_heap(later_.begin(), later_.end(), std::greater<>());
+  std::make_heap(heap_.begin(), heap_.end(), std::greater<>());
+  note_first_in_heap();
 }
 
 }  // namespace nearside

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "platform/core/units.hpp"
@@ -15,27 +17,25 @@ namespace nearside {
 /// where they pass only a few entries, and the rest into a heap.
 class Timetable {
  public:
-  [[nodiscard]] bool empty() const { return soon_.empty() && later_.empty(); }
-  /// These two are for one that is not empty.
-  [[nodiscard]] Instant first_time() const {
-    return first_is_soon() ? soon_.back().time : later_.front().time;
-  }
+  static constexpr Instant never{std::numeric_limits<std::uint64_t>::max()};
+
+  [[nodiscard]] bool empty() const { return first_time() == never; }
+  [[nodiscard]] Instant first_time() const { return std::min(soon_.back().time, first_in_heap_); }
+  /// For one that is not empty.
   Callback take_first() {
-    if (!first_is_soon()) return take_from_heap();
-    const Callback callback = soon_.back().callback;
-    soon_.pop_back();
-    return callback;
+    return soon_.back().time < first_in_heap_ ? take_soonest() : take_from_either();
   }
 
   void add(Instant time, Callback callback, bool is_timeout) {
     const std::uint64_t order = (2 * entries_made_++) + (is_timeout ? 1 : 0);
-    if (soon_.size() > most_passed && soon_[soon_.size() - 1 - most_passed].time <= time) {
+    if (soon_.end()[-most_passed].time <= time) {
       add_to_heap(time, order, callback);
       return;
     }
+
     soon_.emplace_back();
     auto place = soon_.end() - 1;
-    for (; place != soon_.begin() && place[-1].time <= time; --place) *place = place[-1];
+    for (; place[-1].time <= time; --place) *place = place[-1];
     *place = {time, order, callback};
   }
 
@@ -52,16 +52,22 @@ class Timetable {
     }
   };
 
-  static constexpr std::size_t most_passed = 32;
+  static constexpr std::ptrdiff_t most_passed = 32;
 
-  [[nodiscard]] bool first_is_soon() const {
-    return later_.empty() || (!soon_.empty() && later_.front() > soon_.back());
+  Callback take_soonest() {
+    const Callback callback = soon_.back().callback;
+    soon_.pop_back();
+    return callback;
   }
+  Callback take_from_either();
   void add_to_heap(Instant time, std::uint64_t order, Callback callback);
-  Callback take_from_heap();
+  void note_first_in_heap() { first_in_heap_ = heap_.empty() ? never : heap_.front().time; }
 
-  std::vector<Entry> soon_;  ///< The first is at the back.
-  std::vector<Entry> later_;
+  /// The first is at the back. At the front are entries that are never due, so that looking back
+  /// needs no check for its end.
+  std::vector<Entry> soon_ = std::vector<Entry>(most_passed, Entry{never, 0, {}});
+  std::vector<Entry> heap_;
+  Instant first_in_heap_ = never;
   std::uint64_t entries_made_ = 0;
 };
 
