@@ -4,6 +4,7 @@
 
 #include "isa/riscv/bits.hpp"
 #include "isa/riscv/float_unit.hpp"
+#include "isa/riscv/hints.hpp"
 
 namespace nearside::riscv {
 namespace {
@@ -49,7 +50,7 @@ class Stepper {
   [[gnu::flatten, gnu::noinline]] static void run(Burst& burst, Hart& hart, Memory& memory) {
     Stepper stepper(burst, hart, memory);
     U32 budget = burst.budget;
-    while (budget != 0 && stepper.step()) --budget;
+    while (mostly(budget != 0 && stepper.step())) --budget;
     burst.next = stepper.next_;
     burst.budget = budget;
     burst.weights = stepper.weights_;
@@ -177,7 +178,7 @@ class Stepper {
     retire(target);
     const bool leaves_page = page_of(target) != page_of(pc_);
     pc_ = target;
-    if (leaves_page) {
+    if (rarely(leaves_page)) {
       page_ = memory_.try_code_at(target);
       if (page_ == nullptr) {
         next_ = &not_yet_fetched;

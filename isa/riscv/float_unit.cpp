@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "isa/riscv/bits.hpp"
+#include "isa/riscv/hints.hpp"
 #include "isa/riscv/soft_float.hpp"
 
 namespace nearside::riscv {
@@ -84,7 +85,7 @@ class FloatUnit {
     const bool stands = host_rounds_once && rounding_ == Rounding::nearest_even &&
                         (flags_ & float_flag::inexact) != 0 &&
                         F::magnitude(bits) > F::smallest_normal && F::magnitude(bits) < F::infinity;
-    return boxed(stands ? bits : exactly(soft()));
+    return boxed(mostly(stands) ? bits : exactly(soft()));
   }
 
   std::uint64_t add(Bits a, Bits b) {
@@ -153,7 +154,7 @@ bool execute_float(Hart& hart, const Instruction& instruction) {
   const std::uint8_t given = instruction.rounding();
   const auto rounding =
       static_cast<Rounding>(given == dynamic_rounding ? hart.rounding_mode : given);
-  if (rounding > Rounding::nearest_away) return false;
+  if (rarely(rounding > Rounding::nearest_away)) return false;
   auto& registers = hart.registers;
   const auto& operands = instruction.operands;
   registers[instruction.result] = FloatUnit<Bits>(rounding, hart.float_flags)

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "isa/riscv/hints.hpp"
 #include "isa/riscv/instruction.hpp"
 #include "isa/riscv/mappings.hpp"
 #include "isa/riscv/tlb.hpp"
@@ -60,14 +61,14 @@ class Memory {
   bool try_load(Address address, Value& value) const {
     const auto& entry = readable_.entry_for(address);
     // The page of the last byte, so that an access across two pages misses.
-    if (entry.page != page_of(address + sizeof value - 1)) return false;
+    if (rarely(entry.page != page_of(address + sizeof value - 1))) return false;
     std::memcpy(&value, entry.frame->bytes.data() + (address % guest_page_size), sizeof value);
     return true;
   }
   template <class Value>
   bool try_store(Address address, Value value) {
     const auto& entry = writable_.entry_for(address);
-    if (entry.page != page_of(address + sizeof value - 1)) return false;
+    if (rarely(entry.page != page_of(address + sizeof value - 1))) return false;
     std::memcpy(entry.frame->bytes.data() + (address % guest_page_size), &value, sizeof value);
     return true;
   }

@@ -41,23 +41,24 @@ struct Format {
 
 /// Arithmetic that rounds, done in integers so that it is the same on every host. As RISC-V has
 /// it, every NaN that comes out is the canonical one, and tininess is judged after rounding.
+/// It is the rare way, and stays out of the core's inner loop, which inlines all else.
 template <class Bits>
 class SoftFloat {
  public:
   /// Operations add to `flags`.
   SoftFloat(Rounding rounding, std::uint8_t& flags) : rounding_(rounding), flags_(flags) {}
 
-  Bits add(Bits a, Bits b);
-  Bits multiply(Bits a, Bits b);
-  Bits divide(Bits a, Bits b);
-  Bits square_root(Bits a);
+  [[gnu::noinline]] Bits add(Bits a, Bits b);
+  [[gnu::noinline]] Bits multiply(Bits a, Bits b);
+  [[gnu::noinline]] Bits divide(Bits a, Bits b);
+  [[gnu::noinline]] Bits square_root(Bits a);
   /// a * b + c, rounded once.
-  Bits multiply_add(Bits a, Bits b, Bits c);
+  [[gnu::noinline]] Bits multiply_add(Bits a, Bits b, Bits c);
 
-  Bits from_other_width(typename Format<Bits>::Other a);
-  Bits from_integer(std::uint64_t value, bool is_signed);
+  [[gnu::noinline]] Bits from_other_width(typename Format<Bits>::Other a);
+  [[gnu::noinline]] Bits from_integer(std::uint64_t value, bool is_signed);
   /// Saturates at the range of an integer of `width` bits. A negative result fills all 64.
-  std::uint64_t to_integer(Bits a, unsigned width, bool is_signed);
+  [[gnu::noinline]] std::uint64_t to_integer(Bits a, unsigned width, bool is_signed);
 
  private:
   Bits nan(bool is_invalid);
