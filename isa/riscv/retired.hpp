@@ -42,8 +42,9 @@ struct Retired {
   Kind kind = Kind::integer;
   std::uint8_t length = 4;  ///< In bytes.
   std::uint8_t result = no_result;
-  std::array<std::uint8_t, 3> operands{};  ///< Of a load or store, the address comes first.
-  std::uint8_t access_size = 0;            ///< In bytes.
+  /// Of a load or store, the address comes first. Only fused multiply-adds and ecall have three.
+  std::array<std::uint8_t, 3> operands{};
+  std::uint8_t access_size = 0;  ///< In bytes.
 };
 
 }  // namespace nearside::riscv

@@ -3,60 +3,102 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
+
+#include "isa/riscv/hints.hpp"
 
 namespace nearside::pipeline {
 
 /// A set-associative table that replaces the least recently used: a cache, a TLB or a branch target
-/// buffer. Each set is kept in order of use, so most searches end at its first entry.
+/// buffer. Keys are found by hashing and a hit only notes its turn, so many ways cost no more than
+/// few. An entry takes memory once it is filled.
 class LruSets {
  public:
-  struct Entry {
-    /// No address that is divided by a line, a page or an instruction's size comes to this.
-    static constexpr std::uint64_t no_key = std::numeric_limits<std::int64_t>::max();
+  /// No address that is divided by a line, a page or an instruction's size comes to this.
+  static constexpr std::uint64_t no_key = std::numeric_limits<std::uint64_t>::max();
 
-    std::uint64_t key : 63;
-    std::uint64_t is_dirty : 1;
-    std::uint64_t value;
+  class Entry {
+   public:
+    std::uint64_t key = no_key;
+    std::uint64_t value = 0;
+    bool is_dirty = false;
+
+   private:
+    friend LruSets;
+    std::uint64_t last_use_ = 0;  ///< 0 while it is empty.
+    Entry* next_ = nullptr;       ///< In its chain.
   };
 
-  struct Use {
-    Entry& entry;  ///< Valid until the next use.
-    bool was_there;
-    Entry replaced;  ///< If it was not.
+  struct Insertion {
+    Entry& entry;
+    std::uint64_t dirty_victim;  ///< The key that it has replaced if that was dirty, or `no_key`.
   };
 
   /// `entries` is a power of two times `ways`. The low bits of a key choose its set.
   LruSets(std::size_t entries, std::size_t ways);
+  LruSets(const LruSets&) = delete;
+  LruSets& operator=(const LruSets&) = delete;
 
-  /// Makes the key the most recently used of its set. A new entry is clean, with a value of 0.
-  Use use(std::uint64_t key) {
-    Entry* const set = &entries_[start_of_set(key)];
-    if (set->key == key) return {*set, true, {}};
-    Entry moving = *set;
-    for (std::size_t way = 1; way < ways_; ++way) {
-      const Entry found = set[way];
-      set[way] = moving;
-      if (found.key == key) return {*set = found, true, {}};
-      moving = found;
+  /// Makes the key the most recently used of its set, or returns null if it is not there.
+  Entry* use(std::uint64_t key) {
+    Entry* entry = chains_[key & chain_mask_];
+    if (riscv::rarely(entry->key != key)) {
+      entry = move_to_front(key);
+      if (entry == nullptr) return nullptr;
     }
-    return {*set = {key & Entry::no_key, 0, 0}, false, moving};
+    entry->last_use_ = ++uses_;
+    return entry;
   }
+
+  /// Uses a key that is not there. Its entry is clean, with a value of 0.
+  Insertion insert(std::uint64_t key);
 
   /// Does not count as a use.
-  [[nodiscard]] bool contains(std::uint64_t key) const;
-  /// Empties the entries of these keys. However many there are, it looks at each entry at most
-  /// once.
+  [[nodiscard]] bool contains(std::uint64_t key) { return *link_to(key) != &none_; }
+  /// Empties the entries of these keys. However many there are, it takes no more steps than the
+  /// table has entries.
   void drop(std::uint64_t first_key, std::uint64_t last_key);
 
- private:
-  [[nodiscard]] std::size_t start_of_set(std::uint64_t key) const {
-    return (key & set_mask_) * ways_;
-  }
+  /// Hits and insertions.
+  [[nodiscard]] std::uint64_t uses() const { return uses_; }
 
-  std::size_t ways_;
+ private:
+  /// A set's ways are sorted by their last use now and then, and replaced in that order, but for
+  /// those that have been used since.
+  struct Victims {
+    std::uint64_t sorted_at = 0;
+    std::size_t passed = 0;
+  };
+
+  /// The place in the key's chain that points to its entry, or else the chain's end.
+  Entry** link_to(std::uint64_t key) {
+    Entry** link = &chains_[key & chain_mask_];
+    while (*link != &none_ && (*link)->key != key) link = &(*link)->next_;
+    return link;
+  }
+  Entry* move_to_front(std::uint64_t key) {
+    Entry** const link = link_to(key);
+    Entry* const entry = *link;
+    if (entry == &none_) return nullptr;
+    *link = entry->next_;
+    entry->next_ = std::exchange(chains_[key & chain_mask_], entry);
+    return entry;
+  }
+  Entry*& least_recently_used(std::size_t set);
+  void sort_by_use(Entry** ways) const;
+  void unchain(const Entry& entry);
+  void empty(Entry& entry);
+
+  std::uint64_t chain_mask_;
+  std::vector<Entry*> chains_;  ///< The first entry for each value of a key's low bits.
+  std::uint64_t uses_ = 0;
+  Entry none_;  ///< Ends the chains, and stands for the ways that have never been filled.
+  std::vector<Entry> entries_;  ///< Has room for all, so they never move.
+  std::size_t ways_a_set_;
   std::uint64_t set_mask_;
-  std::vector<Entry> entries_;
+  std::vector<Entry*> ways_;  ///< Set after set.
+  std::vector<Victims> victims_;
 };
 
 }  // namespace nearside::pipeline

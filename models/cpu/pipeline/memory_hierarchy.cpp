@@ -19,34 +19,48 @@ MemoryHierarchy::MemoryHierarchy(const PipelineSpec& spec)
             spec.tlb.miss_latency),
       l1i_(spec.l1i),
       l1d_(spec.l1d),
-      memory_latency_(spec.memory_latency) {
+      memory_latency_(spec.memory_latency),
+      last_whole_instruction_(spec.l1i.line_size.value() - 4) {
   if (spec.has_l2()) l2_.emplace(spec.l2);
 }
 
-// Fetching stops at a miss, so it never finds a line that is still on its way.
-Cycle MemoryHierarchy::fetch_line(riscv::Address address, Cycle now) {
-  fetched_line_ = l1i_.block_of(address);
+[[gnu::noinline]] Cycle MemoryHierarchy::miss_page(Level& tlb, riscv::Address address, Cycle now) {
+  return tlb.miss(address).entry.value = now + tlb.latency;
+}
+
+[[gnu::noinline]] Cycle MemoryHierarchy::fetch(const riscv::Retired& instruction, Cycle now) {
+  return fetch_line(instruction.pc + instruction.length - 1, fetch_line(instruction.pc, now));
+}
+
+// Fetching stops at a miss, so it never finds a line or a page that is still on its way.
+inline Cycle MemoryHierarchy::fetch_line(riscv::Address address, Cycle now) {
+  if (l1i_.start_of_block(address) == fetched_line_) return now;
+  fetched_line_ = l1i_.start_of_block(address);
   now = look_up(itlb_, address, now);
-  return l1i_.use(address).was_there ? now : fill(l1i_, address, now);
+  if (l1i_.use(address) != nullptr) return now;
+  l1i_.miss(address);
+  return fill(l1i_, address, now);
 }
 
-Cycle MemoryHierarchy::replace_data(riscv::Address address, LruSets::Entry victim, Cycle now) {
-  const Cycle arrival = fill(l1d_, address, now);
-  if (victim.is_dirty != 0) write_back(std::uint64_t{victim.key} << l1d_.shift);
-  return arrival;
+[[gnu::noinline]] LruSets::Entry& MemoryHierarchy::miss_data(riscv::Address address, Cycle now) {
+  const auto [line, dirty_victim] = l1d_.miss(address);
+  line.value = fill(l1d_, address, now);
+  if (dirty_victim != LruSets::no_key) write_back(dirty_victim << l1d_.shift);
+  return line;
 }
 
-Cycle MemoryHierarchy::fill(const Level& first_level, riscv::Address address, Cycle now) {
+inline Cycle MemoryHierarchy::fill(const Level& first_level, riscv::Address address, Cycle now) {
   if (!l2_) {
     traffic_ += first_level.block_size;
     return now + memory_latency_;
   }
-  const LruSets::Use line = l2_->use(address);
-  if (!line.was_there) {
-    line.entry.value = now + memory_latency_;
-    traffic_ += l2_->block_size * (line.replaced.is_dirty != 0 ? 2 : 1);
-  }
-  return std::max(now, line.entry.value) + l2_->latency;
+  if (const LruSets::Entry* const line = l2_->use(address))
+    return std::max(now, line->value) + l2_->latency;
+  const auto [line, dirty_victim] = l2_->miss(address);
+  line.value = now + memory_latency_;
+  traffic_ += l2_->block_size;
+  if (dirty_victim != LruSets::no_key) traffic_ += l2_->block_size;
+  return line.value + l2_->latency;
 }
 
 // It goes through a buffer, so nothing waits for it, and it does not count as an access.
@@ -55,10 +69,14 @@ void MemoryHierarchy::write_back(riscv::Address address) {
     traffic_ += l1d_.block_size;
     return;
   }
-  const LruSets::Use line = l2_->sets.use(l2_->block_of(address));
-  line.entry.is_dirty = 1;
-  if (line.was_there) return;
-  if (line.replaced.is_dirty != 0) traffic_ += l2_->block_size;
+  ++write_backs_;
+  if (LruSets::Entry* const line = l2_->use(address)) {
+    line->is_dirty = true;
+    return;
+  }
+  const auto [line, dirty_victim] = l2_->sets.insert(l2_->block_of(address));
+  line.is_dirty = true;
+  if (dirty_victim != LruSets::no_key) traffic_ += l2_->block_size;
   const bool needs_rest_of_line = l2_->block_size > l1d_.block_size;
   if (needs_rest_of_line) traffic_ += l2_->block_size;
 }
@@ -72,11 +90,11 @@ void MemoryHierarchy::invalidate(riscv::Address first, std::uint64_t size) {
 
 void MemoryHierarchy::report(riscv::CoreCounts& counts) const {
   counts.memory_traffic = traffic_;
-  counts.itlb = {counts.instructions, itlb_.attempts.misses};
-  counts.l1i = {counts.instructions, l1i_.attempts.misses};
-  counts.dtlb = dtlb_.attempts;
-  counts.l1d = l1d_.attempts;
-  if (l2_) counts.l2 = l2_->attempts;
+  counts.itlb = {counts.instructions, itlb_.misses};
+  counts.l1i = {counts.instructions, l1i_.misses};
+  counts.dtlb = {dtlb_.sets.uses(), dtlb_.misses};
+  counts.l1d = {l1d_.sets.uses(), l1d_.misses};
+  if (l2_) counts.l2 = {l2_->sets.uses() - write_backs_, l2_->misses};
 }
 
 }  // namespace nearside::pipeline

@@ -20,11 +20,17 @@ class MemoryHierarchy {
   explicit MemoryHierarchy(const PipelineSpec& spec);
 
   /// When the bytes of an instruction are in the first level, if they are asked for `now`.
-  Cycle fetch(riscv::Address pc, std::uint8_t length, Cycle now) {
-    const riscv::Address last = pc + length - 1;
-    if (l1i_.block_of(pc) != fetched_line_) now = fetch_line(pc, now);
-    if (l1i_.block_of(last) != fetched_line_) now = fetch_line(last, now);
-    return now;
+  Cycle fetch(const riscv::Retired& instruction, Cycle now);
+
+  /// Fetches an instruction that takes no time to find: it hits, and lies in the page of the one
+  /// before. If this returns false, `fetch` does the rest.
+  bool try_fetch(const riscv::Retired& instruction) {
+    const riscv::Address pc = instruction.pc;
+    if (riscv::mostly(pc - fetched_line_ <= last_whole_instruction_)) return true;
+    const std::uint64_t line_size = l1i_.block_size.value();
+    if (pc - fetched_line_ >= line_size && !try_fetch_line(l1i_.start_of_block(pc))) return false;
+    return pc - fetched_line_ + instruction.length <= line_size ||
+           try_fetch_line(fetched_line_ + line_size);
   }
 
   /// When a data address is translated.
@@ -32,10 +38,10 @@ class MemoryHierarchy {
 
   /// When the line of a translated address is in the first level.
   Cycle access(riscv::Address address, bool writes, Cycle now) {
-    const LruSets::Use line = l1d_.use(address);
-    line.entry.is_dirty |= static_cast<std::uint64_t>(writes);
-    if (!line.was_there) line.entry.value = replace_data(address, line.replaced, now);
-    return std::max(now, line.entry.value);
+    LruSets::Entry* line = l1d_.use(address);
+    if (riscv::rarely(line == nullptr)) line = &miss_data(address, now);
+    if (writes) line->is_dirty = true;
+    return std::max(now, line->value);
   }
 
   /// Drops from the data caches the lines that a device has written to.
@@ -51,28 +57,38 @@ class MemoryHierarchy {
     explicit Level(const CacheSpec& cache);
 
     [[nodiscard]] std::uint64_t block_of(riscv::Address address) const { return address >> shift; }
-    LruSets::Use use(riscv::Address address) {
-      const LruSets::Use found = sets.use(block_of(address));
-      ++attempts.count;
-      attempts.misses += found.was_there ? 0 : 1;
-      return found;
+    [[nodiscard]] riscv::Address start_of_block(riscv::Address address) const {
+      return address & (0 - block_size.value());
+    }
+    LruSets::Entry* use(riscv::Address address) { return sets.use(block_of(address)); }
+    LruSets::Insertion miss(riscv::Address address) {
+      ++misses;
+      return sets.insert(block_of(address));
     }
 
     LruSets sets;
     Bytes block_size;
     unsigned shift;
     Cycle latency;  ///< Of a cache's hit, or of a TLB's miss.
-    riscv::Attempts attempts;
+    std::uint64_t misses = 0;
   };
 
   static Cycle look_up(Level& tlb, riscv::Address address, Cycle now) {
-    const LruSets::Use page = tlb.use(address);
-    if (!page.was_there) page.entry.value = now + tlb.latency;
-    return std::max(now, page.entry.value);
+    const LruSets::Entry* const page = tlb.use(address);
+    return riscv::rarely(page == nullptr) ? miss_page(tlb, address, now)
+                                          : std::max(now, page->value);
   }
 
+  bool try_fetch_line(riscv::Address line) {
+    const bool changes_page = (line ^ fetched_line_) >= itlb_.block_size.value();
+    if (riscv::rarely(changes_page || l1i_.use(line) == nullptr)) return false;
+    fetched_line_ = line;
+    return true;
+  }
+
+  static Cycle miss_page(Level& tlb, riscv::Address address, Cycle now);
   Cycle fetch_line(riscv::Address address, Cycle now);
-  Cycle replace_data(riscv::Address address, LruSets::Entry victim, Cycle now);
+  LruSets::Entry& miss_data(riscv::Address address, Cycle now);
   /// When a line that the first level lacks arrives there.
   Cycle fill(const Level& first_level, riscv::Address address, Cycle now);
   void write_back(riscv::Address address);
@@ -80,7 +96,9 @@ class MemoryHierarchy {
   Level itlb_, dtlb_, l1i_, l1d_;
   std::optional<Level> l2_;
   Cycle memory_latency_;
-  std::uint64_t fetched_line_ = LruSets::Entry::no_key;
+  riscv::Address fetched_line_ = riscv::Address{1} << 63U;  ///< Its start. No code is at this one.
+  std::uint64_t last_whole_instruction_;  ///< The last place in a line with room for a long one.
+  std::uint64_t write_backs_ = 0;         ///< To the second level.
   Bytes traffic_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "isa/riscv/hints.hpp"
+
 namespace nearside::pipeline {
 
 using riscv::Kind;
@@ -9,156 +11,245 @@ using riscv::Retired;
 
 namespace {
 
-/// The furthest that a width or a queue makes an instruction look back.
-std::uint32_t longest_reach(const PipelineSpec::Sizes& sizes) {
-  return std::max({sizes.fetch_width, sizes.decode_width, sizes.commit_width, sizes.fetch_queue,
-                   sizes.window, sizes.load_store_queue});
-}
-
-/// The std::max of a list is a loop, which not every compiler frees of branches.
-Cycle latest(Cycle a, Cycle b, Cycle c) {
-  const Cycle later = std::max(a, b);
-  return std::max(later, c);
+/// The std::max of `cycle` and `other + 1`, but cheaper, as `other` is known to be no later.
+Cycle later_than(Cycle cycle, Cycle other) {
+  return cycle + 1 - static_cast<Cycle>(other < cycle);
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const PipelineSpec& spec)
-    : sizes_(spec.sizes()),
-      fetch_delay_(spec.l1i.latency - 1),
-      misprediction_latency_(spec.branch.misprediction_latency),
-      memory_(spec),
+/// A stage of width w takes an instruction a cycle after the one w before it at the earliest, and a
+/// queue of q entries takes it once the one q before it has left.
+///
+/// Everything is inlined into `run`, so that the members live in the host's registers. What the
+/// parts of the core do seldom is marked `noinline`, to keep it out.
+template <bool HasNarrowStage>
+class Pipeline::Pass {
+ public:
+  /// Times as many instructions as there is room for.
+  [[gnu::flatten, gnu::noinline]] static void run(Pipeline& core, const Retired* first,
+                                                  Passages::Room room) {
+    Pass pass(core, room.first);
+    for (const Retired* const end = first + room.count; first != end; ++first) pass.time(*first);
+  }
+
+ private:
+  Pass(Pipeline& core, Passage* first)
+      : core_(core),
+        passage_(first),
+        after_decode_(first[-1].after_decode),
+        after_commit_(first[-1].after_commit) {
+    fetch_from(core.next_fetch_);
+  }
+
+  void time(const Retired& instruction) {
+    fetch(instruction);
+    decode();
+    execute(instruction);
+    if constexpr (HasNarrowStage) core_.decode_slots_.replace_oldest(passage_->after_decode + 1);
+    ++passage_;
+  }
+
+  void fetch(const Retired& instruction) {
+    if constexpr (HasNarrowStage) fetch_from(std::max(fetched(), core_.fetch_slots_.oldest()));
+    if (riscv::rarely(!core_.memory_.try_fetch(instruction)))
+      fetch_from(core_.memory_.fetch(instruction, fetched()));
+    if constexpr (HasNarrowStage) core_.fetch_slots_.replace_oldest(core_.next_fetch_ + 1);
+  }
+
+  void decode() {
+    after_decode_ = std::max(after_decode_, earlier(core_.window_).after_commit);
+    after_decode_ = later_than(after_decode_, earlier(core_.fetch_queue_).after_decode);
+    if constexpr (HasNarrowStage)
+      after_decode_ = std::max(after_decode_, core_.decode_slots_.oldest());
+  }
+
+  void execute(const Retired& instruction) {
+    // These are the commonest by far, and tests are cheaper than the table.
+    if (instruction.kind == Kind::integer) {
+      execute_as(Kind::integer, instruction);
+    } else if (instruction.kind == Kind::load) {
+      execute_as(Kind::load, instruction);
+    } else if (instruction.kind == Kind::branch) {
+      execute_as(Kind::branch, instruction);
+    } else {
+      execute_as(instruction.kind, instruction);
+    }
+  }
+
+  void execute_as(Kind kind, const Retired& instruction) {
+    const UnitLatencies& cycles = core_.latency_;
+    // clang-format off
+    switch (kind) {
+      case Kind::integer: compute(instruction, Unit::integer_alu, cycles.integer); break;
+      case Kind::multiply: compute(instruction, Unit::multiplier, cycles.multiply); break;
+      case Kind::divide: hold(instruction, Unit::multiplier, cycles.divide); break;
+      case Kind::float_add: compute(instruction, Unit::float_alu, cycles.float_add); break;
+      case Kind::float_multiply: multiply_floats(instruction); break;
+      case Kind::float_divide: hold(instruction, Unit::float_multiplier, cycles.float_divide); break;
+      case Kind::float_sqrt: hold(instruction, Unit::float_multiplier, cycles.float_sqrt); break;
+      case Kind::load: access_memory<true, false>(instruction); break;
+      case Kind::store: access_memory<false, true>(instruction); break;
+      case Kind::atomic: access_memory<true, true>(instruction); break;
+      case Kind::branch: branch(instruction); break;
+      case Kind::jump:
+      case Kind::call:
+      case Kind::indirect_jump:
+      case Kind::indirect_call:
+      case Kind::function_return: jump(instruction); break;
+      case Kind::system: run_alone(instruction); break;
+    }
+    // clang-format on
+  }
+
+  /// On a pipelined unit. Returns the cycle in which it is done.
+  Cycle compute(const Retired& instruction, Unit unit, Cycle latency) {
+    const Cycle done = issue(unit, operands_ready(instruction)) + latency;
+    commit(instruction, done);
+    return done;
+  }
+
+  /// Only these can have a third operand to wait for.
+  void multiply_floats(const Retired& instruction) {
+    const Cycle ready = std::max(operands_ready(instruction), operand_ready(instruction, 2));
+    commit(instruction, issue(Unit::float_multiplier, ready) + core_.latency_.float_multiply);
+  }
+
+  /// On a unit that it keeps throughout.
+  void hold(const Retired& instruction, Unit unit, Cycle latency) {
+    const Cycle ready = operands_ready(instruction);
+    commit(instruction, core_.calendar_.book_whole(unit, latency, ready, after_decode_) + latency);
+  }
+
+  template <bool Reads, bool Writes>
+  void access_memory(const Retired& instruction) {
+    after_decode_ = std::max(after_decode_, core_.load_store_queue_.oldest());
+    Cycle ready = std::max(after_decode_, operand_ready(instruction, 0));
+    if (Writes) ready = std::max(ready, operand_ready(instruction, 1));
+    RecentStores::Dependence dependence;
+    if (Reads && !core_.stores_.have_settled_by(ready))
+      dependence = core_.stores_.dependence_of(instruction);
+    const Cycle issued = issue(Unit::data_port, std::max(ready, dependence.ready));
+    const Cycle translated = core_.memory_.translate(instruction.address, issued);
+    const Cycle cached = core_.memory_.access(instruction.address, Writes, translated);
+    const bool is_forwarded = translated < dependence.forwarded_until;
+    // A store waits for its line in a buffer, and holds nothing up.
+    const Cycle done =
+        Reads ? (is_forwarded ? translated : cached) + core_.load_latency_ : translated + 1;
+    if (Writes) core_.stores_.add(instruction, done, cached);
+    commit(instruction, done);
+    core_.load_store_queue_.replace_oldest(after_commit_);
+  }
+
+  void branch(const Retired& instruction) {
+    const Cycle resolved = resolve(instruction);
+    if (is_taken(instruction)) {
+      steer_fetch(core_.predictor_.predicts_taken(instruction), true, resolved);
+    } else {
+      steer_fetch(core_.predictor_.predicts_not_taken(instruction), false, resolved);
+    }
+  }
+
+  void jump(const Retired& instruction) {
+    const Cycle resolved = resolve(instruction);
+    steer_fetch(core_.predictor_.predicts_jump(instruction), is_taken(instruction), resolved);
+  }
+
+  /// After all before it have committed, and before the next is fetched.
+  void run_alone(const Retired& instruction) {
+    after_decode_ = std::max(after_decode_, after_commit_);
+    const Cycle done = issue(Unit::integer_alu, after_decode_) + core_.latency_.integer;
+    commit(instruction, done);
+    fetch_from(done + 1 + core_.fetch_delay_);
+  }
+
+  Cycle resolve(const Retired& transfer) {
+    return compute(transfer, Unit::integer_alu, core_.latency_.integer);
+  }
+
+  static bool is_taken(const Retired& transfer) {
+    return transfer.address != transfer.pc + transfer.length;
+  }
+
+  void steer_fetch(bool was_predicted, bool was_taken, Cycle resolved) {
+    if (riscv::rarely(!was_predicted)) {
+      fetch_from(resolved + core_.misprediction_latency_ + core_.fetch_delay_);
+    } else if (was_taken) {
+      fetch_from(fetched() + 1);  // What is fetched in one cycle lies in one run of addresses.
+    }
+  }
+
+  Cycle issue(Unit unit, Cycle ready) { return core_.calendar_.book(unit, ready, after_decode_); }
+
+  /// Its result can be used from the cycle in which it is `done`.
+  void commit(const Retired& instruction, Cycle done) {
+    core_.register_ready_[instruction.result] = done;
+    after_commit_ =
+        later_than(std::max(after_commit_, done + 2), earlier(core_.commit_width_).after_commit);
+    passage_->after_decode = after_decode_;
+    passage_->after_commit = after_commit_;
+  }
+
+  /// When it entered the fetch queue. Few instructions need that, so it is not kept up.
+  [[nodiscard]] Cycle fetched() const {
+    return std::max(core_.next_fetch_, earlier(core_.fetch_queue_).after_decode - 1);
+  }
+  /// What is fetched in a cycle can be decoded in the next.
+  void fetch_from(Cycle cycle) {
+    core_.next_fetch_ = cycle;
+    after_decode_ = std::max(after_decode_, cycle + 2);
+  }
+
+  [[nodiscard]] Cycle operand_ready(const Retired& instruction, std::size_t operand) const {
+    return core_.register_ready_[instruction.operands[operand]];
+  }
+  [[nodiscard]] Cycle operands_ready(const Retired& instruction) const {
+    return std::max(std::max(operand_ready(instruction, 0), operand_ready(instruction, 1)),
+                    after_decode_);
+  }
+  [[nodiscard]] const Passage& earlier(Reach reach) const { return reach.from(passage_); }
+
+  Pipeline& core_;
+  Passage* passage_;  ///< Of the instruction being timed.
+  /// Each starts as that of the instruction before, and is raised by all that this one waits for.
+  Cycle after_decode_, after_commit_;
+};
+
+Pipeline::Pipeline(const PipelineSpec& spec) : Pipeline(spec, spec.sizes()) {}
+
+Pipeline::Pipeline(const PipelineSpec& spec, const PipelineSpec::Sizes& sizes)
+    : memory_(spec),
       predictor_(spec.branch),
       calendar_(spec),
-      stores_(sizes_.load_store_queue),
-      passage_mask_(ring_size(longest_reach(sizes_)) - 1),
-      passages_(passage_mask_ + 1),
-      access_commits_(passage_mask_ + 1),
-      next_fetch_(1 + fetch_delay_) {
-  for (std::size_t kind = 0; kind < kinds; ++kind) {
-    executions_[kind] = execution_of(static_cast<Kind>(kind), spec);
-  }
-}
-
-Pipeline::Execution Pipeline::execution_of(Kind kind, const PipelineSpec& spec) {
-  const UnitLatencies& latency = spec.latency;
-  const auto pipelined = [](Unit unit, std::uint32_t cycles) {
-    return Execution{unit, true, false, false, cycles};
-  };
-  const auto whole = [](Unit unit, std::uint32_t cycles) {
-    return Execution{unit, false, false, false, cycles};
-  };
-  switch (kind) {
-    case Kind::integer:
-    case Kind::system:
-      return pipelined(Unit::integer_alu, latency.integer);
-    case Kind::multiply:
-      return pipelined(Unit::multiplier, latency.multiply);
-    case Kind::divide:
-      return whole(Unit::multiplier, latency.divide);
-    case Kind::float_add:
-      return pipelined(Unit::float_alu, latency.float_add);
-    case Kind::float_multiply:
-      return pipelined(Unit::float_multiplier, latency.float_multiply);
-    case Kind::float_divide:
-      return whole(Unit::float_multiplier, latency.float_divide);
-    case Kind::float_sqrt:
-      return whole(Unit::float_multiplier, latency.float_sqrt);
-    case Kind::load:
-    case Kind::store:
-    case Kind::atomic:
-      return {Unit::data_port, true, true, false, spec.l1d.latency};
-    case Kind::branch:
-    case Kind::jump:
-    case Kind::call:
-    case Kind::indirect_jump:
-    case Kind::indirect_call:
-    case Kind::function_return:
-      break;
-  }
-  return {Unit::integer_alu, true, false, true, latency.integer};
-}
-
-inline Cycle Pipeline::compute(const Execution& execution, Cycle ready, Cycle horizon) {
-  const Cycle issued =
-      execution.is_pipelined
-          ? calendar_.book(execution.unit, ready, horizon)
-          : calendar_.book_whole(execution.unit, execution.latency, ready, horizon);
-  return issued + execution.latency;
-}
-
-inline Cycle Pipeline::access_memory(const Retired& instruction, Cycle latency, Cycle ready,
-                                     Cycle horizon) {
-  const bool reads = instruction.kind != Kind::store;
-  const bool writes = instruction.kind != Kind::load;
-  RecentStores::Dependence dependence;
-  if (reads) dependence = stores_.dependence_of(instruction);
-  const Cycle issued = calendar_.book(Unit::data_port, std::max(ready, dependence.ready), horizon);
-  const Cycle translated = memory_.translate(instruction.address, issued);
-  const Cycle cached = memory_.access(instruction.address, writes, translated);
-  const bool is_forwarded = translated < dependence.forwarded_until;
-  // A store waits for its line in a buffer, and holds nothing up.
-  const Cycle done = reads ? (is_forwarded ? translated : cached) + latency : translated + 1;
-  if (writes) stores_.add(instruction, done, cached);
-  return done;
-}
-
-inline void Pipeline::steer_fetch(const Retired& transfer, Cycle resolved) {
-  if (!predictor_.predicts(transfer)) {
-    next_fetch_ = resolved + misprediction_latency_ + fetch_delay_;
-  } else if (transfer.address != transfer.pc + transfer.length) {
-    ++next_fetch_;  // What is fetched in one cycle lies in one run of addresses.
-  }
-}
-
-// A stage of width w takes an instruction a cycle after the one w before it at the earliest, and a
-// queue of q entries takes it once the one q before it has left.
-[[gnu::always_inline]] inline void Pipeline::time(const Retired& instruction) {
-  const Execution& execution = executions_[static_cast<std::size_t>(instruction.kind)];
-  const Cycle wanted = latest(next_fetch_, earlier(sizes_.fetch_width).fetched + 1,
-                              earlier(sizes_.fetch_queue).decoded);
-  const Cycle fetched = memory_.fetch(instruction.pc, instruction.length, wanted);
-  next_fetch_ = fetched;
-
-  const Passage& previous = earlier(1);
-  Cycle decoded =
-      latest(std::max(fetched + 1, previous.decoded), earlier(sizes_.decode_width).decoded + 1,
-             earlier(sizes_.window).committed);
-  const auto& [first, second, third] = instruction.operands;
-  const Cycle operands =
-      latest(register_ready_[first], register_ready_[second], register_ready_[third]);
-  const Cycle free_to_commit =
-      std::max(previous.committed, earlier(sizes_.commit_width).committed + 1);
-
-  Cycle done = 0;
-  if (execution.accesses_memory) {
-    decoded = std::max(decoded, earlier_access(sizes_.load_store_queue));
-    done =
-        access_memory(instruction, execution.latency, std::max(operands, decoded + 1), decoded + 1);
-    earlier_access(0) = std::max(done + 1, free_to_commit);
-    ++accesses_;
-  } else if (instruction.kind == Kind::system) {
-    // It runs alone: after all before it have committed, and before the next is fetched.
-    decoded = std::max(decoded, previous.committed);
-    done = compute(execution, decoded + 1, decoded + 1);
-    next_fetch_ = done + 1 + fetch_delay_;
-  } else {
-    done = compute(execution, std::max(operands, decoded + 1), decoded + 1);
-    if (execution.transfers_control) steer_fetch(instruction, done);
-  }
-  register_ready_[instruction.result] = done;
-  earlier(0) = {fetched, decoded, std::max(done + 1, free_to_commit)};
-  ++instructions_;
-}
+      stores_(sizes.load_store_queue),
+      latency_(spec.latency),
+      load_latency_(spec.l1d.latency),
+      fetch_delay_(spec.l1i.latency - 1),
+      misprediction_latency_(spec.branch.misprediction_latency),
+      fetch_queue_(sizes.fetch_queue),
+      window_(sizes.window),
+      commit_width_(sizes.commit_width),
+      has_narrow_stage_(std::min(sizes.fetch_width, sizes.decode_width) < sizes.fetch_queue),
+      passages_(std::max({sizes.fetch_queue, sizes.window, sizes.commit_width})),
+      fetch_slots_(sizes.fetch_width),
+      decode_slots_(sizes.decode_width),
+      load_store_queue_(sizes.load_store_queue),
+      next_fetch_(1 + fetch_delay_) {}
 
 void Pipeline::retire(const Retired* first, std::size_t count) {
-  for (const Retired* const end = first + count; first != end; ++first) time(*first);
+  instructions_ += count;
+  while (count != 0) {
+    const Passages::Room room = passages_.add(count);
+    (has_narrow_stage_ ? Pass<true>::run : Pass<false>::run)(*this, first, room);
+    first += room.count;
+    count -= room.count;
+  }
 }
 
 riscv::CoreCounts Pipeline::counts() const {
   riscv::CoreCounts counts;
   counts.instructions = instructions_;
-  counts.cycles = static_cast<double>(passages_[(instructions_ - 1) & passage_mask_].committed);
+  counts.cycles = static_cast<double>(passages_.last().after_commit - 1);
   counts.branches = predictor_.attempts();
   memory_.report(counts);
   return counts;

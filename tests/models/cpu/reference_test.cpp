@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "models/cpu/pipeline/issue_calendar.hpp"
 #include "models/cpu/pipeline/lru_sets.hpp"
 #include "platform/core/random.hpp"
 #include "tests/models/cpu/bench.hpp"
@@ -103,7 +104,55 @@ std::vector<Retired> random_program(Random& random) {
   return program;
 }
 
+/// Counts what is taken in each cycle, and tries one start after another.
+class CountingCalendar {
+ public:
+  CountingCalendar(std::uint64_t slots, std::uint64_t units) : slots_(slots), units_(units) {}
+
+  std::uint64_t book(pipeline::Unit unit, std::uint64_t cycles, std::uint64_t start) {
+    const auto fits = [&] {
+      std::uint64_t step = 0;
+      while (step < cycles && units_taken_[{unit, start + step}] < units_) ++step;
+      return step == cycles && slots_taken_[start] < slots_;
+    };
+    while (!fits()) ++start;
+    ++slots_taken_[start];
+    for (std::uint64_t step = 0; step < cycles; ++step) ++units_taken_[{unit, start + step}];
+    return start;
+  }
+
+ private:
+  std::uint64_t slots_, units_;
+  std::map<std::uint64_t, std::uint64_t> slots_taken_;
+  std::map<std::pair<pipeline::Unit, std::uint64_t>, std::uint64_t> units_taken_;
+};
+
 }  // namespace
+
+TEST_CASE("pipeline: the calendar books as a count for each cycle does, however far ahead") {
+  Random random(3);
+  PipelineSpec spec = processor_with({}).pipeline;
+  // Bookings gather at multiples of the stride, so those made far ahead meet later ones.
+  for (const std::uint64_t stride : {1, 40, 500, 1 << 19}) {
+    const std::uint64_t slots = 1 + random.below(3);
+    const std::uint64_t units = 1 + random.below(2);
+    spec.issue_width = slots;
+    spec.multipliers = spec.float_multipliers = units;
+    pipeline::IssueCalendar calendar(spec);
+    CountingCalendar counts(slots, units);
+    std::uint64_t horizon = 0;
+    for (int turn = 0; turn < 3000; ++turn) {
+      if (random.below(stride < 100 ? 1 : 40) == 0) horizon += stride * random.below(4);
+      const auto unit =
+          random.below(2) == 0 ? pipeline::Unit::multiplier : pipeline::Unit::float_multiplier;
+      const std::uint64_t ready = horizon + (stride * random.below(6)) + random.below(20);
+      const std::uint64_t cycles = random.below(6) == 0 ? 2 + random.below(24) : 1;
+      REQUIRE(counts.book(unit, cycles, ready) ==
+              (cycles == 1 ? calendar.book(unit, ready, horizon)
+                           : calendar.book_whole(unit, cycles, ready, horizon)));
+    }
+  }
+}
 
 TEST_CASE("pipeline: one pass gives the cycles of a model that steps through each") {
   Random random(11);
@@ -126,22 +175,28 @@ TEST_CASE("caches: a table hits, replaces and drops as lists in order of use do"
     pipeline::LruSets table(sets * ways, ways);
     std::vector<std::deque<std::uint64_t>> lists(sets);
     for (int turn = 0; turn < 20'000; ++turn) {
-      const std::uint64_t key = random.below(2 * sets * ways);
+      // Those that differ only in high bits share a chain.
+      const std::uint64_t key = random.below(sets * ways) + (random.below(3) << 12U);
       std::deque<std::uint64_t>& list = lists[key % sets];
       const auto place = std::find(list.begin(), list.end(), key);
       const bool is_there = place != list.end();
       REQUIRE(table.contains(key) == is_there);
-      const pipeline::LruSets::Use use = table.use(key);
-      REQUIRE(use.was_there == is_there);
-      REQUIRE(std::exchange(use.entry.value, key + 1) == (is_there ? key + 1 : 0));
+      pipeline::LruSets::Entry* const entry = table.use(key);
+      REQUIRE((entry != nullptr) == is_there);
       if (is_there) list.erase(place);
       list.push_front(key);
-      if (list.size() > ways) {
-        REQUIRE(use.replaced.value == list.back() + 1);
-        list.pop_back();
+      if (is_there) {
+        REQUIRE(entry->value == key + 1);
+      } else {
+        const auto [fresh, victim] = table.insert(key);
+        REQUIRE((fresh.value == 0 && !fresh.is_dirty));
+        fresh.value = key + 1;
+        fresh.is_dirty = true;
+        REQUIRE(victim == (list.size() > ways ? list.back() : pipeline::LruSets::no_key));
+        list.resize(std::min(list.size(), ways));
       }
       if (turn % 100 != 0) continue;
-      const std::uint64_t last = key + random.below(2 * sets);
+      const std::uint64_t last = key + random.below(turn % 300 == 0 ? 5000 : 2 * sets);
       table.drop(key, last);
       const auto is_dropped = [=](std::uint64_t held) { return held >= key && held <= last; };
       for (auto& each : lists)
