@@ -22,7 +22,7 @@ nearside_library(nearside_core
   core/units.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 target_link_libraries(nearside_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE FastFloat::fast_float tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 nearside_library(nearside_sim

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "platform/core/error.hpp"
 #include "platform/core/numbers.hpp"
@@ -83,6 +84,17 @@ TEST_CASE("random numbers: the standard's sequence, evenly spread") {
   std::vector<int> counts(6);
   for (int i = 0; i < 60000; ++i) ++counts.at(random.below(6));
   for (const int count : counts) CHECK(count == near(10000, 0.05));
+}
+
+TEST_CASE("random numbers: a draw that would bias a bound is dropped") {
+  // 2^64 leaves a quarter of itself over this bound.
+  constexpr std::uint64_t quarter = std::uint64_t{1} << 62U;
+  Random random(7);
+  std::mt19937_64 engine(7);
+  for (int i = 0; i < 1000; ++i) {
+    if (const std::uint64_t draw = engine(); draw >= quarter)
+      REQUIRE(random.below(3 * quarter) == draw % (3 * quarter));
+  }
 }
 
 TEST_CASE("histogram: percentiles agree with sorting") {
