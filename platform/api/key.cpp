@@ -1,5 +1,7 @@
 #include "platform/api/key.hpp"
 
+#include <boost/endian/conversion.hpp>
+
 #include <algorithm>
 
 namespace nearside::kv {
@@ -7,10 +9,6 @@ namespace {
 
 constexpr std::size_t word_bytes = 8;
 constexpr std::size_t head_bytes = 24;
-
-constexpr unsigned shift_of(std::size_t byte) {
-  return static_cast<unsigned>(8 * (word_bytes - 1 - (byte % word_bytes)));
-}
 
 std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
   hash = (hash ^ word) * 0xbf58476d1ce4e5b9U;
@@ -23,18 +21,15 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t word) {
 Key::Key(std::string_view bytes, Bytes size)
     : size_(static_cast<std::uint32_t>(std::max<std::uint64_t>(bytes.size(), size.value()))) {
   bytes = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
-  for (std::size_t byte = 0; byte < std::min(bytes.size(), head_bytes); ++byte) {
-    head_[byte / word_bytes] |= std::uint64_t{static_cast<unsigned char>(bytes[byte])}
-                                << shift_of(byte);
-  }
+  bytes.copy(reinterpret_cast<char*>(head_.data()), head_bytes);
+  for (std::uint64_t& word : head_) word = boost::endian::big_to_native(word);
   if (bytes.size() > head_bytes) tail_ = std::make_shared<std::string>(bytes.substr(head_bytes));
 }
 
 std::string Key::bytes() const {
-  std::string all;
-  for (std::size_t byte = 0; byte < head_bytes; ++byte) {
-    all += static_cast<char>(head_[byte / word_bytes] >> shift_of(byte));
-  }
+  auto words = head_;
+  for (std::uint64_t& word : words) word = boost::endian::native_to_big(word);
+  std::string all(reinterpret_cast<const char*>(words.data()), head_bytes);
   all += tail();
   all.resize(size_);
   return all;

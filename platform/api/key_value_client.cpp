@@ -7,7 +7,6 @@
 namespace nearside::kv {
 namespace {
 
-constexpr std::uint64_t most_key_digits = 16;
 constexpr char beyond_digits = '9' + 1;
 
 }  // namespace
@@ -35,12 +34,12 @@ std::string printable(const Key& key) {
 }
 
 NumberedKeys::NumberedKeys(Bytes size)
-    : size_(size), digits_(std::min(size.value(), most_key_digits)) {
+    : size_(size), digits_(std::min<std::size_t>(size.value(), Digits().size())) {
   for (std::size_t digit = 0; digit < digits_; ++digit) count_ *= 10;
 }
 
 Key NumberedKeys::missing_after(std::uint64_t number, Bytes largest) const {
-  std::string bytes = digits_of(number);
+  std::string bytes(digits_of(number).data(), digits_);
   if (Bytes(digits_) < largest) {
     bytes += '.';
   } else {
@@ -49,11 +48,12 @@ Key NumberedKeys::missing_after(std::uint64_t number, Bytes largest) const {
   return {bytes, size_};
 }
 
-std::string NumberedKeys::digits_of(std::uint64_t number) const {
-  std::string digits(digits_, beyond_digits);
+NumberedKeys::Digits NumberedKeys::digits_of(std::uint64_t number) const {
+  Digits digits;
+  digits.fill(number < count_ ? '0' : beyond_digits);
   if (number >= count_) return digits;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit, number /= 10)
-    *digit = static_cast<char>('0' + (number % 10));
+  for (std::size_t place = digits_; number > 0; number /= 10)
+    digits[--place] = static_cast<char>('0' + (number % 10));
   return digits;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 
@@ -31,12 +32,17 @@ class NumberedKeys {
   /// How many there are.
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// For a number up to `count`, which gives a key beyond them all.
-  [[nodiscard]] Key at(std::uint64_t number) const { return {digits_of(number), size_}; }
+  [[nodiscard]] Key at(std::uint64_t number) const {
+    return {{digits_of(number).data(), digits_}, size_};
+  }
   /// A key of at most the `largest` size that no number has, close after that of this one.
   [[nodiscard]] Key missing_after(std::uint64_t number, Bytes largest) const;
 
  private:
-  [[nodiscard]] std::string digits_of(std::uint64_t number) const;
+  using Digits = std::array<char, 16>;
+
+  /// The first `digits_` count.
+  [[nodiscard]] Digits digits_of(std::uint64_t number) const;
 
   Bytes size_;
   std::size_t digits_;

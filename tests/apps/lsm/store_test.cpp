@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "platform/api/key_value_client.hpp"
 #include "platform/core/permutation.hpp"
 #include "tests/apps/lsm/store_bench.hpp"
 
@@ -171,6 +172,16 @@ TEST_CASE("lsm: keys compare as their bytes do") {
     CHECK(kv::Key(a).shared_with(kv::Key(b)) == Bytes(shared));
   }
   CHECK(kv::Key("a", Bytes(40)) == kv::Key("a" + std::string(39, '\0')));
+}
+
+TEST_CASE("lsm: numbered keys are their numbers in decimal, up to one beyond them all") {
+  for (const std::uint64_t number : {0ULL, 7ULL, 990ULL, 9'999'999'999'999'999ULL}) {
+    CHECK(kv::NumberedKeys(Bytes(30)).at(number).bytes() ==
+          fmt::format("{:016}", number) + std::string(14, '\0'));
+  }
+  const kv::NumberedKeys short_keys(Bytes(3));
+  CHECK(short_keys.at(42).bytes() == "042");
+  CHECK(short_keys.at(999) < short_keys.at(1000));
 }
 
 TEST_CASE("lsm: any commands give what an ordered map does, across compactions") {
