@@ -39,13 +39,13 @@ bool starts_like_a_header(const Points& points) {
 class PointReader {
  public:
   PointReader(TextReader& reader, const PointColumns& wanted)
-      : reader_(reader), table_(reader, hints_from(wanted)) {
+      : reader_(reader), table_(reader, hints_from(wanted)), is_coordinate_(table_.columns()) {
     reader_.set_remedy_for_doubt("say which with workload.decimal_mark=point or comma");
   }
 
   void choose_columns(const PointColumns& wanted) {
     for (const std::string& name : wanted.coordinates)
-      coordinates_.push_back(table_.column_for(name, "workload.columns"));
+      add_coordinate(table_.column_for(name, "workload.columns"));
     const std::string label = to_lower(wanted.label);
     if (label == "auto") {
       label_ = guess_label();
@@ -58,11 +58,12 @@ class PointReader {
   /// False if neither the headings nor the number of columns say which they are.
   bool match_columns(const Points& others) {
     for (const std::string& name : others.axis_names) {
-      if (const auto column = table_.find_column(name); column && !is_coordinate(*column))
-        coordinates_.push_back(*column);
+      if (const auto column = table_.find_column(name); column && !is_coordinate_[*column])
+        add_coordinate(*column);
     }
     if (coordinates_.size() == others.dimensions) return true;
     coordinates_.clear();
+    is_coordinate_.assign(table_.columns(), false);
     if (table_.columns() != others.dimensions) return false;
     take_other_columns();
     return true;
@@ -101,9 +102,11 @@ class PointReader {
     return std::any_of(table_.headings(column).begin(), table_.headings(column).end(), matches);
   }
 
-  [[nodiscard]] bool is_coordinate(std::size_t column) const {
-    return std::find(coordinates_.begin(), coordinates_.end(), column) != coordinates_.end();
+  void add_coordinate(std::size_t column) {
+    coordinates_.push_back(column);
+    is_coordinate_[column] = true;
   }
+
   [[nodiscard]] bool holds_row_names(std::size_t column) const {
     return column == 0 && table_.has_row_names();
   }
@@ -112,7 +115,7 @@ class PointReader {
   [[nodiscard]] std::optional<std::size_t> guess_label() const {
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (is_coordinate(column) || holds_row_names(column)) continue;
+      if (is_coordinate_[column] || holds_row_names(column)) continue;
       if (has_heading(column, is_heading_of_classes)) return column;
       if (!table_.holds_numbers(column)) found = column;
     }
@@ -137,7 +140,7 @@ class PointReader {
     for (std::size_t column = 0; column < table_.columns(); ++column) {
       if (column == label_ || holds_row_names(column)) continue;
       if (table_.holds_numbers(column) && !has_heading(column, names_rows)) {
-        coordinates_.push_back(column);
+        add_coordinate(column);
         continue;
       }
       warn(whole_file(), fmt::format("column {} holds {}, and is left out; workload.label and "
@@ -150,6 +153,7 @@ class PointReader {
   TextReader& reader_;
   TableReader table_;
   std::vector<std::size_t> coordinates_;
+  std::vector<bool> is_coordinate_;  ///< By column.
   std::optional<std::size_t> label_;
 };
 

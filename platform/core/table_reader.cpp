@@ -140,6 +140,10 @@ TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader)
     }
   }
   find_header(lines);
+  for (std::size_t column = 0; column < columns(); ++column) {
+    for (const std::string& heading : headings_[column])
+      column_of_.emplace(to_lower(heading), column);
+  }
   find_decimal_mark(lines);
 }
 
@@ -207,12 +211,8 @@ void TableReader::add_headings() {
 }
 
 std::optional<std::size_t> TableReader::find_column(std::string_view heading) const {
-  for (std::size_t column = 0; column < columns(); ++column) {
-    for (const std::string& each : headings_[column]) {
-      if (to_lower(each) == to_lower(heading)) return column;
-    }
-  }
-  return std::nullopt;
+  const auto found = column_of_.find(to_lower(heading));
+  return found == column_of_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::size_t TableReader::column_for(std::string_view name, std::string_view key) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -73,6 +74,7 @@ class TableReader {
   char separator_ = ',';
   std::string pattern_;  ///< A letter for what each column holds.
   std::vector<std::vector<std::string>> headings_;
+  std::map<std::string, std::size_t> column_of_;  ///< The first with each heading, in lower case.
   std::size_t lines_to_skip_ = 0;
   std::vector<std::string_view> cells_;
 };

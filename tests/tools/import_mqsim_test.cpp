@@ -68,6 +68,9 @@ TEST_CASE("import mqsim: bad files are refused with the place and the cause") {
              Contains("d.xml:4:18") && Contains("expected a number from 1 to 256, not 'two'"));
   CHECK_THAT(refusal(device_file({{"Overprovisioning_Ratio", "0.03"}})),
              Contains("d.xml:3:") && Contains("too little spare"));
+  CHECK_THAT(refusal("<a><Device_Parameter_Set>\n<Die_No_Per_Chip>2</Die_No_Per_Chip>\n"
+                     "<Die_No_Per_Chip>0</Die_No_Per_Chip></Device_Parameter_Set></a>"),
+             Contains("d.xml:3:18") && Contains("not '0'"));
   CHECK_THAT(refusal(device_file({{"Flash_Technology", "QLC"}})), Contains("MLC, SLC or TLC"));
   CHECK_THAT(refusal(device_file({{"Page_Capacity", "1000"}})), Contains("multiple of 512"));
   CHECK_THAT(refusal("<a>\n<b></c>\n</a>"), Contains("d.xml:2:") && Contains("not well-formed"));

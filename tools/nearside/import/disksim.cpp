@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+#include <utility>
 
 #include "platform/core/text.hpp"
 #include "tools/nearside/import/disksim_keys.hpp"
@@ -142,17 +144,16 @@ std::string value_text(const Node& value) {
   return "[" + text + "]";
 }
 
-void list_unused(const Node& node, std::vector<Imported::Leftover>& leftovers) {
+/// Zones repeat their settings, and each name and value is listed once.
+void list_unused(const Node& node, std::set<std::pair<std::string, std::string>>& listed,
+                 std::vector<Imported::Leftover>& leftovers) {
   for (const Node& child : node.children) {
     if (child.name.empty() || child.used) {
-      list_unused(child, leftovers);
-      continue;
+      list_unused(child, listed, leftovers);
+    } else if (const auto [setting, is_new] = listed.emplace(child.name, value_text(child));
+               is_new) {
+      leftovers.push_back({setting->first, setting->second, ""});
     }
-    const Imported::Leftover leftover{child.name, value_text(child), ""};
-    const auto same = [&leftover](const Imported::Leftover& other) {
-      return other.name == leftover.name && other.value == leftover.value;
-    };
-    if (std::none_of(leftovers.begin(), leftovers.end(), same)) leftovers.push_back(leftover);
   }
 }
 
@@ -193,7 +194,8 @@ Imported import_disksim(const std::string& path) {
   disksim::import_cache(drive, keys);
   keys.check(drive);
   disksim::correct_head_switch(model, keys);
-  disksim::list_unused(drive, imported.leftovers);
+  std::set<std::pair<std::string, std::string>> listed;
+  disksim::list_unused(drive, listed, imported.leftovers);
   return imported;
 }
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <iterator>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "platform/core/numbers.hpp"
@@ -135,13 +136,11 @@ class FileParser {
     if (!skip("{"))
       node.refuse("expected a block, such as 'disksim_disk NAME {', but found " +
                   in_quotes(node.text));
+    std::set<std::string> names;
     while (!skip("}")) {
       const Node name = take_word("a setting or '}'");
       if (!skip("=")) name.refuse("expected 'SETTING = VALUE', but found " + in_quotes(name.text));
-      const auto same = [&name](const Node& other) { return other.name == name.text; };
-      if (std::any_of(node.children.begin(), node.children.end(), same)) {
-        name.refuse(in_quotes(name.text) + " is set twice");
-      }
+      if (!names.insert(name.text).second) name.refuse(in_quotes(name.text) + " is set twice");
       node.children.emplace_back(value()).name = name.text;
       skip(",");
     }

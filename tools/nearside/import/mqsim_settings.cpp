@@ -40,22 +40,23 @@ Location place_in(const std::string& path, const std::string& text, std::ptrdiff
 
 }  // namespace
 
-MqsimSettings::MqsimSettings(const std::string& path) : path_(path) {
-  const std::string text = whole_device_file(path);
+MqsimSettings::MqsimSettings(const std::string& path)
+    : path_(path), text_(whole_device_file(path)) {
   pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_buffer(
-      text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
+  const pugi::xml_parse_result parsed =
+      document.load_buffer(text_.data(), text_.size(),
+                           pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
   if (parsed.status == pugi::status_no_document_element) {
     throw InputError(Location::named(path), "there is no XML in this file");
   }
   if (!parsed) {
-    throw InputError(place_in(path, text, parsed.offset, 1),
+    throw InputError(place_in(path, text_, parsed.offset, 1),
                      "this is not well-formed XML: " + to_lower(parsed.description()));
   }
   const pugi::xml_node root = document.document_element();
   if (root.child("Device_Parameter_Set").empty()) {
     throw InputError(
-        place_in(path, text, root.offset_debug(), 1),
+        place_in(path, text_, root.offset_debug(), 1),
         "expected MQSim's device file, which has a Device_Parameter_Set" +
             std::string(root.child("IO_Scenario").empty() ? "" : "; this is a workload"));
   }
@@ -63,30 +64,27 @@ MqsimSettings::MqsimSettings(const std::string& path) : path_(path) {
     const pugi::xml_node node = leaf.node();
     const std::string value = node.child_value();
     const pugi::xml_node shown = value.empty() ? node : node.first_child();
-    const Entry entry{
-        {node.name(), value, ""},
-        place_in(path, text, shown.offset_debug(), std::max<std::size_t>(value.size(), 1))};
     // As in MQSim, the last of a name counts.
-    if (Entry* earlier = use(entry.setting.name)) {
-      *earlier = entry;
-    } else {
-      entries_.push_back(entry);
-    }
+    const auto [place, is_new] = places_.emplace(node.name(), entries_.size());
+    if (is_new) entries_.emplace_back();
+    entries_[place->second] = {{node.name(), value, ""}, shown.offset_debug()};
   }
 }
 
 MqsimSettings::Entry* MqsimSettings::use(const std::string& name) {
-  const auto found = std::find_if(entries_.begin(), entries_.end(), [&name](const Entry& entry) {
-    return entry.setting.name == name;
-  });
-  if (found == entries_.end()) return nullptr;
+  const auto place = places_.find(name);
+  if (place == places_.end()) return nullptr;
+  Entry* found = &entries_[place->second];
   found->used = true;
-  return &*found;
+  return found;
 }
 
 void MqsimSettings::refuse(const std::string& name, const std::string& cause) {
   const Entry* entry = use(name);
-  throw InputError(entry == nullptr ? Location::named(path_) : entry->location,
+  throw InputError(entry == nullptr
+                       ? Location::named(path_)
+                       : place_in(path_, text_, entry->offset,
+                                  std::max<std::size_t>(entry->setting.value.size(), 1)),
                    name + ": " + cause);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,14 +34,16 @@ class MqsimSettings {
  private:
   struct Entry {
     Imported::Leftover setting;
-    Location location;
+    std::ptrdiff_t offset = 0;  ///< In the text, of what an error shows.
     bool used = false;
   };
 
   Entry* use(const std::string& name);
 
   std::string path_;
+  std::string text_;
   std::vector<Entry> entries_;
+  std::map<std::string, std::size_t> places_;  ///< Among the entries, by name.
 };
 
 }  // namespace nearside

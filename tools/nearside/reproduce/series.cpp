@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
+#include <set>
 
 namespace nearside {
 namespace {
@@ -20,6 +22,28 @@ std::optional<std::vector<Coordinate>> joined(std::vector<Coordinate> a,
     }
   }
   return a;
+}
+
+/// The keys at which every sample of both has a value.
+std::set<std::string> common_keys(const Series& a, const Series& b) {
+  std::map<std::string, std::size_t> uses;
+  std::set<std::string> keys;
+  for (const Series* series : {&a, &b}) {
+    for (const Sample& sample : *series) {
+      for (const Coordinate& coordinate : sample.coordinates) {
+        if (++uses[coordinate.first] == a.size() + b.size()) keys.insert(coordinate.first);
+      }
+    }
+  }
+  return keys;
+}
+
+std::set<Coordinate> coordinates_at(const Sample& sample, const std::set<std::string>& keys) {
+  std::set<Coordinate> found;
+  for (const Coordinate& coordinate : sample.coordinates) {
+    if (keys.count(coordinate.first) != 0) found.insert(coordinate);
+  }
+  return found;
 }
 
 bool is_less(const Sample& a, const Sample& b) {
@@ -95,11 +119,15 @@ Series r_squared(const Series& x, const Series& y) {
 
 Series combine(const Series& a, const Series& b,
                const std::function<double(double, double)>& operation) {
+  // Only samples that agree on these can pair, so the others are never tried.
+  const std::set<std::string> keys = common_keys(a, b);
+  std::map<std::set<Coordinate>, std::vector<const Sample*>> partners;
+  for (const Sample& right : b) partners[coordinates_at(right, keys)].push_back(&right);
   Series result;
   for (const Sample& left : a) {
-    for (const Sample& right : b) {
-      if (auto coordinates = joined(left.coordinates, right.coordinates)) {
-        result.push_back({std::move(*coordinates), operation(left.value, right.value)});
+    for (const Sample* right : partners[coordinates_at(left, keys)]) {
+      if (auto coordinates = joined(left.coordinates, right->coordinates)) {
+        result.push_back({std::move(*coordinates), operation(left.value, right->value)});
       }
     }
   }
