@@ -156,8 +156,10 @@ nearside_library(nearside_workloads
   workloads/mining/grid_survey.cpp
   workloads/mining/itemset_list.cpp
   workloads/mining/itemsets.cpp
+  workloads/mining/known_walks.cpp
   workloads/mining/level_counter.cpp
   workloads/mining/level_search.cpp
+  workloads/mining/record_kinds.cpp
   workloads/mining/records.cpp
   workloads/mining/rules.cpp
   workloads/mining/subspace_clusters.cpp
@@ -176,6 +178,7 @@ nearside_library(nearside_workloads
   workloads/relational/redistribute.cpp
   workloads/relational/scan.cpp
   workloads/relational/spool.cpp
+  workloads/relational/tuple_sort.cpp
   workloads/row_pages.cpp
   workloads/sharing/side_by_side.cpp
   workloads/sharing/workload_pair.cpp

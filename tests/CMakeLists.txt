@@ -32,6 +32,7 @@ nearside_executable(nearside-tests
   apps/keyvalue/server_property_test.cpp
   apps/keyvalue/server_security_test.cpp
   apps/keyvalue/server_timing_test.cpp
+  apps/known_walks_test.cpp
   apps/matrix_test.cpp
   apps/out_of_core_test.cpp
   apps/pfs/applications_test.cpp

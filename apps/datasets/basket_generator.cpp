@@ -95,6 +95,22 @@ std::vector<BasketPattern> make_patterns(const BasketGenerator& spec, Random& ra
   return patterns;
 }
 
+/// The items must be distinct. Up to a usual basket's size, counting the lesser ones for each is
+/// quicker than sorting, because it has no branches to mispredict.
+void append_in_order(const std::vector<Item>& basket, std::vector<Item>& all) {
+  constexpr std::size_t most_counted = 64;
+  const auto placed = all.insert(all.end(), basket.begin(), basket.end());
+  if (basket.size() > most_counted) {
+    std::sort(placed, all.end());
+    return;
+  }
+  for (const Item item : basket) {
+    std::uint32_t lesser = 0;
+    for (const Item other : basket) lesser += other < item ? 1 : 0;
+    placed[lesser] = item;
+  }
+}
+
 /// Fills one transaction after another.
 class BasketFiller {
  public:
@@ -105,6 +121,7 @@ class BasketFiller {
         sizes_(sizes_about(spec.basket_size, spec.items)),
         is_taken_(spec.items) {}
 
+  /// In no order.
   const std::vector<Item>& next() {
     const std::int64_t drawn = sizes_(random_) + 1;
     const auto size =
@@ -120,8 +137,7 @@ class BasketFiller {
       take_offered();
     }
     surplus_ += static_cast<std::int64_t>(basket_.size()) - drawn;
-    for (const Item item : basket_) is_taken_[item] = false;
-    std::sort(basket_.begin(), basket_.end());
+    for (const Item item : basket_) is_taken_[item] = 0;
     return basket_;
   }
 
@@ -137,8 +153,8 @@ class BasketFiller {
 
   void take_offered() {
     for (const Item item : offered_) {
-      if (!is_taken_[item]) basket_.push_back(item);
-      is_taken_[item] = true;
+      if (is_taken_[item] == 0) basket_.push_back(item);
+      is_taken_[item] = 1;
     }
     offered_.clear();
   }
@@ -147,7 +163,7 @@ class BasketFiller {
   std::vector<BasketPattern> patterns_;
   WeightedDraw choice_;
   WeightedDraw sizes_;
-  std::vector<bool> is_taken_;
+  std::vector<std::uint8_t> is_taken_;
   std::vector<Item> offered_;
   std::vector<Item> basket_;
   /// Patterns seldom fill a transaction exactly, so the next ones make up for the difference.
@@ -178,8 +194,7 @@ Transactions BasketGenerator::generate(std::uint64_t count, std::uint64_t seed) 
   made.items.reserve(static_cast<std::size_t>(expected * 1.05));
   BasketFiller filler(*this, seed);
   while (made.count() < count) {
-    const std::vector<Item>& basket = filler.next();
-    made.items.insert(made.items.end(), basket.begin(), basket.end());
+    append_in_order(filler.next(), made.items);
     made.start.push_back(made.items.size());
   }
   return made;

@@ -62,7 +62,7 @@ TEST_CASE("transactions: bad input is refused with its place, and a title gets a
 }
 
 TEST_CASE("transactions: generated ones have the size that was asked for, and follow the seed") {
-  for (const double size : {5.0, 20.0}) {
+  for (const double size : {5.0, 20.0, 64.0}) {
     const BasketGenerator generator{1000, size, 2000, 4};
     const Transactions made = generator.generate(20000, 1);
     CHECK(static_cast<double>(made.items.size()) / 20000 == near(size, 0.01));

@@ -60,6 +60,7 @@ class AdaptiveGrid final : public Records, public Criterion {
   }
 
   ItemSpan items_of(std::uint64_t record, std::vector<Item>& scratch) const override;
+  [[nodiscard]] bool are_much_alike() const override { return true; }
   [[nodiscard]] Operations cost_of_items() const override { return cost_of_items_; }
 
  private:

@@ -29,6 +29,15 @@ CandidateTree::CandidateTree(const ItemsetList& candidates, Share section)
 }
 
 std::uint64_t CandidateTree::count(ItemSpan record, std::vector<Count>& counts) {
+  return walk(record, [first = counts.data()](std::uint32_t place) { ++first[place]; });
+}
+
+std::uint64_t CandidateTree::find(ItemSpan record, std::vector<std::uint32_t>& places) {
+  return walk(record, [&places](std::uint32_t place) { places.push_back(place); });
+}
+
+template <class Found>
+std::uint64_t CandidateTree::walk(ItemSpan record, const Found& found) {
   if (useful_.size() < record.size) useful_.resize(record.size);
   std::size_t kept = 0;
   for (const Item item : record) {
@@ -43,10 +52,10 @@ std::uint64_t CandidateTree::count(ItemSpan record, std::vector<Count>& counts) 
     const std::uint32_t root = root_of_[useful_[i] - lowest_];
     if (root == below_roots) continue;
     if (layers_.size() == 1) {
-      ++counts[root];
+      found(root);
       ++steps;
     } else {
-      steps += visit(0, root, useful_.data() + i + 1, counts.data());
+      steps += visit(0, root, useful_.data() + i + 1, found);
     }
   }
   return steps;
@@ -54,8 +63,9 @@ std::uint64_t CandidateTree::count(ItemSpan record, std::vector<Count>& counts) 
 
 // The children and the rest of the record are both in order, so they are merged. Many children are
 // bisected instead.
+template <class Found>
 std::uint64_t CandidateTree::visit(std::size_t depth, std::uint32_t node, const Item* rest,
-                                   Count* counts) const {
+                                   const Found& found) const {
   const Item* layer = layers_[depth + 1].item.data();
   const Item* child = layer + layers_[depth].first_child[node];
   const Item* children_end = layer + layers_[depth].first_child[node + 1];
@@ -71,10 +81,10 @@ std::uint64_t CandidateTree::visit(std::size_t depth, std::uint32_t node, const 
     if (child == children_end) break;
     if (*child != *rest) continue;
     if (layers_below == 0) {
-      ++counts[child - layer];
+      found(static_cast<std::uint32_t>(child - layer));
       ++steps;
     } else {
-      steps += visit(depth + 1, static_cast<std::uint32_t>(child - layer), rest + 1, counts);
+      steps += visit(depth + 1, static_cast<std::uint32_t>(child - layer), rest + 1, found);
     }
   }
   return steps;

@@ -18,6 +18,8 @@ class CandidateTree {
   /// Adds 1 to the count of each candidate in the record; the section's first has `counts[0]`.
   /// Returns the steps taken: items looked up, items compared and counts raised.
   std::uint64_t count(ItemSpan record, std::vector<Count>& counts);
+  /// The same walk, which appends the places that it would raise.
+  std::uint64_t find(ItemSpan record, std::vector<std::uint32_t>& places);
 
  private:
   /// The nodes at one depth.
@@ -29,8 +31,13 @@ class CandidateTree {
   static constexpr std::uint32_t unused = UINT32_MAX;
   static constexpr std::uint32_t below_roots = UINT32_MAX - 1;
 
+  /// Calls `found` with the place of each candidate in the record.
+  template <class Found>
+  std::uint64_t walk(ItemSpan record, const Found& found);
   /// The record has the node's item, just before `rest`.
-  std::uint64_t visit(std::size_t depth, std::uint32_t node, const Item* rest, Count* counts) const;
+  template <class Found>
+  std::uint64_t visit(std::size_t depth, std::uint32_t node, const Item* rest,
+                      const Found& found) const;
 
   std::vector<Layer> layers_;
   Item lowest_;

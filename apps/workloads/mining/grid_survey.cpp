@@ -20,9 +20,11 @@ Bytes GridSurvey::least_memory(const Target& target, std::uint32_t dimensions,
 
 // The first node surveys all of a sample, once.
 void GridSurvey::scan(const AdaptiveGrid& grid, Bytes used, Operations each,
-                      const std::function<void(const double* point)>& visit) {
+                      const std::function<void(Share points)>& visit) {
   const auto visit_all = [&](Share some) {
-    for (std::uint64_t point = some.first; point < some.end(); ++point) visit(points_.at(point));
+    constexpr std::uint64_t at_once = 128;
+    for (std::uint64_t first = some.first; first < some.end(); first += at_once)
+      visit({first, std::min(at_once, some.end() - first)});
   };
   if (grid.is_sample() && member_.team().rank() == 0) visit_all({0, grid.made()});
   each.others += member_.target().overhead();
@@ -33,6 +35,19 @@ void GridSurvey::scan(const AdaptiveGrid& grid, Bytes used, Operations each,
   });
 }
 
+template <class Take>
+void GridSurvey::for_each_in_cells(Share points, const Drafts& drafts, const Take& take) const {
+  std::uint64_t start = 0;
+  for (const Draft* draft : drafts) {
+    const AxisCells cells = cells_[draft->axis];
+    for (std::uint64_t point = points.first; point < points.end(); ++point) {
+      const double value = points_.at(point)[draft->axis];
+      if (cells.holds(value)) take(start + cells.cell_of(value), value);
+    }
+    start += cells.size();
+  }
+}
+
 void GridSurvey::find_bounds(const AdaptiveGrid& grid) {
   using Bounds = std::vector<AxisBounds>;
   const Target& target = member_.target();
@@ -40,8 +55,11 @@ void GridSurvey::find_bounds(const AdaptiveGrid& grid) {
   // Load each coordinate, compare it with both bounds, and scale and round it.
   const double dimensions = points_.dimensions;
   scan(grid, least_memory(target, points_.dimensions, 0), {0, dimensions, 5 * dimensions},
-       [&bounds](const double* point) {
-         for (AxisBounds& axis : bounds) axis.add(*point++);
+       [&](Share some) {
+         const double* value = points_.at(some.first);
+         for (std::uint64_t point = 0; point < some.count; ++point) {
+           for (AxisBounds& axis : bounds) axis.add(*value++);
+         }
        });
   Parcel parcel{target.words(AxisBounds::words * bounds.size()), std::move(bounds)};
   member_.team().all_reduce(parcel, [](Parcel& own, const Parcel& other) {
@@ -104,12 +122,8 @@ GridSurvey::Drafts GridSurvey::count_cells(const AdaptiveGrid& grid, const Draft
   const auto narrowed = static_cast<double>(std::count_if(
       drafts.begin(), drafts.end(), [](const Draft* draft) { return draft->has_outliers; }));
   scan(grid, least_memory(target, points_.dimensions, 0) + target.words(start.back()) * 2,
-       {2 * dimensions, dimensions, (4 * dimensions) + (2 * narrowed)}, [&](const double* point) {
-         for (std::size_t i = 0; i < drafts.size(); ++i) {
-           const AxisCells& cells = cells_[drafts[i]->axis];
-           const double value = point[drafts[i]->axis];
-           if (cells.holds(value)) ++counts[start[i] + cells.cell_of(value)];
-         }
+       {2 * dimensions, dimensions, (4 * dimensions) + (2 * narrowed)}, [&](Share some) {
+         for_each_in_cells(some, drafts, [&counts](std::uint64_t cell, double) { ++counts[cell]; });
        });
   const auto sums = sum_counts(member_.team(), target, std::move(counts), start.back());
   Drafts doubtful;
@@ -164,12 +178,10 @@ std::vector<CellExtremes> GridSurvey::find_extremes(const AdaptiveGrid& grid,
   // Find each coordinate's cell as for a histogram, and compare it with both extremes.
   const auto dimensions = static_cast<double>(drafts.size());
   scan(grid, least_memory(target, points_.dimensions, 0) + size * 2,
-       {dimensions, dimensions, 9 * dimensions}, [&](const double* point) {
-         for (std::size_t i = 0; i < drafts.size(); ++i) {
-           const AxisCells& cells = cells_[drafts[i]->axis];
-           const double value = point[drafts[i]->axis];
-           if (cells.holds(value)) extremes[start[i] + cells.cell_of(value)].merge({value, value});
-         }
+       {dimensions, dimensions, 9 * dimensions}, [&](Share some) {
+         for_each_in_cells(some, drafts, [&extremes](std::uint64_t cell, double value) {
+           extremes[cell].merge({value, value});
+         });
        });
   Parcel parcel{size, std::move(extremes)};
   member_.team().all_reduce(parcel, [](Parcel& own, const Parcel& other) {

@@ -37,8 +37,14 @@ class GridSurvey {
   };
   using Drafts = std::vector<Draft*>;
 
+  /// Hands `visit` the points, so few at a time that they stay in the real computer's cache while
+  /// it takes one dimension after another.
   void scan(const AdaptiveGrid& grid, Bytes used, Operations each,
-            const std::function<void(const double* point)>& visit);
+            const std::function<void(Share points)>& visit);
+  /// Calls `take` with the cell and the value of each coordinate that lies in the drafts' cells,
+  /// which are laid end to end.
+  template <class Take>
+  void for_each_in_cells(Share points, const Drafts& drafts, const Take& take) const;
   void bin_axes(AdaptiveGrid& grid, Share axes);
   /// Both return those that need the other next.
   Drafts count_cells(const AdaptiveGrid& grid, const Drafts& drafts);

@@ -8,8 +8,10 @@
 
 namespace nearside {
 
-Section::Section(const ItemsetList& candidates, Share range, const Records& records)
+Section::Section(const ItemsetList& candidates, Share range, const Records& records,
+                 const RecordKinds* kinds)
     : candidates_(candidates), range_(range), records_(records), tree_(candidates, range) {
+  if (kinds != nullptr) known_walks_.emplace(tree_, records, *kinds);
   if (!records.is_sample()) return;
   sample_counts_.resize(range.count);
   sample_steps_.push_back(0);
@@ -26,6 +28,7 @@ std::vector<Count> Section::no_counts() const {
 std::uint64_t Section::count(Share records, std::vector<Count>& counts) {
   if (records_.is_sample())
     return records_.sum_over(records, [this](std::uint64_t i) { return sample_steps_[i]; });
+  if (known_walks_) return known_walks_->count(records, counts);
   std::uint64_t steps = 0;
   for (std::uint64_t record = records.first; record < records.end(); ++record)
     steps += tree_.count(records_.items_of(record, scratch_), counts);
@@ -50,6 +53,7 @@ LevelSearch::LevelSearch(const Records& records, const Criterion& criterion,
       criterion_(criterion),
       most_candidates_(most_candidates),
       remedy_(std::move(remedy)) {
+  if (records.are_much_alike() && !records.is_sample()) kinds_.emplace(records);
   ItemsetList& singles = candidates_.emplace_back(CandidateList{ItemsetList(1)}).itemsets;
   for (Item item = 0; item < criterion.items(); ++item) singles.add({&item, 1});
   candidates_in_all_ = singles.size();
@@ -87,8 +91,10 @@ const CandidateList& LevelSearch::candidates(std::uint32_t width) {
 std::shared_ptr<Section> LevelSearch::section(std::uint32_t width, Share range) {
   std::weak_ptr<Section>& known = sections_[{width, range.first}];
   std::shared_ptr<Section> shared = known.lock();
-  if (!shared)
-    known = shared = std::make_shared<Section>(candidates(width).itemsets, range, records_);
+  if (!shared) {
+    known = shared = std::make_shared<Section>(candidates(width).itemsets, range, records_,
+                                               kinds_ ? &*kinds_ : nullptr);
+  }
   return shared;
 }
 

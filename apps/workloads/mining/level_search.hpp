@@ -4,12 +4,14 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "apps/workloads/mining/candidate_tree.hpp"
 #include "apps/workloads/mining/criterion.hpp"
+#include "apps/workloads/mining/known_walks.hpp"
 #include "apps/workloads/mining/records.hpp"
 #include "platform/core/parameters.hpp"
 
@@ -24,7 +26,11 @@ struct FrequentCandidate {
 /// Candidates that a node counts together.
 class Section {
  public:
-  Section(const ItemsetList& candidates, Share range, const Records& records);
+  /// The records' `kinds` are null unless they are much alike.
+  Section(const ItemsetList& candidates, Share range, const Records& records,
+          const RecordKinds* kinds);
+  Section(const Section&) = delete;
+  Section& operator=(const Section&) = delete;
 
   /// A node's counts before it has seen a record. A sample needs none.
   [[nodiscard]] std::vector<Count> no_counts() const;
@@ -40,6 +46,7 @@ class Section {
   Share range_;
   const Records& records_;
   CandidateTree tree_;
+  std::optional<KnownWalks> known_walks_;
   std::vector<Item> scratch_;
   std::vector<Count> sample_counts_;
   std::vector<std::uint64_t> sample_steps_;  ///< Taken before each record.
@@ -73,6 +80,7 @@ class LevelSearch {
 
  private:
   const Records& records_;
+  std::optional<RecordKinds> kinds_;
   const Criterion& criterion_;
   std::uint64_t most_candidates_;
   std::string remedy_;

@@ -21,6 +21,8 @@ class Records {
 
   /// Of one that is made. They are valid until `scratch` is used again.
   virtual ItemSpan items_of(std::uint64_t record, std::vector<Item>& scratch) const = 0;
+  /// Whether most have the same items as many others.
+  [[nodiscard]] virtual bool are_much_alike() const { return false; }
   /// What it takes to get the items of one.
   [[nodiscard]] virtual Operations cost_of_items() const = 0;
 

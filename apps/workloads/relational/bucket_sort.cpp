@@ -7,6 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "apps/workloads/relational/tuple_sort.hpp"
+
 namespace nearside {
 namespace {
 
@@ -35,7 +37,7 @@ Work ordering(const Member& member, std::uint64_t count, std::uint64_t choices, 
 }
 
 void sort_in_memory(const Member& member, Tuples& tuples, Bytes tuple) {
-  std::sort(tuples.real.begin(), tuples.real.end());
+  sort_tuples(tuples.real);
   member.context().compute(ordering(member, tuples.count, tuples.count, tuple));
 }
 
@@ -75,7 +77,7 @@ void merge_runs(const Member& member, const std::vector<Spool>& runs, const Tupl
   Tuples merged;
   for (const Spool& run : runs) merged.add(run.peek());
   // That is the order which a merge gives, and quicker than merging many runs two at a time.
-  std::sort(merged.real.begin(), merged.real.end());
+  sort_tuples(merged.real);
   // The runs are taken to drain at the same pace.
   for (std::uint64_t done = 0, first = 0; done < merged.count; first += buffered) {
     std::uint64_t count = 0;

@@ -16,9 +16,10 @@ struct Tuple {
 
   /// Ties are broken by the row, so that a frequent key can be divided between buckets. Rows are
   /// scrambled for that, or else each node would send to just a few, and the others would wait.
+  [[nodiscard]] std::uint64_t tie_breaker() const { return row * 0x9e3779b97f4a7c15U; }
+
   friend bool operator<(const Tuple& a, const Tuple& b) {
-    constexpr std::uint64_t odd = 0x9e3779b97f4a7c15U;
-    return a.key != b.key ? a.key < b.key : a.row * odd < b.row * odd;
+    return a.key != b.key ? a.key < b.key : a.tie_breaker() < b.tie_breaker();
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "apps/workloads/relational/bucket_sort.hpp"
 #include "apps/workloads/relational/join.hpp"
+#include "apps/workloads/relational/tuple_sort.hpp"
 #include "models/system/runtime.hpp"
 #include "models/system/system_config.hpp"
 #include "platform/core/random.hpp"
@@ -112,6 +113,20 @@ TEST_CASE("bucket sort: distinct keys come out in order and in even buckets, ove
 
 TEST_CASE("bucket sort: so do keys that are fewer than the buckets") {
   check_bucket_sort(2);
+}
+
+TEST_CASE("tuple sort: the order is that of std::sort, for keys of any width") {
+  Random random(1);
+  for (const std::uint64_t keys : {std::uint64_t{1}, std::uint64_t{5000}, UINT64_MAX}) {
+    std::vector<Tuple> tuples(30000);
+    for (Tuple& tuple : tuples) tuple = {random.below(keys), random.below(UINT64_MAX)};
+    std::vector<Tuple> expected = tuples;
+    std::sort(expected.begin(), expected.end());
+    sort_tuples(tuples);
+    CHECK(std::equal(
+        tuples.begin(), tuples.end(), expected.begin(), expected.end(),
+        [](const Tuple& a, const Tuple& b) { return a.key == b.key && a.row == b.row; }));
+  }
 }
 
 TEST_CASE("join: the nested loop finds every pair, out of core") {
