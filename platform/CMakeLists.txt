@@ -13,6 +13,7 @@ nearside_library(nearside_core
   core/output_file.cpp
   core/parameters.cpp
   core/quantity.cpp
+  core/real_text.cpp
   core/statistics.cpp
   core/table.cpp
   core/table_reader.cpp

@@ -76,8 +76,10 @@ nearside_executable(nearside-tests
   models/flash/ssd_loads_test.cpp
   models/flash/ssd_test.cpp
   platform/core/config_test.cpp
+  platform/core/fast_parts_test.cpp
   platform/core/files_test.cpp
   platform/core/values_test.cpp
+  platform/sim/agenda_test.cpp
   platform/sim/perfetto_test.cpp
   platform/sim/ports_test.cpp
   platform/sim/power_test.cpp

@@ -56,6 +56,15 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+bool write_all(int descriptor, std::string_view rest) {
+  while (!rest.empty()) {
+    const ssize_t written = ::write(descriptor, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
 }  // namespace
 
 bool OutputFile::is_special(const std::string& path) {
@@ -107,17 +116,17 @@ void OutputFile::open_temporary() {
 }
 
 void OutputFile::write(std::string_view text) {
+  if (text.size() >= buffer_size) {
+    flush();
+    if (!write_all(descriptor_, text)) fail();
+    return;
+  }
   buffer_.append(text);
   if (buffer_.size() >= buffer_size) flush();
 }
 
 void OutputFile::flush() {
-  std::string_view rest = buffer_;
-  while (!rest.empty()) {
-    const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
-  }
+  if (!write_all(descriptor_, buffer_)) fail();
   buffer_.clear();
 }
 

@@ -21,7 +21,8 @@ EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
   meter_.change(equipment_, tallies_.front().level * component_.units, agenda_.now());
 }
 
-void EnergyMonitor::tell_tracers(Instant now) const {
+void EnergyMonitor::tell_tracers(Instant now) {
+  told_at_ = now;
   for (Tracer* tracer : tracers_) tracer->will_change(*this, now);
 }
 
@@ -38,10 +39,6 @@ void EnergyMonitor::set_idle_power(Power power) {
   idle.power = power;
   const PowerMeter::Level before = std::exchange(idle.level, PowerMeter::level_of(power));
   meter_.change(equipment_, (idle.level - before) * idle.units, now);
-}
-
-std::uint32_t EnergyMonitor::units_in_use() const {
-  return component_.units - tallies_.front().units;
 }
 
 UnitState EnergyMonitor::state() const {

@@ -88,7 +88,9 @@ class EnergyMonitor {
   [[nodiscard]] std::uint64_t queue_depth() const { return waiting_; }
   /// The time for which anything has waited for it, up to when its queue last emptied.
   [[nodiscard]] Duration time_with_queue() const { return time_with_queue_; }
-  [[nodiscard]] std::uint32_t units_in_use() const;
+  [[nodiscard]] std::uint32_t units_in_use() const {
+    return component_.units - tallies_.front().units;
+  }
   /// The last in the order of UnitState that any unit is in.
   [[nodiscard]] UnitState state() const;
   [[nodiscard]] Power power() const;
@@ -113,8 +115,8 @@ class EnergyMonitor {
   };
 
   /// Tells the tracers, and returns the time.
-  [[nodiscard]] Instant begin_change() const;
-  [[gnu::noinline]] void tell_tracers(Instant now) const;
+  [[nodiscard]] Instant begin_change();
+  [[gnu::noinline]] void tell_tracers(Instant now);
   [[noreturn]] void throw_unbalanced() const;
 
   const Agenda& agenda_;
@@ -126,15 +128,16 @@ class EnergyMonitor {
   Instant queue_since_;
   Duration time_with_queue_;
   Bytes bytes_;
+  Instant told_at_ = Timetable::never;
   std::size_t index_;
   Component component_;
 };
 
 // These run dozens of times for each request, and are much shorter with constant arguments.
 
-inline Instant EnergyMonitor::begin_change() const {
+inline Instant EnergyMonitor::begin_change() {
   const Instant now = agenda_.now();
-  if (!tracers_.empty()) tell_tracers(now);
+  if (!tracers_.empty() && now != told_at_) tell_tracers(now);
   return now;
 }
 

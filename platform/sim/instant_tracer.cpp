@@ -8,15 +8,14 @@ InstantTracer::InstantTracer(const std::vector<const EnergyMonitor*>& monitors, 
                              const TraceSelection& selection)
     : from_(selection.from), to_(selection.to), watched_(monitors.size()), running_(phases) {
   for (const EnergyMonitor* monitor : monitors) {
-    watched_[monitor->index()] = {monitor, monitor->power(), false};
-    total_power_ += monitor->power();
+    watched_[monitor->index()] = {monitor, {monitor->power(), {}, {}}};
+    total_.power += monitor->power();
   }
 }
 
 void InstantTracer::will_change(const EnergyMonitor& monitor, Instant now) {
   advance_to(now);
-  Watched& watched = watched_[monitor.index()];
-  if (!std::exchange(watched.changed, true)) changed_.push_back(&watched);
+  if (!window_closed_) changed_.push_back(&watched_[monitor.index()]);
 }
 
 void InstantTracer::phase_changed(std::size_t phase, bool running, Instant now) {
@@ -30,8 +29,7 @@ void InstantTracer::run_ended(Instant end) {
   if (!window_closed_ && end >= from_) close_window(end);
 }
 
-void InstantTracer::advance_to(Instant now) {
-  if (now == instant_ || window_closed_) return;
+void InstantTracer::begin_instant(Instant now) {
   close_instant();
   // Nothing changes between the two instants, so the monitors hold for any time in between.
   if (!window_opened_ && now > from_) {
@@ -39,15 +37,16 @@ void InstantTracer::advance_to(Instant now) {
     window_opened_ = true;
   }
   if (now > to_) close_window(to_);
-  total_energy_ = total_energy(now);
+  total_.move_to(now);
   instant_ = now;
 }
 
 void InstantTracer::close_instant() {
   for (Watched* watched : changed_) {
     const Power power = watched->monitor->power();
-    total_power_ += power - std::exchange(watched->power, power);
-    watched->changed = false;
+    watched->drawn.move_to(instant_);
+    total_.power += power - std::exchange(watched->drawn.power, power);
+
     if (is_in_window()) write_component(*watched->monitor, instant_);
   }
   changed_.clear();

@@ -18,25 +18,40 @@ class InstantTracer : public Tracer {
   void run_ended(Instant end) override;
 
  protected:
+  /// A power, and the energy from the start of the run to when that began.
+  struct Drawn {
+    Power power;
+    Energy energy;
+    Instant since;
+
+    [[nodiscard]] Energy energy_at(Instant time) const {
+      return time == since ? energy : energy + power * (time - since);
+    }
+    void move_to(Instant time) {
+      energy = energy_at(time);
+      since = time;
+    }
+  };
+
   InstantTracer(const std::vector<const EnergyMonitor*>& monitors, std::size_t phases,
                 const TraceSelection& selection);
 
   /// Has all that happened before `now` written.
-  void advance_to(Instant now);
+  void advance_to(Instant now) {
+    if (now != instant_ && !window_closed_) begin_instant(now);
+  }
 
   [[nodiscard]] bool is_in_window() const { return window_opened_ && !window_closed_; }
   [[nodiscard]] bool is_running(std::size_t phase) const { return running_[phase]; }
-  [[nodiscard]] Power total_power() const { return total_power_; }
-  /// From the start of the run to the time that is being written.
-  [[nodiscard]] Energy total_energy(Instant time) const {
-    return total_energy_ + total_power_ * (time - instant_);
+  [[nodiscard]] const Drawn& total() const { return total_; }
+  [[nodiscard]] const Drawn& drawn_by(const EnergyMonitor& monitor) const {
+    return watched_[monitor.index()].drawn;
   }
 
  private:
   struct Watched {
     const EnergyMonitor* monitor = nullptr;
-    Power power;  ///< Its share of `total_power_`.
-    bool changed = false;
+    Drawn drawn;
   };
 
   /// At either end of the window, before every component and the totals are written.
@@ -48,6 +63,7 @@ class InstantTracer : public Tracer {
   /// Last of all, unless the run ended before the window began.
   virtual void write_end(Instant /*time*/) {}
 
+  void begin_instant(Instant now);
   void close_instant();
   void write_everything(Instant time);
   void close_window(Instant time);
@@ -59,8 +75,7 @@ class InstantTracer : public Tracer {
   std::vector<bool> running_;  ///< By phase.
 
   Instant instant_;  ///< The one whose changes are being collected.
-  Power total_power_;
-  Energy total_energy_;  ///< At `instant_`.
+  Drawn total_;
   bool window_opened_ = false;
   bool window_closed_ = false;
 };

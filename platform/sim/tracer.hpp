@@ -38,7 +38,7 @@ class Tracer {
  public:
   virtual ~Tracer() = default;
 
-  /// Called just before the change, so the monitor still shows what held until `now`.
+  /// Called before a monitor's first change in an instant, so it still shows what held until `now`.
   virtual void will_change(const EnergyMonitor& /*monitor*/, Instant /*now*/) {}
   virtual void request_completed(const RequestRecord& /*request*/) {}
   virtual void phase_changed(std::size_t /*phase*/, bool /*running*/, Instant /*now*/) {}

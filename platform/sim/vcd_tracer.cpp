@@ -69,29 +69,33 @@ void VcdTracer::declare_component(const EnergyMonitor& monitor) {
 
 void VcdTracer::request_completed(const RequestRecord& request) {
   advance_to(request.completed);
-  latency_ = request.latency();
+  latency_seconds_ = to_seconds(request.latency());
 }
 
 void VcdTracer::write_edge(Instant time) {
-  writer_.mark(time.value());
+  writer_.move_to(time.value());
+  writer_.mark();
 }
 
 void VcdTracer::write_component(const EnergyMonitor& monitor, Instant time) {
   const std::optional<ComponentSignals>& signals = components_[monitor.index()];
   if (!signals) return;
-  writer_.set(time.value(), signals->state, static_cast<int>(monitor.state()));
-  writer_.set(time.value(), signals->in_use, monitor.units_in_use());
-  writer_.set(time.value(), signals->queue_depth, static_cast<double>(monitor.queue_depth()));
-  writer_.set(time.value(), signals->power, monitor.power().value());
-  writer_.set(time.value(), signals->energy, monitor.usage(time).energy().value());
+  writer_.move_to(time.value());
+  writer_.set(signals->state, static_cast<std::uint32_t>(monitor.state()));
+  writer_.set(signals->in_use, monitor.units_in_use());
+  writer_.set(signals->queue_depth, static_cast<std::uint32_t>(monitor.queue_depth()));
+  const Drawn& drawn = drawn_by(monitor);
+  writer_.set_level(signals->power, drawn.power.value());
+  writer_.set_real(signals->energy, drawn.energy_at(time).value());
 }
 
 void VcdTracer::write_totals(Instant time) {
-  writer_.set(time.value(), total_power_signal_, total_power().value());
-  writer_.set(time.value(), total_energy_signal_, total_energy(time).value());
-  writer_.set(time.value(), latency_signal_, to_seconds(latency_));
+  writer_.move_to(time.value());
+  writer_.set_real(total_power_signal_, total().power.value());
+  writer_.set_real(total_energy_signal_, total().energy_at(time).value());
+  writer_.set_real(latency_signal_, latency_seconds_);
   for (std::size_t phase = 0; phase < phases_.size(); ++phase)
-    writer_.set(time.value(), phases_[phase], is_running(phase) ? 1 : 0);
+    writer_.set(phases_[phase], is_running(phase) ? 1 : 0);
 }
 
 }  // namespace nearside

@@ -31,13 +31,14 @@ class VcdTracer : public InstantTracer {
   void write_edge(Instant time) override;
   void write_component(const EnergyMonitor& monitor, Instant time) override;
   void write_totals(Instant time) override;
+  void write_end(Instant /*time*/) override { writer_.flush(); }
 
   VcdWriter writer_;
   /// By monitor. One without them still counts in the totals.
   std::vector<std::optional<ComponentSignals>> components_;
   std::vector<Signal> phases_;
   Signal total_power_signal_{}, total_energy_signal_{}, latency_signal_{};
-  Duration latency_;
+  double latency_seconds_ = 0;
 };
 
 }  // namespace nearside

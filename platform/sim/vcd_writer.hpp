@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "platform/core/output_file.hpp"
@@ -30,21 +32,55 @@ class VcdWriter {
   Signal declare(const std::string& name, Type type);
   void end_header();
 
-  /// Times never go back.
-  void set(std::uint64_t time, Signal signal, double value);
+  /// The values that follow are of this time. Times never go back.
+  void move_to(std::uint64_t time);
+  /// For a bit or an integer.
+  void set(Signal signal, std::uint32_t value) {
+    Variable& variable = variables_[static_cast<std::size_t>(signal)];
+    if (std::exchange(variable.value, value) != value) write_bits(variable, value);
+  }
+  void set_real(Signal signal, double value) {
+    Variable& variable = variables_[static_cast<std::size_t>(signal)];
+    if (std::exchange(variable.value, value) != value) write_number(variable, value);
+  }
+  /// The same, for one that keeps returning to a few values.
+  void set_level(Signal signal, double value) {
+    Variable& variable = variables_[static_cast<std::size_t>(signal)];
+    if (std::exchange(variable.value, value) != value) write_level(variable, value);
+  }
   /// Writes the time even if nothing changes then, to show where the trace ends.
-  void mark(std::uint64_t time);
+  void mark();
+  /// After the last value.
+  void flush();
 
  private:
   struct Variable {
-    std::string code;
-    Type type;
-    std::optional<double> value;
+    double value = std::numeric_limits<double>::quiet_NaN();  ///< So that any first one differs.
+    std::array<char, 6> code{};
+    std::uint8_t code_size = 0;
+    Type type = Type::bit;
   };
+
+  /// The start of a record, kept for the next time that its value comes.
+  struct KnownText {
+    double value = std::numeric_limits<double>::quiet_NaN();
+    std::array<char, 39> letters{};
+    std::uint8_t size = 0;
+  };
+
+  void write_level(const Variable& variable, double value);
+  void write_bits(const Variable& variable, std::uint32_t value);
+  void write_number(const Variable& variable, double value);
+  char* begin_record();
+  void end_record(char* out, const Variable& variable);
 
   OutputFile& file_;
   std::vector<Variable> variables_;
-  std::optional<std::uint64_t> time_;
+  std::uint64_t time_ = 0;
+  bool is_marked_ = false;
+  std::vector<char> records_;  ///< They are put together in place, and handed to the file in bulk.
+  std::size_t filled_ = 0;
+  std::array<KnownText, 256> levels_;  ///< By a hash of the value.
 };
 
 }  // namespace nearside

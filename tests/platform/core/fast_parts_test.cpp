@@ -1,0 +1,78 @@
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <deque>
+
+#include "platform/core/fifo.hpp"
+#include "platform/core/random.hpp"
+#include "platform/core/real_text.hpp"
+#include "platform/core/units.hpp"
+#include "tests/support/support.hpp"
+
+// Each of these stands in for something slower in the standard library, and is checked against it.
+namespace nearside::test {
+namespace {
+
+std::string real_as_text(double value) {
+  std::array<char, longest_real> text{};
+  return {text.data(), write_real(text.data(), value)};
+}
+
+}  // namespace
+
+TEST_CASE("a Fifo holds what a deque would") {
+  Random random(3);
+  Fifo<std::string> fifo;
+  std::deque<std::string> expected;
+  for (int step = 0; step < 20000; ++step) {
+    const std::uint64_t pushes = step / 2000 % 2 == 0 ? 60 : 35;
+    if (expected.empty() || random.below(100) < pushes) {
+      fifo.push_back(expected.emplace_back(std::to_string(step)));
+    } else {
+      const auto index =
+          static_cast<std::ptrdiff_t>(random.below(2) * random.below(expected.size()));
+      REQUIRE((index == 0 ? fifo.take_front() : fifo.take(fifo.begin() + index)) ==
+              expected[index]);
+      expected.erase(expected.begin() + index);
+    }
+    REQUIRE(fifo.size() == expected.size());
+  }
+}
+
+TEST_CASE("round numbers are written short") {
+  CHECK(real_as_text(0) == "0");
+  CHECK(real_as_text(1) == "1");
+  CHECK(real_as_text(10) == "1e1");
+  CHECK(real_as_text(21.52) == "2.152e1");
+  CHECK(real_as_text(0.1 + 0.2) == "3e-1");
+  CHECK(real_as_text(1.00000001e-12) == "1.00000001e-12");
+  CHECK(real_as_text(std::nextafter(1000.0, 0.0)) == "1e3");
+  CHECK(real_as_text(-2.5) == "-2.5");
+}
+
+TEST_CASE("strtod reads any written number back to 14 digits") {
+  Random random(5);
+  for (int exponent = -30; exponent <= 20; ++exponent) {
+    const double power = std::pow(10.0, exponent);
+    std::vector<double> values{power, std::nextafter(power, 0.0), power * (1 - 1e-15), -power};
+    for (int drawn = 0; drawn < 200; ++drawn) values.push_back(power * (1 + 9 * random.fraction()));
+    for (const double value : values) {
+      const std::string text = real_as_text(value);
+      char* end = nullptr;
+      REQUIRE(std::abs(std::strtod(text.c_str(), &end) / value - 1) < 1e-14);
+      REQUIRE(*end == '\0');
+    }
+  }
+}
+
+TEST_CASE("seconds are rounded to picoseconds as llround would") {
+  Random random(9);
+  for (int drawn = 0; drawn < 20000; ++drawn) {
+    const double seconds =
+        drawn % 2 == 0 ? drawn * 0.25e-12 : std::pow(10.0, 6 - 20 * random.fraction());
+    REQUIRE(from_seconds(seconds).value() ==
+            static_cast<std::uint64_t>(std::llround(seconds * 1e12)));
+  }
+}
+
+}  // namespace nearside::test
