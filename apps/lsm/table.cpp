@@ -74,7 +74,10 @@ TableHandle TableBuilder::finish(space::CachedFiles::Handle file) {
   table_.entries.shrink_to_fit();
   table_.file = std::move(file);
   table_.seeks_left = std::max(least_seeks, table_.size.value() / worth_a_seek.value());
-  return std::make_shared<Table>(std::exchange(table_, {}));
+  TableHandle table = std::make_shared<Table>(std::exchange(table_, {}));
+  // The next one will be about as long.
+  table_.entries.reserve(table->entries.size());
+  return table;
 }
 
 }  // namespace nearside::lsm

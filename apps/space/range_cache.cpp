@@ -35,9 +35,10 @@ bool RangeCache::use(FileNumber file, Span span) {
   for (const Span gap : gaps) {
     // Of more than it can hold, only the end would stay.
     std::uint64_t begin = gap.end - std::min(gap.size(), capacity_).value();
-    while (begin < gap.end) {
+    for (auto next = pieces_.end(); begin < gap.end; ++next) {
       const std::uint64_t end = std::min(gap.end, begin + largest_piece);
-      pieces_.emplace(Place(file, begin), Piece{end, by_age_.emplace(by_age_.end(), file, begin)});
+      next = pieces_.emplace_hint(next, Place(file, begin),
+                                  Piece{end, by_age_.emplace(by_age_.end(), file, begin)});
       held_ += Bytes(end - begin);
       begin = end;
     }
@@ -53,7 +54,11 @@ void RangeCache::drop(FileNumber file, Span span) {
 
 void RangeCache::resize(Bytes capacity) {
   capacity_ = capacity;
-  while (held_ > capacity_) evict(pieces_.find(by_age_.front()));
+  // Neighbours mostly age together, which spares a search.
+  for (auto piece = pieces_.end(); held_ > capacity_; piece = evict(piece)) {
+    if (piece == pieces_.end() || piece->first != by_age_.front())
+      piece = pieces_.find(by_age_.front());
+  }
 }
 
 void RangeCache::clear() {

@@ -12,6 +12,19 @@
 #include "platform/core/text.hpp"
 
 namespace nearside {
+namespace {
+
+std::vector<std::uint64_t> in_random_order(const std::vector<std::uint64_t>& numbers,
+                                           Random& random) {
+  const Permutation order(numbers.size(), random);
+  std::vector<std::uint64_t> shuffled(numbers.size());
+  for (std::uint64_t place = 0; place < shuffled.size(); ++place) shuffled[place] = order.at(place);
+  // In a loop of its own, the real computer overlaps the misses of its cache.
+  for (std::uint64_t& number : shuffled) number = numbers[number];
+  return shuffled;
+}
+
+}  // namespace
 
 ClientProgram::ClientProgram(const kv::ClusterSpec& spec, const Target& target,
                              const ClientKeys& keys, std::uint32_t threads)
@@ -83,12 +96,12 @@ void ClientProgram::prefill(const Holders& holders, std::uint64_t first, std::ui
     by_server[holders.server_of(number)].push_back(number);
   Random random(seed);
   for (std::uint32_t server = 0; server < cluster_.servers(); ++server) {
-    const std::vector<std::uint64_t> numbers = std::move(by_server[server]);
+    std::vector<std::uint64_t> numbers = std::move(by_server[server]);
     const std::uint64_t share = numbers.size();
     if (share == 0) continue;
-    const Permutation shuffled(share, random);
+    if (order == FillOrder::random) numbers = in_random_order(numbers, random);
     const auto nth = [&](std::uint64_t arrival) {
-      kv::Item item = record(numbers[order == FillOrder::random ? shuffled.at(arrival) : arrival]);
+      kv::Item item = record(numbers[arrival]);
       if (item.key.size() > limits.key_size || item.value.size > limits.value_size) {
         throw InputError(where, fmt::format("a server holds keys of up to {} bytes and values of "
                                             "up to {}, but these have {} and {}",
