@@ -80,6 +80,7 @@ nearside_library(nearside_workloads
   datasets/kronecker.cpp
   datasets/matrix_generator.cpp
   datasets/matrix_market.cpp
+  datasets/name_numbers.cpp
   datasets/netlist.cpp
   datasets/pgm.cpp
   datasets/point_generator.cpp

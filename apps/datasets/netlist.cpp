@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
+#include "apps/datasets/name_numbers.hpp"
 #include "platform/core/random.hpp"
 #include "platform/core/text.hpp"
 
@@ -29,6 +29,7 @@ class NetlistReader {
       fail({}, fmt::format("the file is truncated: it ends after {} of its {} elements", listed,
                            elements_));
     }
+    netlist_.names = std::move(numbers_).names();
     netlist_.wires = Adjacency(static_cast<Vertex>(elements_), wires_, Adjacency::Repeats::keep);
     return std::move(netlist_);
   }
@@ -78,16 +79,15 @@ class NetlistReader {
   }
 
   Vertex number_of(std::string_view name) {
-    const auto [entry, is_new] = numbers_.emplace(name, static_cast<Vertex>(numbers_.size()));
-    if (!is_new) return entry->second;
-    if (numbers_.size() > elements_) {
+    const Vertex number = numbers_.number_of(name);
+    if (number < is_listed_.size()) return number;
+    if (numbers_.count() > elements_) {
       fail(name, fmt::format(
                      "with {} there are more names than the {} elements that the first line gives",
                      in_quotes(name), elements_));
     }
-    netlist_.names.emplace_back(name);
     is_listed_.push_back(false);
-    return entry->second;
+    return number;
   }
 
   [[noreturn]] void fail(std::string_view field, const std::string& cause) const {
@@ -97,7 +97,7 @@ class NetlistReader {
   TextReader& reader_;
   std::vector<std::string_view> fields_;
   std::uint64_t elements_ = 0;
-  std::unordered_map<std::string, Vertex> numbers_;
+  NameNumbers numbers_;
   std::vector<bool> is_listed_;
   std::vector<Edge> wires_;
   Netlist netlist_;

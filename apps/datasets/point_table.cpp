@@ -6,8 +6,9 @@
 #include <array>
 #include <cmath>
 #include <optional>
-#include <unordered_map>
+#include <utility>
 
+#include "apps/datasets/name_numbers.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
@@ -71,18 +72,16 @@ class PointReader {
 
   Points read() {
     Points points{static_cast<std::uint32_t>(coordinates_.size()), {}, {}, {}, {}};
-    std::unordered_map<std::string, std::uint32_t> known;
+    NameNumbers classes;
     while (table_.next()) {
       table_.check_not_ragged();
       for (const std::size_t column : coordinates_)
         points.coordinates.push_back(reader_.real(table_.cells()[column]));
       if (!label_) continue;
-      if (known.empty()) doubt_label(*label_);
-      const auto [entry, is_new] =
-          known.emplace(table_.text(*label_), static_cast<std::uint32_t>(known.size()));
-      if (is_new) points.classes.push_back(entry->first);
-      points.class_of.push_back(entry->second);
+      if (classes.count() == 0) doubt_label(*label_);
+      points.class_of.push_back(classes.number_of(table_.text(*label_)));
     }
+    points.classes = std::move(classes).names();
     if (points.count() == 0) throw InputError(whole_file(), "the file has only a header");
     if (!table_.headings(0).empty()) {
       for (const std::size_t column : coordinates_)

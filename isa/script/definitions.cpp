@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "platform/core/text.hpp"
@@ -80,12 +80,10 @@ Quantity Definitions::replacement(const std::string& key, const Setting& setting
 }
 
 std::vector<InputError> Definitions::unknown_parameters() const {
+  const std::set<std::string> known(parameter_keys_.begin(), parameter_keys_.end());
   std::vector<InputError> errors;
   for (const auto& [key, setting] : config_.settings()) {
-    if (!starts_with(key, parameter_prefix) ||
-        std::find(parameter_keys_.begin(), parameter_keys_.end(), key) != parameter_keys_.end()) {
-      continue;
-    }
+    if (!starts_with(key, parameter_prefix) || known.count(key) != 0) continue;
     errors.emplace_back(
         setting.key_location,
         fmt::format(

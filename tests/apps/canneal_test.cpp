@@ -2,8 +2,10 @@
 #include <map>
 #include <set>
 
+#include "apps/datasets/name_numbers.hpp"
 #include "apps/datasets/netlist.hpp"
 #include "apps/workloads/page_cache.hpp"
+#include "platform/core/random.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -19,6 +21,22 @@ std::uint64_t programs(const Json& result) {
 }
 
 }  // namespace
+
+TEST_CASE("names: each keeps the number of its first mention, as in a map") {
+  Random random(1);
+  NameNumbers numbers;
+  std::map<std::string, std::size_t> expected;
+  std::size_t wrong = 0;
+  // So many that some share a hash.
+  for (int mention = 0; mention < 400000; ++mention) {
+    const std::string name = std::to_string(random.below(500000));
+    if (numbers.number_of(name) != expected.emplace(name, expected.size()).first->second) ++wrong;
+  }
+  const std::vector<std::string> names = std::move(numbers).names();
+  REQUIRE(names.size() == expected.size());
+  for (const auto& [name, number] : expected) wrong += names[number] == name ? 0 : 1;
+  CHECK(wrong == 0);
+}
 
 TEST_CASE("canneal: the costs are the wire lengths of the first and the last layout") {
   // A chain of 30 that is listed out of order, with a loop and a double wire.

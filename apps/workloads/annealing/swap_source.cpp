@@ -23,7 +23,10 @@ class RealSwaps final : public SwapSource {
       : netlist_(netlist),
         starts_(with_blanks(netlist)),
         pages_(starts_, record_format, page_words),
-        annealer_(netlist, seed) {}
+        annealer_(netlist, seed) {
+    for (Vertex element = 0; element < netlist.elements(); ++element)
+      first_pages_.push_back(static_cast<std::uint32_t>(pages_.pages_of(element).begin));
+  }
 
   [[nodiscard]] std::uint64_t pages() const override { return pages_.size(); }
 
@@ -35,7 +38,7 @@ class RealSwaps final : public SwapSource {
       for (std::uint64_t page = record.begin; page < record.end; ++page) trial.read.push_back(page);
       if (swap.accepted) trial.changed.push_back(record.begin);
       for (std::uint64_t wire = starts_[element]; wire < starts_[element + 1]; ++wire) {
-        trial.read.push_back(pages_.pages_of(netlist_.wires.neighbour[wire]).begin);
+        trial.read.push_back(first_pages_[netlist_.wires.neighbour[wire]]);
       }
       trial.wires += wires_of(netlist_, element);
     }
@@ -53,6 +56,7 @@ class RealSwaps final : public SwapSource {
   const Netlist& netlist_;
   std::vector<std::uint64_t> starts_;  ///< Of each record's wires.
   RowPages pages_;
+  std::vector<std::uint32_t> first_pages_;  ///< By element, which spares a search for every wire.
   Annealer annealer_;
 };
 
