@@ -122,13 +122,21 @@ void Node::Computation::part_done() {
 }
 
 void Node::access(const BlockRequest& request, Lease* lease, Callback done, Duration waited) {
-  StorageRequest& job = requests_.start(
-      {this,
-       {path_, request.access, request.address, request.size, simulation_.now() - waited, {}},
-       {id_, request.access, request.forced, lease, request.queue, request.finds_data,
-        request.only_drive},
-       request.size,
-       done});
+  StorageRequest& job = requests_.take();
+  job.node = this;
+  job.record.node = path_;
+  job.record.access = request.access;
+  job.record.address = request.address;
+  job.record.size = job.left = request.size;
+  job.record.issued = simulation_.now() - waited;
+  job.fields.requester = id_;
+  job.fields.access = request.access;
+  job.fields.forced = request.forced;
+  job.fields.lease = lease;
+  job.fields.queue = request.queue;
+  job.fields.finds_data = request.finds_data;
+  job.fields.only_drive = request.only_drive;
+  job.done = done;
   time_split_.begin(Occupation::storage, simulation_.now());
   job.send_part();
 }

@@ -20,7 +20,8 @@ struct Block {
   std::uint32_t valid = 0;  ///< Units.
   std::uint32_t erases = 0;
   std::uint64_t filled = 0;  ///< How many blocks had been filled before it last was.
-  /// What was written to each slot so far. Empty in a full block that is as the run found it.
+  /// What is valid in each slot that has been written. Empty in a full block that is as the run
+  /// found it.
   std::vector<Unit> units;
 };
 

@@ -1,12 +1,6 @@
 #include "models/ftl/region_map.hpp"
 
 namespace nearside {
-namespace {
-
-/// In place of a slot, for a trimmed unit; and in place of a unit, for the rest of a short page.
-constexpr std::uint32_t nothing = SparseTable::unset - 1;
-
-}  // namespace
 
 RegionMap::RegionMap(const FtlLayout& layout, const FtlSpec& spec, const InitialState& initial,
                      std::uint32_t region)
@@ -16,20 +10,16 @@ RegionMap::RegionMap(const FtlLayout& layout, const FtlSpec& spec, const Initial
       slots_(layout.units_in(layout.table_rows + layout.rows)),
       blocks_(layout, spec, initial) {}
 
-std::optional<Slot> RegionMap::slot_of(Unit unit) const {
-  const Slot slot = slots_[unit];
-  if (slot == SparseTable::unset) {
-    return trimmed_.contains(unit) ? std::nullopt : initial_.slot_of(region_, unit);
-  }
-  return slot == nothing ? std::nullopt : std::optional(slot);
+Slot RegionMap::initial_slot_of(Unit unit) const {
+  return trimmed_.contains(unit) ? nothing : initial_.slot_of(region_, unit).value_or(nothing);
 }
 
-std::optional<Unit> RegionMap::unit_in(Slot slot) const {
+Unit RegionMap::valid_unit_in(Slot slot) const {
   const Block* block = blocks_.find(slot / layout_.slots_per_block());
-  const Unit unit = block == nullptr || block->units.empty()
-                        ? initial_.unit_in(region_, slot).value_or(nothing)
-                        : block->units[slot % layout_.slots_per_block()];
-  return unit != nothing && slot_of(unit) == slot ? std::optional(unit) : std::nullopt;
+  if (block != nullptr && !block->units.empty())
+    return block->units[slot % layout_.slots_per_block()];
+  const Unit unit = initial_.unit_in(region_, slot).value_or(nothing);
+  return unit != nothing && slot_of(unit) == slot ? unit : nothing;
 }
 
 RegionPage RegionMap::write(Writer writer, const std::vector<Unit>& units) {
@@ -80,7 +70,10 @@ std::uint32_t RegionMap::pages_left_in_row() const {
 
 void RegionMap::invalidate(Unit unit) {
   const std::optional<Slot> slot = slot_of(unit);
-  if (slot) --blocks_.change(*slot / layout_.slots_per_block()).valid;
+  if (!slot) return;
+  Block& block = blocks_.change(*slot / layout_.slots_per_block());
+  --block.valid;
+  if (!block.units.empty()) block.units[*slot % layout_.slots_per_block()] = nothing;
 }
 
 }  // namespace nearside

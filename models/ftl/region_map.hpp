@@ -19,9 +19,14 @@ class RegionMap {
             std::uint32_t region);
 
   /// Nothing for a unit that was never written, or was trimmed.
-  [[nodiscard]] std::optional<Slot> slot_of(Unit unit) const;
+  [[nodiscard]] std::optional<Slot> slot_of(Unit unit) const {
+    const Slot slot = slots_[unit];
+    return unless_nothing(slot == SparseTable::unset ? initial_slot_of(unit) : slot);
+  }
   /// Nothing for garbage. The slot must be in a full block.
-  [[nodiscard]] std::optional<Unit> unit_in(Slot slot) const;
+  [[nodiscard]] std::optional<Unit> unit_in(Slot slot) const {
+    return unless_nothing(valid_unit_in(slot));
+  }
 
   /// The last erased block is kept for garbage collection.
   [[nodiscard]] bool host_may_write() const { return host_block_ || blocks_.erased_blocks() > 1; }
@@ -39,6 +44,14 @@ class RegionMap {
   [[nodiscard]] const BlockTable& blocks() const { return blocks_; }
 
  private:
+  /// In place of a slot, for a trimmed unit; and in place of a unit, for garbage.
+  static constexpr std::uint32_t nothing = SparseTable::unset - 1;
+
+  static std::optional<std::uint32_t> unless_nothing(std::uint32_t number) {
+    return number == nothing ? std::nullopt : std::optional(number);
+  }
+  [[nodiscard]] Slot initial_slot_of(Unit unit) const;
+  [[nodiscard]] Unit valid_unit_in(Slot slot) const;
   void invalidate(Unit unit);
   [[nodiscard]] std::uint32_t pages_left_in(std::optional<BlockIndex> open) const;
 

@@ -71,10 +71,8 @@ void Agenda::dispatch() {
     if (runs_ahead_) due_.cancel();
     // A thread that is yet to run in this instant may ask for something sooner than what is next.
     const bool is_alone = runs_ahead_ && !sc_core::sc_pending_activity_at_current_time(kernel_);
-    const Instant kernel_time = now();
-    for (Instant instant = kernel_time; instant != Timetable::never;
+    for (Instant instant = kernel_time(); instant != Timetable::never;
          instant = timed_.first_time()) {
-      lead_ = instant - kernel_time;
       run_instant(instant);
       if (!is_alone || !for_kernel_.empty()) break;
     }
@@ -86,14 +84,15 @@ void Agenda::dispatch() {
 }
 
 inline void Agenda::run_instant(Instant instant) {
+  instant_ = instant;
   while (timed_.first_time() == instant) timed_.take_first()();
   while (!ready_.empty()) ready_.take_front()();
   if (++instants_ % instants_per_heartbeat == 0 && heartbeat_) heartbeat_();
 }
 
 void Agenda::hand_back_to_kernel() {
-  if (lead_ > Duration()) {
-    due_.notify(to_kernel_time(std::exchange(lead_, {})));
+  if (instant_ > kernel_time()) {
+    due_.notify(to_kernel_time(instant_ - kernel_time()));
     return;
   }
   while (!for_kernel_.empty()) for_kernel_.take_front()();

@@ -17,7 +17,7 @@ class Agenda : public sc_core::sc_module {
  public:
   explicit Agenda(const sc_core::sc_module_name& name);
 
-  [[nodiscard]] Instant now() const { return from_kernel_time(kernel_->time_stamp()) + lead_; }
+  [[nodiscard]] Instant now() const { return dispatching_ ? instant_ : kernel_time(); }
 
   /// In this instant. It costs no kernel event.
   void post(Callback callback) {
@@ -57,6 +57,7 @@ class Agenda : public sc_core::sc_module {
   void set_heartbeat(std::function<void()> heartbeat) { heartbeat_ = std::move(heartbeat); }
 
  private:
+  [[nodiscard]] Instant kernel_time() const { return from_kernel_time(kernel_->time_stamp()); }
   void schedule(Duration delay, Callback callback, bool is_timeout);
   [[gnu::noinline]] void posted_from_outside();
   [[gnu::noinline]] void scheduled_from_outside(Duration delay);
@@ -65,14 +66,14 @@ class Agenda : public sc_core::sc_module {
   void hand_back_to_kernel();
 
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
-  Duration lead_;  ///< Over the kernel. Zero whenever anything else runs.
+  bool dispatching_ = false;
+  Instant instant_;  ///< While it dispatches. It may be ahead of the kernel.
   Fifo<Callback> ready_{512};
   Timetable timed_;
   Fifo<Callback> for_kernel_;
   std::vector<Callback> last_calls_;
   std::uint64_t instants_ = 0;
   bool runs_ahead_ = false;
-  bool dispatching_ = false;
   bool winding_down_ = false;
   sc_core::sc_event posted_;
   sc_core::sc_event due_;

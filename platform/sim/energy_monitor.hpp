@@ -135,7 +135,7 @@ class EnergyMonitor {
 
 // These run dozens of times for each request, and are much shorter with constant arguments.
 
-inline Instant EnergyMonitor::begin_change() {
+[[gnu::always_inline]] inline Instant EnergyMonitor::begin_change() {
   const Instant now = agenda_.now();
   if (!tracers_.empty() && now != told_at_) tell_tracers(now);
   return now;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -18,8 +17,8 @@ class Pool {
   /// An object as it was given back or, if there is none, a new one made from the arguments.
   template <class... Arguments>
   Object& take(Arguments&&... arguments) {
-    if (free_count_ == 0) return make(std::forward<Arguments>(arguments)...);
-    return *free_[--free_count_];
+    if (top_ == free_.data()) return make(std::forward<Arguments>(arguments)...);
+    return **--top_;
   }
 
   /// An object with these fields. Assigning them to one from `take` is much slower with GCC, which
@@ -29,7 +28,7 @@ class Pool {
     return *new (&take()) Object(fields);
   }
 
-  void give_back(Object& object) { free_[free_count_++] = &object; }
+  void give_back(Object& object) { *top_++ = &object; }
 
   /// Ends a job. `done` is a copy, because what it calls may take the same object again.
   void finish(Object& job, Callback done) {
@@ -41,12 +40,13 @@ class Pool {
   template <class... Arguments>
   [[gnu::noinline]] Object& make(Arguments&&... arguments) {
     free_.emplace_back();
+    top_ = free_.data();
     return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
   }
 
+  Object** top_ = nullptr;  ///< The end of those in `free_`, which has room for all.
+  std::vector<Object*> free_;
   std::vector<std::unique_ptr<Object>> all_;
-  std::vector<Object*> free_;  ///< With room for all.
-  std::size_t free_count_ = 0;
 };
 
 }  // namespace nearside

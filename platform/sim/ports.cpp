@@ -14,11 +14,11 @@ InitiatorPort::InitiatorPort(Simulation& simulation, const char* name)
   socket.bind(*this);
 }
 
-void InitiatorPort::send(Payload& payload, Callback done) {
+[[gnu::flatten]] void InitiatorPort::send(Payload& payload, Callback done) {
   begin_exchange(payload, done, false);
 }
 
-void InitiatorPort::send_and_release(Payload& payload, Callback done) {
+[[gnu::flatten]] void InitiatorPort::send_and_release(Payload& payload, Callback done) {
   begin_exchange(payload, done, true);
 }
 
@@ -34,9 +34,23 @@ inline void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool 
 }
 
 inline void InitiatorPort::begin_request(Payload& payload) {
+  if (known_target_ == nullptr) {
+    request_through_socket(payload);
+  } else {
+    request_from(*known_target_, payload);
+  }
+}
+
+void InitiatorPort::request_through_socket(Payload& payload) {
+  known_target_ = dynamic_cast<TargetPort*>(socket[0]);
+  request_from(*socket[0], payload);
+}
+
+template <class Target>
+void InitiatorPort::request_from(Target& target, Payload& payload) {
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
   sc_core::sc_time delay;
-  const tlm::tlm_sync_enum reply = socket->nb_transport_fw(payload, phase, delay);
+  const tlm::tlm_sync_enum reply = target.nb_transport_fw(payload, phase, delay);
   if (reply == tlm::TLM_ACCEPTED) {
     may_request_ = false;
     open_request_ = &payload;
@@ -47,7 +61,7 @@ inline void InitiatorPort::begin_request(Payload& payload) {
   const Duration until_response = from_kernel_time(delay);
   if (reply == tlm::TLM_UPDATED) {
     phase = tlm::END_RESP;
-    socket->nb_transport_fw(payload, phase, delay);
+    target.nb_transport_fw(payload, phase, delay);
   }
   end_exchange(payload, until_response);
 }
@@ -102,7 +116,7 @@ void Request::arrive() {
   port_->handler_(*this);
 }
 
-void Request::complete() {
+[[gnu::flatten]] void Request::complete() {
   if (payload_->get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
     payload_->set_response_status(tlm::TLM_OK_RESPONSE);
   }
@@ -160,9 +174,23 @@ inline void TargetPort::respond(Request& request) {
 }
 
 inline void TargetPort::begin_response(Payload& payload) {
+  if (known_initiator_ == nullptr) {
+    respond_through_socket(payload);
+  } else {
+    respond_to(*known_initiator_, payload);
+  }
+}
+
+void TargetPort::respond_through_socket(Payload& payload) {
+  known_initiator_ = dynamic_cast<InitiatorPort*>(socket.operator->());
+  respond_to(*socket.operator->(), payload);
+}
+
+template <class Initiator>
+void TargetPort::respond_to(Initiator& initiator, Payload& payload) {
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_core::sc_time delay;
-  if (socket->nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED) {
+  if (initiator.nb_transport_bw(payload, phase, delay) == tlm::TLM_ACCEPTED) {
     may_respond_ = false;
   } else {
     response_ended(payload, delay);

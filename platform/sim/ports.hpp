@@ -9,9 +9,13 @@
 // The one piece that speaks the phases of the TLM-2.0 base protocol, so that models need not.
 // Models hear of requests and responses through the agenda, once any annotated delay has passed,
 // and so never call one transport path from inside the other.
+// A port that finds one of these at the other end makes the same calls by that type from then on,
+// which lets the compiler see through them.
 namespace nearside {
 
-class InitiatorPort : private tlm::tlm_bw_transport_if<> {
+class TargetPort;
+
+class InitiatorPort final : public tlm::tlm_bw_transport_if<> {
  public:
   InitiatorPort(Simulation& simulation, const char* name);
 
@@ -24,6 +28,8 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   void send_and_release(Payload& payload, Callback done);
 
  private:
+  friend class TargetPort;
+
   struct Exchange {
     Callback done;
     bool owns_payload = false;
@@ -37,6 +43,9 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
 
   void begin_exchange(Payload& payload, Callback done, bool owns_payload);
   void begin_request(Payload& payload);
+  template <class Target>
+  void request_from(Target& target, Payload& payload);
+  [[gnu::noinline]] void request_through_socket(Payload& payload);
   void request_ended(const sc_core::sc_time& delay);
   void send_backlog();
   void end_exchange(Payload& payload, Duration delay);
@@ -48,6 +57,7 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
   Agenda& agenda_;
+  TargetPort* known_target_ = nullptr;
   Account& transactions_;
   Pool<Exchange> exchanges_;
   // The base protocol allows one request at a time to be between BEGIN_REQ and END_REQ.
@@ -56,8 +66,6 @@ class InitiatorPort : private tlm::tlm_bw_transport_if<> {
   Fifo<Payload*> backlog_;
   std::string failure_;
 };
-
-class TargetPort;
 
 /// A request that a model is working on. The model calls `complete` or `refuse` exactly once.
 class Request {
@@ -79,7 +87,7 @@ class Request {
 };
 
 /// Accepts any number of requests at once. Blocking transport waits on the same timing path.
-class TargetPort : private tlm::tlm_fw_transport_if<> {
+class TargetPort final : public tlm::tlm_fw_transport_if<> {
  public:
   using Handler = std::function<void(Request&)>;
 
@@ -88,11 +96,15 @@ class TargetPort : private tlm::tlm_fw_transport_if<> {
   tlm::tlm_target_socket<> socket;
 
  private:
+  friend class InitiatorPort;
   friend class Request;
 
   Request& accept(Payload& payload, const sc_core::sc_time& delay);
   void respond(Request& request);
   void begin_response(Payload& payload);
+  template <class Initiator>
+  void respond_to(Initiator& initiator, Payload& payload);
+  [[gnu::noinline]] void respond_through_socket(Payload& payload);
   void response_ended(Payload& payload, const sc_core::sc_time& delay);
   void send_backlog();
 
@@ -103,6 +115,7 @@ class TargetPort : private tlm::tlm_fw_transport_if<> {
   unsigned transport_dbg(Payload& /*payload*/) override { return 0; }
 
   Agenda& agenda_;
+  InitiatorPort* known_initiator_ = nullptr;
   Handler handler_;
   Pool<Request> requests_;
   // The base protocol allows one response at a time to be between BEGIN_RESP and END_RESP.

@@ -33,7 +33,7 @@ class PowerMeter {
 
   static Level level_of(Power power) { return static_cast<Level>(power.value() * steps_in_a_watt); }
 
-  void change(Equipment equipment, Level by, Instant now) {
+  [[gnu::always_inline]] void change(Equipment equipment, Level by, Instant now) {
     if (now > quiet_until_) catch_up(now);
     Gauge& part = parts_[static_cast<std::size_t>(equipment)];
     part.moment += static_cast<Integral>(by) * now.value();
