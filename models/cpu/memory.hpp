@@ -3,6 +3,7 @@
 #include <string>
 
 #include "models/cpu/memory_spec.hpp"
+#include "platform/core/transfer_timer.hpp"
 #include "platform/sim/ports.hpp"
 #include "platform/sim/resource.hpp"
 
@@ -20,7 +21,7 @@ class Memory : public sc_core::sc_module {
  private:
   void access(Request& request);
 
-  Bandwidth bandwidth_;
+  TransferTimer timer_;
   Resource array_;
 };
 

@@ -15,7 +15,7 @@ HostLink::HostLink(const sc_core::sc_module_name& name, Simulation& simulation,
       dma_to_memory(simulation, "dma_to_memory"),
       agenda_(simulation.agenda()),
       label_(label),
-      bandwidth_(spec.bandwidth),
+      timer_(spec.bandwidth),
       latency_(latency),
       upstream_(simulation,
                 link_component(leaf_name(*this, "upstream"), label + " to the host", spec)),
@@ -46,7 +46,7 @@ void HostLink::Dma::start() {
 void HostLink::Dma::cross() {
   const Bytes size = size_of(request->payload());
   Resource& direction = request->payload().is_write() ? link->upstream_ : link->downstream_;
-  direction.use(size / link->bandwidth_, size, then<&Dma::travel>(this));
+  direction.use(link->timer_.time_for(size), size, then<&Dma::travel>(this));
 }
 
 void HostLink::Dma::travel() {

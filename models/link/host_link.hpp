@@ -3,6 +3,7 @@
 #include <string>
 
 #include "models/link/link_spec.hpp"
+#include "platform/core/transfer_timer.hpp"
 #include "platform/sim/ports.hpp"
 #include "platform/sim/resource.hpp"
 
@@ -44,7 +45,7 @@ class HostLink : public sc_core::sc_module {
 
   Agenda& agenda_;
   std::string label_;
-  Bandwidth bandwidth_;
+  TransferTimer timer_;
   Duration latency_;
   Resource upstream_;
   Resource downstream_;

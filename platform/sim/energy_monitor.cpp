@@ -34,8 +34,8 @@ void EnergyMonitor::throw_unbalanced() const {
 void EnergyMonitor::set_idle_power(Power power) {
   const Instant now = begin_change();
   Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
-  idle.surplus += Energy((idle.power - power).value() * static_cast<double>(idle.total(now)) /
-                         picoseconds_per_second);
+  idle_surplus_ += Energy((idle.power - power).value() * static_cast<double>(idle.total(now)) /
+                          picoseconds_per_second);
   idle.power = power;
   const PowerMeter::Level before = std::exchange(idle.level, PowerMeter::level_of(power));
   meter_.change(equipment_, (idle.level - before) * idle.units, now);
@@ -59,8 +59,8 @@ Usage EnergyMonitor::usage(Instant until) const {
     return static_cast<double>(unit_picoseconds) / component_.units / picoseconds_per_second;
   };
   const auto energy = [until](const Tally& tally) {
-    return tally.surplus + Energy(tally.power.value() * static_cast<double>(tally.total(until)) /
-                                  picoseconds_per_second);
+    return Energy(tally.power.value() * static_cast<double>(tally.total(until)) /
+                  picoseconds_per_second);
   };
   const Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
   const Tally& held = tallies_[static_cast<std::size_t>(UnitState::held)];
@@ -72,7 +72,7 @@ Usage EnergyMonitor::usage(Instant until) const {
     active_energy += energy(tallies_[state]);
   }
   return {mean_seconds(busy), mean_seconds(held.total(until)), mean_seconds(idle.total(until)),
-          active_energy, energy(idle) + energy(held)};
+          active_energy, idle_surplus_ + energy(idle) + energy(held)};
 }
 
 }  // namespace nearside

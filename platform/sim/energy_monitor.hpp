@@ -101,12 +101,11 @@ class EnergyMonitor {
   struct Tally {
     explicit Tally(Power of_a_unit) : power(of_a_unit), level(PowerMeter::level_of(of_a_unit)) {}
 
-    Power power;
-    PowerMeter::Level level;  ///< The same.
-    std::uint32_t units = 0;
     /// The sum of each change of `units` times its time. It may wrap, which leaves `total` right.
     __uint128_t moment = 0;
-    Energy surplus;  ///< What was drawn beyond `power`, before that was changed.
+    std::uint32_t units = 0;
+    Power power;
+    PowerMeter::Level level;  ///< The same.
 
     /// In picoseconds, summed over the units.
     [[nodiscard]] __uint128_t total(Instant until) const {
@@ -129,6 +128,7 @@ class EnergyMonitor {
   Duration time_with_queue_;
   Bytes bytes_;
   Instant told_at_ = Timetable::never;
+  Energy idle_surplus_;  ///< What was drawn beyond the idle power, before that was changed.
   std::size_t index_;
   Component component_;
 };
