@@ -68,8 +68,8 @@ std::string unescaped(std::string_view text, const Location& where) {
 
 /// A part of the line that began at `first`. Of a part that starts further down, all that line.
 Location part_of_line(Location first, std::size_t begin, std::size_t length) {
-  begin += after_blanks(first.line_text, 0);
-  if (length > 0 && begin + length <= first.line_text.size()) {
+  begin += after_blanks(first.line_text(), 0);
+  if (length > 0 && begin + length <= first.line_text().size()) {
     first.column = begin + 1;
     first.length = length;
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "models/system/runtime.hpp"
@@ -47,16 +48,29 @@ Json typed_value(const BoundValue& value) {
   return value.type == ValueType::number ? number_in(text) : Json(text);
 }
 
-void add_values(Json& result, const std::vector<BoundValue>& values) {
-  for (const BoundValue& value : values) {
-    Json* slot = &result["config"];
-    for (std::size_t begin = 0, dot = 0; dot != std::string::npos; begin = dot + 1) {
-      dot = value.key.find('.', begin);
-      slot = &(*slot)[value.key.substr(begin, dot - begin)];
+void add_values(Json& result, const Job& job, const PlannedRun& run) {
+  // An object would search all its members for each that is added.
+  std::unordered_map<std::string, std::size_t> places;
+  const auto member = [&places](Json& object, std::string path, const std::string& name) -> Json& {
+    if (object.is_null()) object = Json::object();
+    auto& members = object.get_ref<Json::object_t&>();
+    const auto [place, is_new] = places.try_emplace(std::move(path), members.size());
+    if (is_new) members.emplace_back(name, nullptr);
+    return std::next(members.begin(), static_cast<std::ptrdiff_t>(place->second))->second;
+  };
+  for (const std::vector<BoundValue>* values : {&job.values, &run.values}) {
+    for (const BoundValue& value : *values) {
+      const std::string& key = value.key;
+      Json* slot = &result["config"];
+      for (std::size_t begin = 0, dot = 0; dot != std::string::npos; begin = dot + 1) {
+        dot = key.find('.', begin);
+        slot = &member(*slot, "config." + key.substr(0, dot), key.substr(begin, dot - begin));
+      }
+      *slot = typed_value(value);
+      member(result["sources"], "sources." + key, key) = to_text(value.setting.source);
+      if (!value.setting.note.empty())
+        member(result["notes"], "notes." + key, key) = value.setting.note;
     }
-    *slot = typed_value(value);
-    result["sources"][value.key] = to_text(value.setting.source);
-    if (!value.setting.note.empty()) result["notes"][value.key] = value.setting.note;
   }
 }
 
@@ -230,8 +244,7 @@ Json describe_run(const Job& job, const PlannedRun& run, const Options& options)
 
   result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
   result["placement"] = to_text(run.placement);
-  add_values(result, job.values);
-  add_values(result, run.values);
+  add_values(result, job, run);
   return result;
 }
 

@@ -30,7 +30,7 @@ class Parser {
     Location line = Location::named(text.name);
     for (const std::string& line_text : text.lines) {
       ++line.line;
-      line.line_text = line_text;
+      line.quote(line_text);
       Tokens tokens(line_text, line);
       if (!tokens.at_end()) parse_line_or_report(tokens);
       if (errors_.size() >= most_errors) throw InputError(errors_);

@@ -100,7 +100,7 @@ void Tokens::expect_end() const {
 
 Location Tokens::span(const Token& first) const {
   Location where = line_;
-  if (!where.line_text.empty() && where.column == 0) {
+  if (!where.line_text().empty() && where.column == 0) {
     const Token& last =
         next_ > 0 && tokens_[next_ - 1].offset > first.offset ? tokens_[next_ - 1] : first;
     where.column = first.offset + 1;

@@ -39,7 +39,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string excerpt(const Location& where) {
-  const std::string_view line = where.line_text;
+  const std::string_view line = where.line_text();
   const std::size_t caret = std::min(std::max<std::size_t>(where.column, 1) - 1, line.size());
   const std::size_t first =
       caret < widest_excerpt ? 0 : character_start(line, caret - (widest_excerpt / 2));
@@ -77,11 +77,11 @@ std::string diagnostic(const Location& where, std::string_view severity, std::st
   std::string text = where.source.empty() ? "nearside" : printable(where.source);
   if (where.line != 0) text += fmt::format(":{}", where.line);
   if (where.column != 0) {
-    const std::string_view before = std::string_view(where.line_text).substr(0, where.column - 1);
+    const std::string_view before = std::string_view(where.line_text()).substr(0, where.column - 1);
     text += fmt::format(":{}", where.column - (before.size() - count_characters(before)));
   }
   text += fmt::format(": {}: {}", severity, message);
-  if (!where.line_text.empty()) text += excerpt(where);
+  if (!where.line_text().empty()) text += excerpt(where);
   return text;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,9 +15,14 @@ struct Location {
   std::size_t line = 0;
   std::size_t column = 0;  ///< In bytes.
   std::size_t length = 1;  ///< Bytes to underline.
-  std::string line_text;
+  /// Shared, because a long line may hold thousands of values that each keep their place.
+  std::shared_ptr<const std::string> quoted_line;
 
   static Location named(std::string source);
+  [[nodiscard]] std::string_view line_text() const {
+    return quoted_line ? *quoted_line : std::string_view();
+  }
+  void quote(std::string_view text) { quoted_line = std::make_shared<const std::string>(text); }
 };
 
 /// Formats a message as a compiler would: place, severity, cause, then the line, underlined.

@@ -79,7 +79,8 @@ char* write_real(char* out, double value) {
     *out = '0';
     return out + 1;
   }
-  if (!(value >= 1e-20 && value < 1e13)) return fmt::format_to(out, "{:.15g}", value);
+  const bool is_in_table = value >= 1e-20 && value < 1e13;
+  if (!is_in_table) return fmt::format_to(out, "{:.15g}", value);
   const Decade* decade = decade_of(value);
   auto digits =
       static_cast<std::uint64_t>(static_cast<std::int64_t>(2 * value * decade->scale) + 1) / 2;

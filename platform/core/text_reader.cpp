@@ -75,7 +75,9 @@ std::vector<std::string> TextReader::look_ahead(std::size_t count) {
 bool TextReader::read_line(Line& line) {
   std::string& text = line.text;
   const auto refuse = [this](const std::string& shown, const char* cause) {
-    return InputError({name_, lines_read_, 0, 1, shown}, cause);
+    Location where{name_, lines_read_, 0, 1, {}};
+    where.quote(shown);
+    return InputError(where, cause);
   };
   bool found = false;
   bool ended = false;
@@ -159,7 +161,7 @@ std::string_view TextReader::plain_line() {
 Location TextReader::location(std::string_view part) const {
   Location where = Location::named(name_);
   where.line = lines_read_ - ahead_.size();
-  where.line_text = line_.text;
+  where.quote(line_.text);
   if (part.data() != nullptr) {
     where.column = static_cast<std::size_t>(part.data() - line_.text.data()) + 1;
     where.length = part.size();
@@ -199,7 +201,7 @@ void TextReader::check_marks_were_decimal() const {
   const MarkUse& doubtful = point_is_open ? point_ : comma_;
   if (doubtful.is_decimal || !doubtful.first_ambiguous) return;
   const Location& where = *doubtful.first_ambiguous;
-  const std::string number = where.line_text.substr(where.column - 1, where.length);
+  const std::string number(where.line_text().substr(where.column - 1, where.length));
   const std::string whole = number.substr(0, number.find_first_of(".,"));
   const std::string rest = number.substr(whole.size() + 1);
   throw InputError(where, fmt::format("'{0}' can mean {1}.{2} or {1}{2}; {3}", number, whole, rest,

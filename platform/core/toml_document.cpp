@@ -14,8 +14,7 @@ constexpr std::size_t largest_file = std::size_t{16} << 20U;
 
 /// The commonest slip is `read_time = 25us`, which --set accepts and TOML does not.
 std::string missing_quotes_hint(const Location& where) {
-  const std::string_view line =
-      std::string_view(where.line_text).substr(0, where.line_text.find('#'));
+  const std::string_view line = where.line_text().substr(0, where.line_text().find('#'));
   const std::size_t equals = line.find('=');
   if (equals == std::string_view::npos) return "";
   const std::string_view value = trim(line.substr(equals + 1));
@@ -33,7 +32,8 @@ std::string missing_quotes_hint(const Location& where) {
 TomlDocument::TomlDocument(TextReader reader) : name_(reader.name()) {
   std::string text;
   while (reader.next()) {
-    text.append(lines_.emplace_back(reader.line())).append("\n");
+    text.append(*lines_.emplace_back(std::make_shared<const std::string>(reader.line())))
+        .append("\n");
     if (text.size() > largest_file)
       throw InputError(reader.location(), "a TOML file may be at most 16 MiB");
   }
@@ -49,7 +49,7 @@ Location TomlDocument::locate(const toml::source_region& region) const {
   Location where = Location::named(name_);
   where.line =
       std::clamp<std::size_t>(region.begin.line, 1, std::max<std::size_t>(lines_.size(), 1));
-  if (where.line <= lines_.size()) where.line_text = lines_[where.line - 1];
+  if (where.line <= lines_.size()) where.quoted_line = lines_[where.line - 1];
   where.column = region.begin.column;
   if (region.end.line == region.begin.line && region.end.column > region.begin.column) {
     where.length = region.end.column - region.begin.column;

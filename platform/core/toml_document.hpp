@@ -36,7 +36,7 @@ class TomlDocument {
 
  private:
   std::string name_;
-  std::vector<std::string> lines_;
+  std::vector<std::shared_ptr<const std::string>> lines_;
   toml::table root_;
 };
 

@@ -59,7 +59,7 @@ TEST_CASE("strtod reads any written number back to 14 digits") {
     for (const double value : values) {
       const std::string text = real_as_text(value);
       char* end = nullptr;
-      REQUIRE(std::abs(std::strtod(text.c_str(), &end) / value - 1) < 1e-14);
+      REQUIRE(std::abs((std::strtod(text.c_str(), &end) / value) - 1) < 1e-14);
       REQUIRE(*end == '\0');
     }
   }
@@ -69,7 +69,7 @@ TEST_CASE("seconds are rounded to picoseconds as llround would") {
   Random random(9);
   for (int drawn = 0; drawn < 20000; ++drawn) {
     const double seconds =
-        drawn % 2 == 0 ? drawn * 0.25e-12 : std::pow(10.0, 6 - 20 * random.fraction());
+        drawn % 2 == 0 ? drawn * 0.25e-12 : std::pow(10.0, 6 - (20 * random.fraction()));
     REQUIRE(from_seconds(seconds).value() ==
             static_cast<std::uint64_t>(std::llround(seconds * 1e12)));
   }

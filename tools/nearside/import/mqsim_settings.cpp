@@ -34,8 +34,9 @@ Location place_in(const std::string& path, const std::string& text, std::ptrdiff
   const auto at = std::min(static_cast<std::size_t>(offset), text.size() - 1);
   const std::size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
   const auto line = std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(at), '\n');
-  return {path, static_cast<std::size_t>(line) + 1, at - start + 1, length,
-          text.substr(start, text.find('\n', start) - start)};
+  Location where{path, static_cast<std::size_t>(line) + 1, at - start + 1, length, {}};
+  where.quote(text.substr(start, text.find('\n', start) - start));
+  return where;
 }
 
 }  // namespace
