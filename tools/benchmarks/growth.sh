@@ -144,9 +144,11 @@ growth_of_readers() {
   tenfold_file make_properties "YCSB properties" linear 900 \
     kinetic --workload ycsb --check --input INPUT
   tenfold_file make_script "Script, statements" linear 20000 spu --script INPUT
-  tenfold_file make_script_parameters "Script, parameters" linear 20000 spu --script INPUT --check
+  tenfold_file make_script_parameters "Script, parameters" linear 20000 spu --script INPUT
   tenfold_file make_key_script "Script, key-value commands" linear 10000 kinetic --script INPUT
   tenfold_file make_toml_keys "TOML, keys" linear 10000 \
+    spu --config INPUT --script INPUT.spu --check
+  tenfold_file make_toml_line "TOML, keys on one line" linear 10000 \
     spu --config INPUT --script INPUT.spu --check
   tenfold_file make_toml_list "TOML, items of a list" linear 40000 \
     run --config INPUT --workload io --check

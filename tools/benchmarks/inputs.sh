@@ -108,6 +108,12 @@ make_toml_keys() {
   make_script_parameters "$1" "$2.spu"
 }
 
+make_toml_line() {
+  write_with_awk "$@" 'printf "extends = \"spu\"\nscript = { p0 = 1"
+    for (i = 1; i < n; ++i) printf ", p%d = 1", i; print " }"'
+  make_script_parameters "$1" "$2.spu"
+}
+
 make_toml_list() {
   write_with_awk "$@" 'print "extends = \"host-disk\"\n[disk.sparing]\nremapped = ["
     for (i = 0; i < n; ++i) print 10 * i ",", 10 * i + 1 ","; print "]"'
