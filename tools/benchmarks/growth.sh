@@ -11,7 +11,6 @@ limit_of() {
     linear) echo 12 ;;
     n_log_n) calculate "12 * log(10 * $2) / log($2)" ;;
     parts) echo 15 ;;
-    pairs) echo 120 ;; # Every node sends to every other, so there are a hundred times the messages.
   esac
 }
 
@@ -148,7 +147,7 @@ growth_of_readers() {
   tenfold_file make_key_script "Script, key-value commands" linear 10000 kinetic --script INPUT
   tenfold_file make_toml_keys "TOML, keys" linear 10000 \
     spu --config INPUT --script INPUT.spu --check
-  tenfold_file make_toml_line "TOML, keys on one line" linear 10000 \
+  tenfold_file make_toml_line "TOML, keys on one line" linear 8000 \
     spu --config INPUT --script INPUT.spu --check
   tenfold_file make_toml_list "TOML, items of a list" linear 40000 \
     run --config INPUT --workload io --check
@@ -179,11 +178,11 @@ growth_of_systems() {
   tenfold "Ethernet drives, itemsets" parts 50 \
     "${ethernet[@]}" --workload itemsets .transactions=@00
   tenfold "Ethernet drives, clusters" parts 100 "${ethernet[@]}" --workload clusters .points=@00
-  tenfold "Ethernet drives, tpch query 1 (all to all)" pairs 25 \
+  tenfold "Ethernet drives, tpch query 1 (all to all)" parts 25 \
     "${ethernet[@]}" --workload tpch .query=1 .scale=@e-4
-  tenfold "Ethernet drives, fft2d (all to all)" pairs 25 \
+  tenfold "Ethernet drives, fft2d (all to all)" parts 25 \
     "${ethernet[@]}" --workload fft2d .width=256 .height=@0
-  tenfold "Ethernet drives, sort (all to all)" pairs 10 \
+  tenfold "Ethernet drives, sort (all to all)" parts 10 \
     oed --workload sort drive.count=@ .size=@00KB
   tenfold "Key-value drives, kvbench" parts 100 kinetic drive.count=@ .value_size=1KB .num=@0
   tenfold "Key-value drives, allocate" parts 100 \
@@ -194,7 +193,7 @@ growth_of_systems() {
     oed --workload ior drive.count=@ .processes=1 .block_size=@MiB
   tenfold "Buffer nodes, ior" parts 40 \
     oed --workload ior buffer.count=@ .processes=@ .file_per_process=true .block_size=4MiB
-  tenfold "Buffer nodes, ior on one file (all to all)" pairs 40 \
+  tenfold "Buffer nodes, ior on one file (all to all)" parts 40 \
     oed --workload ior buffer.count=@ .processes=@ .block_size=4MiB
   tenfold "File clients, ior" parts 50 oed --workload ior host.count=@ .processes=@ .block_size=4MiB
 }
