@@ -9,6 +9,7 @@
 
 #include "platform/api/key_value_client.hpp"
 #include "platform/api/team.hpp"
+#include "platform/core/error.hpp"
 
 namespace nearside {
 namespace {
@@ -54,7 +55,17 @@ void ProgramThread::call_in_kernel() {
 void ProgramThread::spawn() {
   sc_core::sc_spawn_options options;
   options.set_stack_size(stack_size);
-  sc_core::sc_spawn([this] { serve_tasks(); }, sc_core::sc_gen_unique_name("task"), &options);
+  try {
+    sc_core::sc_spawn([this] { serve_tasks(); }, sc_core::sc_gen_unique_name("task"), &options);
+  } catch (const sc_core::sc_report& refusal) {
+    throw SimulationError(
+        fmt::format("the program needs {} threads or more, and one was refused ({}). Each takes 1 "
+                    "MiB of address "
+                    "space and two memory mappings, so raise 'ulimit -v' or vm.max_map_count, or "
+                    "simulate fewer "
+                    "nodes or processes",
+                    runtime_.threads_.size(), refusal.get_msg()));
+  }
 }
 
 void ProgramThread::serve_tasks() {

@@ -145,6 +145,15 @@ TEST_CASE("disk commands: a forced write, or a flush, waits for the medium") {
   CHECK(program_time(write + "\ndisk_flush") > 0.004);
 }
 
+TEST_CASE("a run that is refused a thread says which limits to raise") {
+  Scratch scratch;
+  const Outcome outcome = scratch.shell(
+      "ulimit -v 400000; nearside smartdisk --set workload.query=6 --set drive.count=600 "
+      "--set workload.scale=0.01");
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Contains("raise 'ulimit -v' or vm.max_map_count"));
+}
+
 TEST_CASE("disk commands: errors") {
   Scratch scratch;
   for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{

@@ -178,7 +178,7 @@ growth_of_systems() {
   tenfold "Ethernet drives, itemsets" parts 50 \
     "${ethernet[@]}" --workload itemsets .transactions=@00
   tenfold "Ethernet drives, clusters" parts 100 "${ethernet[@]}" --workload clusters .points=@00
-  tenfold "Ethernet drives, tpch query 1 (all to all)" parts 25 \
+  tenfold "Ethernet drives, tpch query 1 (all to all)" parts 100 \
     "${ethernet[@]}" --workload tpch .query=1 .scale=@e-4
   tenfold "Ethernet drives, fft2d (all to all)" parts 25 \
     "${ethernet[@]}" --workload fft2d .width=256 .height=@0

@@ -5,6 +5,7 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 nearside=$PWD/build/bin/nearside
+verdicts=0
 misses=0
 
 # measure COMMAND...: runs it with its output in $scratch/output, and sets cpu_s (user and system
@@ -32,6 +33,7 @@ median() {
 
 # judge CONDITION: ends a row with its verdict, and counts a miss.
 judge() {
+  verdicts=$((verdicts + 1))
   if awk "BEGIN { exit !($1) }"; then
     echo "  met"
   else

@@ -7,6 +7,12 @@ disksim_inputs() { echo "$(dirname "${peers[disksim]}")/../valid"; }
 simplescalar_inputs() { echo "$(dirname "${peers[sim-outorder]}")/tests-alpha"; }
 
 check_peers() {
+  local pair
+  for pair in mqsim:ssd disksim:disk sim-outorder:cores; do
+    if [[ -v peers[${pair%:*}] && " ${groups[*]} " != *" ${pair#*:} "* ]]; then
+      refuse "--${pair%:*} is for the ${pair#*:} group, which is not among those named"
+    fi
+  done
   if [[ -v peers[disksim] && ! -f $(disksim_inputs)/cheetah9LP.parv ]]; then
     refuse "--disksim: there is no $(disksim_inputs)/cheetah9LP.parv, which describes its disk"
   fi
@@ -15,10 +21,10 @@ check_peers() {
   fi
 }
 
-# count_from SED_SCRIPT FILE
+# count_from PEER SED_SCRIPT FILE
 count_from() {
-  done_count=$(sed -n "$1" "$2" | head -n 1)
-  [[ -n $done_count ]] || refuse "a peer gave no count; it ended with: $(tail -n 3 "$2")"
+  done_count=$(sed -n "$2" "$3" 2>/dev/null | head -n 1) || true
+  [[ -n $done_count ]] || refuse "--$1: ${peers[$1]} did not say how much it had simulated"
 }
 
 # ids_below TAG FILE: 0,1,2 if the element holds 3.
@@ -44,7 +50,7 @@ run_mqsim() {
     echo '</IO_Flow_Parameter_Set_Synthetic></IO_Scenario></MQSim_IO_Scenarios>'
   } >"$scratch/flow.xml"
   measure "${peers[mqsim]}" -i "$1" -w "$scratch/flow.xml" </dev/null
-  count_from 's/.*total requests serviced:\([0-9]*\).*/\1/p' "$scratch/output"
+  count_from mqsim 's/.*total requests serviced:\([0-9]*\).*/\1/p' "$scratch/output"
 }
 
 # run_disksim COUNT: its own Cheetah 9LP, with every optional statistic off, and one generator that
@@ -57,7 +63,7 @@ run_disksim() {
     -e '/^ *Sizes/ {s/=.*/= [ normal, 8.0, 0.0 ] } ] }/; q}' \
     "$(disksim_inputs)/cheetah9LP.parv" >"$scratch/random.parv"
   measure env --chdir "$scratch" "${peers[disksim]}" random.parv random.outv ascii 0 1
-  count_from 's/^Overall I\/O System Total Requests handled:[[:space:]]*\([0-9]*\).*/\1/p' "$scratch/random.outv"
+  count_from disksim 's/^Overall I\/O System Total Requests handled:[[:space:]]*\([0-9]*\).*/\1/p' "$scratch/random.outv"
 }
 
 # The cores of MIDAS Table 1, as in the midas preset.
@@ -82,7 +88,7 @@ run_sim_outorder() {
   measure "${peers[sim-outorder]}" "${core[@]}" -bpred bimod -cache:il1lat 2 -cache:dl1lat 2 \
     -cache:dl2lat 12 -cache:il2lat 12 -mem:lat 64 1 -max:inst "$2" \
     "$inputs/bin/anagram" "$inputs/inputs/words" <"$inputs/inputs/input.txt"
-  count_from 's/^sim_num_insn *\([0-9]*\).*/\1/p' "$scratch/output"
+  count_from sim-outorder 's/^sim_num_insn *\([0-9]*\).*/\1/p' "$scratch/output"
 }
 
 # peer_rate SET_UP_COUNT COUNT FUNCTION [ARGUMENT]...: sets `rate`, for a CPU second, from the

@@ -79,6 +79,8 @@ benchmark_waveforms() {
   with_and_without_vcd "A script that filters it" spu --script configs/scripts/filter.spu
   with_and_without_vcd "Random requests on 970pro" \
     run --config 970pro "${random[@]}" --set workload.iodepth=32
+  with_and_without_vcd "Random reads on pcie4-tlc" \
+    run --config pcie4-tlc "${random[@]}" --set workload.rw=randread
   with_and_without_vcd "Random requests on cheetah-9lp" run --config cheetah-9lp "${random[@]}"
   with_and_without_vcd "Reading 512 MiB over Ethernet" smartdisk --config ethernet-1g --workload io \
     --set workload.size=512m --set workload.bs=1m --set workload.iodepth=16

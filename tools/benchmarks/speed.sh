@@ -57,11 +57,19 @@ row() {
   fi
 }
 
+has_devices() { [[ -f ${NEARSIDE_DATA-}/ssd/mqsim-512g.xml && -f $NEARSIDE_DATA/ssd/mqsim-small.xml ]]; }
+no_devices="NEARSIDE_DATA names no folder with ssd/mqsim-512g.xml and ssd/mqsim-small.xml"
+
+check_devices() {
+  if [[ $named_groups == *" ssd "* || -v peers[mqsim] ]] && ! has_devices; then
+    refuse "$no_devices; docs/performance.md says how to make them"
+  fi
+}
+
 benchmark_ssd() {
   local size large=${NEARSIDE_DATA-}/ssd/mqsim-512g.xml small=${NEARSIDE_DATA-}/ssd/mqsim-small.xml
-  if [[ ! -f $large || ! -f $small ]]; then
-    echo "The ssd group is left out: NEARSIDE_DATA names no folder with ssd/mqsim-512g.xml and" \
-      "ssd/mqsim-small.xml."
+  if ! has_devices; then
+    echo "The ssd group is left out: $no_devices."
     return
   fi
   for size in large small; do "$nearside" import mqsim "${!size}" >"$scratch/$size.toml"; done
@@ -117,12 +125,12 @@ benchmark_cores() {
 }
 
 benchmark_streams() {
-  local least=1000000
+  local script least=1000000
   heading "Scripts that stream 8 GiB through spu" "Pages/CPU s"
-  ours=(rate_of pages_read spu --script configs/scripts/filter.spu --set script.size=8GiB)
-  row "Filter on the coprocessors, add on the host"
-  ours=(rate_of pages_read spu --script configs/scripts/read.spu --set script.size=8GiB)
-  row "Read to the host"
-  printf '%-44s %14d %8s' "  Its target" "$least" ""
-  judge "$our_rate >= $least"
+  for script in read.spu filter.spu; do
+    ours=(rate_of pages_read spu --script "configs/scripts/$script" --set script.size=8GiB)
+    row "$script"
+    printf '%-44s %14d %8s' "  Its target" "$least" ""
+    judge "$our_rate >= $least"
+  done
 }
