@@ -188,9 +188,11 @@ TEST_CASE("replay: what is wrong with a trace is named") {
 
 TEST_CASE("replay: a trace streams from a pipe, in less memory than it has text") {
   Scratch scratch;
-  const Outcome outcome = scratch.shell(
-      "ulimit -v 100000; yes \"1000 0 0 8 1 $(printf %4000s)\" | head -n 50000 | "
-      "nearside run --config host-ssd --trace /dev/stdin --json -");
+  const std::string limit = under_address_sanitizer ? "" : "ulimit -v 100000; ";
+  const Outcome outcome =
+      scratch.shell(limit +
+                    "yes \"1000 0 0 8 1 $(printf %4000s)\" | head -n 50000 | "
+                    "nearside run --config host-ssd --trace /dev/stdin --json -");
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK(Json::parse(outcome.out).at("requests").at("count") == 50000);

@@ -146,6 +146,10 @@ TEST_CASE("disk commands: a forced write, or a flush, waits for the medium") {
 }
 
 TEST_CASE("a run that is refused a thread says which limits to raise") {
+  if (under_address_sanitizer) {
+    WARN("SKIPPED: the address space cannot be limited");
+    return;
+  }
   Scratch scratch;
   const Outcome outcome = scratch.shell(
       "ulimit -v 400000; nearside smartdisk --set workload.query=6 --set drive.count=600 "

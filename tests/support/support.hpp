@@ -15,6 +15,15 @@ namespace nearside::test {
 using Json = nlohmann::json;
 using Arguments = std::vector<std::string>;
 
+/// AddressSanitizer reserves terabytes of address space, so nothing starts under `ulimit -v`.
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool under_address_sanitizer = true;
+#elif defined(__has_feature)
+inline constexpr bool under_address_sanitizer = __has_feature(address_sanitizer);
+#else
+inline constexpr bool under_address_sanitizer = false;
+#endif
+
 /// Equal to within a share of the expected value. Catch's default is far looser.
 inline Approx near(double expected, double tolerance = 1e-9) {
   return Approx(expected).epsilon(tolerance);
