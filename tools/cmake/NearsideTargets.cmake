@@ -6,6 +6,12 @@ function(nearside_target target)
   target_compile_options(${target} PRIVATE -ffp-contract=off
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${NEARSIDE_WERROR}>:-Werror>)
+  if(NEARSIDE_SANITIZE)
+    # GCC's "undefined" leaves out the casts.
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
   if(NEARSIDE_UNITY)
     nearside_join_folders(${target})
   endif()
