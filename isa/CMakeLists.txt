@@ -1,5 +1,6 @@
 nearside_library(nearside_script
   script/block_stack.cpp
+  script/call_line.cpp
   script/commands.cpp
   script/definitions.cpp
   script/exchange.cpp

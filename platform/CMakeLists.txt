@@ -9,6 +9,7 @@ nearside_library(nearside_core
   core/csv.cpp
   core/encoding.cpp
   core/error.cpp
+  core/format_version.cpp
   core/numbers.cpp
   core/output_file.cpp
   core/parameters.cpp

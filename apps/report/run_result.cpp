@@ -6,12 +6,12 @@
 #include <array>
 
 #include "platform/core/error.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::report {
 namespace {
 
-constexpr int newest_schema = 1;
 /// No result nests so deeply, and a damaged one must not exhaust the stack.
 constexpr int deepest_value = 16;
 
@@ -183,10 +183,7 @@ bool describes_work(const std::string& setting) {
 void check_schema(const Json& result) {
   if (!result.contains("schema") || !result.at("schema").is_number())
     throw ValueError("it has no schema, so it is not a result of Nearside");
-  if (result.at("schema") > newest_schema) {
-    throw ValueError(fmt::format("it has schema {}, which needs a later Nearside than this",
-                                 result.at("schema").dump()));
-  }
+  check_format_version(result.at("schema").dump());
 }
 
 std::string cause_of(const Json::exception& error) {

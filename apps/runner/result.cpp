@@ -9,6 +9,7 @@
 
 #include "models/system/runtime.hpp"
 #include "platform/api/key_value.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 #include "platform/sim/bottleneck.hpp"
@@ -16,7 +17,6 @@
 namespace nearside {
 namespace {
 
-constexpr int schema = 1;
 constexpr double joules_in_a_watt_hour = 3600;
 
 double ratio(double amount, double whole) {
@@ -229,7 +229,7 @@ Json disk_figures(const DiskCounts& counts) {
 }  // namespace
 
 Json describe_run(const Job& job, const PlannedRun& run, const Options& options) {
-  Json result{{"schema", schema}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
+  Json result{{"schema", format_version}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
   result["title"] = job.title;
   if (!job.preset.empty()) result["preset"] = job.preset;
   if (options.script) result["script"] = *options.script;
@@ -335,7 +335,7 @@ Json unpack_result(const std::string& packed) {
 }
 
 Json compare_results(const std::vector<Json>& runs) {
-  Json comparison{{"schema", schema}, {"runs", runs}};
+  Json comparison{{"schema", format_version}, {"runs", runs}};
   if (runs.front().contains("answer_digest")) {
     comparison["answers_agree"] = std::all_of(runs.begin(), runs.end(), [&runs](const Json& run) {
       return run.at("answer_digest") == runs.front().at("answer_digest");

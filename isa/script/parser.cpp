@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "isa/script/block_stack.hpp"
+#include "isa/script/call_line.hpp"
 #include "isa/script/definitions.hpp"
 #include "isa/script/key_line.hpp"
 #include "isa/script/operands.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::script {
@@ -17,8 +19,6 @@ namespace {
 constexpr std::size_t most_errors = 20;
 constexpr std::size_t largest_script = std::size_t{64} << 20U;
 constexpr std::size_t most_phases = 1000;
-/// How many times its size one page may grow on its way through a pipeline.
-constexpr double most_growth = 1024;
 
 /// A script has one statement a line, so an error spoils only its own line.
 class Parser {
@@ -54,14 +54,12 @@ class Parser {
   };
 
   static const std::vector<Keyword>& keywords() {
-    static const std::vector<Keyword> table{{"param", &Parser::parameter},
-                                            {"let", &Parser::constant},
-                                            {"pipeline", &Parser::open_pipeline},
-                                            {"parallel", &Parser::open_parallel},
-                                            {"sequence", &Parser::open_sequence},
-                                            {"phase", &Parser::open_phase},
-                                            {"on", &Parser::open_on},
-                                            {"end", &Parser::close_block}};
+    static const std::vector<Keyword> table{
+        {"schema", &Parser::schema},          {"param", &Parser::parameter},
+        {"let", &Parser::constant},           {"pipeline", &Parser::open_pipeline},
+        {"parallel", &Parser::open_parallel}, {"sequence", &Parser::open_sequence},
+        {"phase", &Parser::open_phase},       {"on", &Parser::open_on},
+        {"end", &Parser::close_block}};
     return table;
   }
 
@@ -104,6 +102,7 @@ class Parser {
 
   void parse_command(Tokens& tokens, const Token& name, const Command& command) {
     has_command_ = true;
+    const std::optional<Nodes> on = command.is_local ? blocks_.nodes() : std::nullopt;
     switch (command.form) {
       case Form::transfer:
       case Form::compute:
@@ -111,7 +110,8 @@ class Parser {
       case Form::exchange:
       case Form::key_value:
         if (Pipeline* pipeline = blocks_.pipeline()) {
-          add_stage(tokens, name, command, *pipeline);
+          pipeline->stages.push_back(take_stage(tokens, name, command, scope(), on, *pipeline));
+          note_place(pipeline->stages.back().call, on);
         } else if (blocks_.nodes() && !command.is_local) {
           tokens.fail(name, fmt::format("{} has its own place, so it cannot be in an 'on' block; "
                                         "use a kernel_, node_ or net_ command",
@@ -123,7 +123,9 @@ class Parser {
         } else if (command.form == Form::key_value) {
           add_key_command(tokens, name, command);
         } else {
-          add_call(tokens, name, command);
+          const Call call = take_call(tokens, name, command, scope(), on);
+          note_place(call, on);
+          blocks_.add({call});
         }
         break;
       case Form::loop:
@@ -155,87 +157,19 @@ class Parser {
     blocks_.add({std::move(keyed)}, {lanes, lanes + on_servers});
   }
 
-  /// Reads "loops N".
-  Call begin_call(Tokens& tokens, const Token& name, const Command& command) {
-    Call call{&command,
-              machine_.nodes_called(command.placement.value_or(chosen_)),
-              0,
-              {},
-              machine_.word_size};
-    const std::optional<Nodes> around = command.is_local ? blocks_.nodes() : std::nullopt;
-    if (around) {
-      call.placement = around->placement;
-      call.sharers = around->in_placement;
-    }
-    if (machine_.find(call.placement) == nullptr) {
-      tokens.fail(name, fmt::format("{} runs on the {}, which this system does not have",
-                                    command.name, to_text(call.placement)));
-    }
-    script_.follows_placement |= !command.placement && !around;
+  void note_place(const Call& call, const std::optional<Nodes>& on) {
+    script_.follows_placement |= !call.command->placement && !on;
     script_.placement = std::max(script_.placement, call.placement);
-    tokens.expect("loops");
-    call.count = command.form == Form::compute
-                     ? take_number(tokens, names(), "the operations a word")
-                     : static_cast<double>(take_count(tokens, names(), "the number of times"));
-    return call;
   }
 
-  void add_call(Tokens& tokens, const Token& name, const Command& command) {
-    Call call = begin_call(tokens, name, command);
-    if (to_lower(tokens.peek().text) == "passes") {
-      tokens.fail(tokens.peek(), "only a stage of a pipeline passes data on");
-    }
-    tokens.expect("instructions");
-    call.size = take_size(tokens, names(), "the data size");
-    if (command.placement == Placement::controller)
-      call.size = Bytes(units_to_hold(call.size, Bytes(machine_.find(call.placement)->nodes)));
-    if (command.form == Form::compute) read_cores(tokens, call);
-    blocks_.add({call});
-  }
-
-  void add_stage(Tokens& tokens, const Token& name, const Command& command, Pipeline& pipeline) {
-    if (command.form != Form::compute) {
-      tokens.fail(name, fmt::format("{} cannot be a stage; a pipeline reads and writes by itself, "
-                                    "as in 'pipeline SIZE from flash to flash'",
-                                    command.name));
-    }
-    PipelineStage stage{begin_call(tokens, name, command), 1, std::nullopt};
-    if (to_lower(tokens.peek().text) == "instructions") {
-      tokens.fail(tokens.peek(), "a stage has no data size: it works on what reaches it");
-    }
-    read_cores(tokens, stage.call);
-    if (tokens.accept("passes")) read_output(tokens, stage);
-    pipeline.stages.push_back(stage);
-  }
-
-  /// Reads "on N cores", if it is there.
-  void read_cores(Tokens& tokens, Call& call) const {
-    if (!tokens.accept("on")) return;
-    const Token& first = tokens.peek();
-    call.cores = take_count(tokens, names(), "the number of cores");
-    if (call.cores == 0) tokens.fail(first, "the work needs at least one core");
-    if (!tokens.accept("core")) tokens.expect("cores");
-  }
-
-  void read_output(Tokens& tokens, PipelineStage& stage) {
-    const Token& first = tokens.peek();
-    const Quantity amount = evaluate(tokens, names());
-    const bool per_page = tokens.accept("per");
-    if (per_page) tokens.expect("page");
-    const bool is_size = amount.dimension == dimension::size;
-    if (amount.value < 0 || (amount.dimension != dimension::number && !(is_size && per_page))) {
-      tokens.fail(first, "a stage passes a share, such as '10%', or a size, such as '8B per page'");
-    }
-    if (per_page) {
-      stage.bytes_per_page = amount.value;
-      growth_ = amount.value / static_cast<double>(machine_.page_size.value());
-    } else {
-      stage.share = amount.value;
-      growth_ *= amount.value;
-    }
-    if (growth_ > most_growth) {
-      growth_ = 1;
-      tokens.fail(first, fmt::format("a page may grow to at most {} times its size", most_growth));
+  void schema(Tokens& tokens, const Token& keyword) {
+    tokens.accept("=");
+    const Token& version = tokens.peek();
+    if (version.kind != Token::Kind::number) tokens.fail_expecting("the version of the format, 1");
+    try {
+      check_format_version(tokens.take().text);
+    } catch (const ValueError& error) {
+      throw LimitError(tokens.span(keyword), error.what());
     }
   }
 
@@ -295,26 +229,8 @@ class Parser {
 
   void open_pipeline(Tokens& tokens, const Token& keyword) {
     has_command_ = true;
-    growth_ = 1;
-    auto& pipeline =
-        std::get<Pipeline>(open(tokens, keyword, "pipeline", {Pipeline()}).statement.what);
-    pipeline.sharers = scope().around.in_placement;
-    pipeline.size = take_size(tokens, names(), "the data size");
-    pipeline.source = tokens.accept("from") ? take_terminal(tokens) : Terminal::storage();
-    pipeline.sink = tokens.accept("to") ? take_terminal(tokens) : Terminal::memory(Placement::host);
-  }
-
-  Terminal take_terminal(Tokens& tokens) const {
-    // Either word means whatever storage there is, so that one script runs on both kinds.
-    if (tokens.accept("flash") || tokens.accept("disk")) return Terminal::storage();
-    if (machine_.drives_are_controllers() && tokens.accept("controller"))
-      return Terminal::memory(Placement::drive);
-    std::vector<std::string> choices{"flash", "disk"};
-    for (const Tier& tier : machine_.tiers) {
-      if (tokens.accept(to_text(tier.placement))) return Terminal::memory(tier.placement);
-      choices.push_back(to_text(tier.placement));
-    }
-    tokens.fail_expecting(list_in_words(choices));
+    Statement& statement = open(tokens, keyword, "pipeline", {Pipeline()}).statement;
+    read_pipeline_head(tokens, scope(), std::get<Pipeline>(statement.what));
   }
 
   void close_block(Tokens& tokens, const Token& keyword) {
@@ -373,7 +289,6 @@ class Parser {
   BlockStack blocks_;
   Script script_;
   std::vector<InputError> errors_;
-  double growth_ = 1;  ///< Of a page, by the open pipeline's stages so far.
   bool has_command_ = false;
   bool just_ended_ = false;
 };

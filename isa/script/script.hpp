@@ -20,6 +20,7 @@ struct PipelineStage {
   Call call;
   double share = 1;
   std::optional<double> bytes_per_page;
+  double growth = 1;  ///< What it passes on of a page of the source, in pages.
 };
 
 struct Pipeline {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "platform/core/format_version.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -42,6 +43,14 @@ TomlDocument::TomlDocument(TextReader reader) : name_(reader.name()) {
   } catch (const toml::parse_error& error) {
     const Location where = locate(error.source());
     throw InputError(where, std::string(error.description()) + missing_quotes_hint(where));
+  }
+  if (const toml::node* schema = root_.get("schema")) {
+    try {
+      check_format_version(text_of(*schema));
+    } catch (const ValueError& error) {
+      fail(*schema, error.what());
+    }
+    root_.erase("schema");
   }
 }
 

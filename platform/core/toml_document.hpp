@@ -15,7 +15,7 @@ class TomlDocument {
  public:
   using Entry = std::pair<const toml::key*, const toml::node*>;
 
-  /// Throws InputError unless it is TOML.
+  /// Throws InputError unless it is TOML of a known `schema`. That key is then taken out.
   explicit TomlDocument(TextReader reader);
 
   [[nodiscard]] const std::string& name() const { return name_; }

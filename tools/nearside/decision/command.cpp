@@ -6,6 +6,7 @@
 #include "apps/runner/exit_status.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 
@@ -14,8 +15,6 @@ namespace {
 
 namespace po = boost::program_options;
 using Words = std::vector<std::string>;
-
-constexpr int findings_schema = 1;
 
 /// Returns the words for the `options`, and puts the others in `scenario`.
 Words take_own_words(const Words& words, const po::options_description& options, Words& scenario) {
@@ -104,8 +103,7 @@ Command::Command(const std::string& own_name, const CommandLine& line)
 
 void Command::deliver(const char* name, const std::string& verdict, const Json& findings,
                       const std::string& details) {
-  Json document{
-      {"schema", findings_schema}, {"version", NEARSIDE_VERSION}, {"scenario", scenario_}};
+  Json document{{"schema", format_version}, {"version", NEARSIDE_VERSION}, {"scenario", scenario_}};
   document[name] = {{"verdict", verdict}, {"metrics", Json::array()}};
   for (const Metric metric : metrics_) document[name]["metrics"].push_back(name_of(metric));
   document[name].update(findings);

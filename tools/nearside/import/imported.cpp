@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "platform/core/encoding.hpp"
+#include "platform/core/format_version.hpp"
 
 namespace nearside {
 namespace {
@@ -37,8 +38,9 @@ std::string table_text(const std::string& table, const std::vector<Imported::Val
 }  // namespace
 
 std::string Imported::toml() const {
-  std::string text = fmt::format("description = {}\nextends = [\"{}\"]\n", toml_string(description),
-                                 fmt::join(extends, "\", \""));
+  std::string text =
+      fmt::format("schema = {}\ndescription = {}\nextends = [\"{}\"]\n", format_version,
+                  toml_string(description), fmt::join(extends, "\", \""));
   std::vector<std::string> tables;
   for (const Value& value : values) {
     const std::string table = table_of(value.key);

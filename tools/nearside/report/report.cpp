@@ -15,6 +15,7 @@
 #include "tools/nearside/report/loose_runs.hpp"
 #include "tools/nearside/report/report_file.hpp"
 #include "tools/nearside/report/saved_sweep.hpp"
+#include "tools/nearside/sweep/sweep_folder.hpp"
 
 namespace nearside::report {
 namespace {
@@ -57,6 +58,7 @@ std::optional<fs::path> sweep_table_among(const Paths& paths) {
   if (paths.size() != 1) return std::nullopt;
   const fs::path path = paths.front();
   fs::path table = is_folder(path) ? path / "results.csv" : path;
+  SweepFolder::check_version(table.parent_path());
   std::error_code error;
   if (to_lower(table.extension().string()) != ".csv" || !fs::exists(table, error))
     return std::nullopt;

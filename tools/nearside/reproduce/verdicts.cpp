@@ -7,14 +7,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/core/format_version.hpp"
 #include "platform/core/table.hpp"
 
 namespace nearside {
 namespace {
 
 using OrderedJson = nlohmann::ordered_json;
-
-constexpr int schema = 1;
 
 void collect(const Formula& formula, const Experiment& experiment, const Formula::Values& values,
              Formula::Values& used) {
@@ -140,7 +139,7 @@ std::string verdicts_as_json(const std::vector<Verdict>& verdicts,
                       {"series", series_as_json(verdict.series)},
                       {"note", claim.note}});
   }
-  return OrderedJson{{"schema", schema},
+  return OrderedJson{{"schema", format_version},
                      {"version", NEARSIDE_VERSION},
                      {"set", changes},
                      {"claims", claims}}

@@ -1,6 +1,7 @@
 #include "tools/nearside/sweep/sweep_folder.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -14,8 +15,10 @@
 
 #include "platform/core/digest.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
+#include "platform/core/toml_document.hpp"
 #include "tools/nearside/runs/whole_file.hpp"
 
 namespace nearside {
@@ -24,8 +27,8 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr int record_schema = 1;
 constexpr const char* marker = "sweep.lock";
+constexpr const char* version_file = "sweep.version";
 
 /// What a sweep that was killed may have left half written.
 void remove_temporaries(const fs::path& folder) {
@@ -41,15 +44,17 @@ SweepFolder::SweepFolder(const std::string& path) : path_(path) {
   static_cast<void>(std::timespec_get(&started_, TIME_UTC));
   const Location where = Location::named("--out " + path);
   std::error_code error;
-  for (const char* name : {"results.csv", "results.csv.old", "points"}) {
+  for (const char* name : {"results.csv", "results.csv.old", "points", version_file}) {
     if (fs::exists(path_ / name, error) && !fs::exists(path_ / marker, error)) {
       throw InputError(where, std::string("the folder has a '") + name +
                                   "' that no sweep wrote; choose another");
     }
   }
+  check_version(path_);
   try {
     fs::create_directories(path_);
     lock();
+    write_whole(path_ / version_file, fmt::format("schema = {}\n", format_version));
     fs::create_directory(path_ / "points");
     remove_temporaries(path_ / "points");
     const OutputFile writable(table_path());
@@ -58,6 +63,12 @@ SweepFolder::SweepFolder(const std::string& path) : path_(path) {
                                 ? "another sweep is using this folder"
                                 : "cannot use the folder: " + failure.code().message());
   }
+}
+
+void SweepFolder::check_version(const fs::path& folder) {
+  std::error_code error;
+  if (fs::exists(folder / version_file, error))
+    static_cast<void>(TomlDocument(TextReader((folder / version_file).string())));
 }
 
 SweepFolder::~SweepFolder() {
@@ -111,7 +122,7 @@ void SweepFolder::forget(const Launch& point) const {
 /// What the record must be if the result is up to date, or nothing if that cannot be known.
 std::optional<std::string> SweepFolder::record_for(const Launch& point, const std::string& result,
                                                    const std::vector<std::string>& files) {
-  Json record{{"schema", record_schema},
+  Json record{{"schema", format_version},
               {"version", NEARSIDE_VERSION},
               {"arguments", point.arguments},
               {"files", Json::object()},

@@ -23,6 +23,9 @@ class SweepFolder {
   SweepFolder(const SweepFolder&) = delete;
   SweepFolder& operator=(const SweepFolder&) = delete;
 
+  /// Throws InputError if a later Nearside has written the folder in a format of its own.
+  static void check_version(const std::filesystem::path& folder);
+
   /// The name of a point's JSON within the folder.
   static std::string result_name(const Launch& point);
 

@@ -1,0 +1,124 @@
+#include "isa/script/call_line.hpp"
+
+#include <fmt/format.h>
+
+#include "isa/script/operands.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside::script {
+namespace {
+
+/// How many times its size one page may grow on its way through a pipeline.
+constexpr double most_growth = 1024;
+
+/// Reads "loops N".
+Call begin_call(Tokens& tokens, const Token& name, const Command& command, const Scope& scope,
+                const std::optional<Nodes>& on) {
+  const Machine& machine = scope.machine;
+  Call call{&command,
+            machine.nodes_called(command.placement.value_or(scope.chosen)),
+            0,
+            {},
+            machine.word_size};
+  if (on) {
+    call.placement = on->placement;
+    call.sharers = on->in_placement;
+  }
+  if (machine.find(call.placement) == nullptr) {
+    tokens.fail(name, fmt::format("{} runs on the {}, which this system does not have",
+                                  command.name, to_text(call.placement)));
+  }
+  tokens.expect("loops");
+  call.count = command.form == Form::compute
+                   ? take_number(tokens, scope.names, "the operations a word")
+                   : static_cast<double>(take_count(tokens, scope.names, "the number of times"));
+  return call;
+}
+
+/// Reads "on N cores", if it is there.
+void read_cores(Tokens& tokens, const Scope& scope, Call& call) {
+  if (!tokens.accept("on")) return;
+  const Token& first = tokens.peek();
+  call.cores = take_count(tokens, scope.names, "the number of cores");
+  if (call.cores == 0) tokens.fail(first, "the work needs at least one core");
+  if (!tokens.accept("core")) tokens.expect("cores");
+}
+
+/// Reads what follows "passes".
+void read_output(Tokens& tokens, const Scope& scope, PipelineStage& stage) {
+  const Token& first = tokens.peek();
+  const Quantity amount = evaluate(tokens, scope.names);
+  const bool per_page = tokens.accept("per");
+  if (per_page) tokens.expect("page");
+  const bool is_size = amount.dimension == dimension::size;
+  if (amount.value < 0 || (amount.dimension != dimension::number && !(is_size && per_page))) {
+    tokens.fail(first, "a stage passes a share, such as '10%', or a size, such as '8B per page'");
+  }
+  if (per_page) {
+    stage.bytes_per_page = amount.value;
+    stage.growth = amount.value / static_cast<double>(scope.machine.page_size.value());
+  } else {
+    stage.share = amount.value;
+    stage.growth *= amount.value;
+  }
+  if (stage.growth > most_growth)
+    tokens.fail(first, fmt::format("a page may grow to at most {} times its size", most_growth));
+}
+
+Terminal take_terminal(Tokens& tokens, const Machine& machine) {
+  // Either word means whatever storage there is, so that one script runs on both kinds.
+  if (tokens.accept("flash") || tokens.accept("disk")) return Terminal::storage();
+  if (machine.drives_are_controllers() && tokens.accept("controller"))
+    return Terminal::memory(Placement::drive);
+  std::vector<std::string> choices{"flash", "disk"};
+  for (const Tier& tier : machine.tiers) {
+    if (tokens.accept(to_text(tier.placement))) return Terminal::memory(tier.placement);
+    choices.push_back(to_text(tier.placement));
+  }
+  tokens.fail_expecting(list_in_words(choices));
+}
+
+}  // namespace
+
+Call take_call(Tokens& tokens, const Token& name, const Command& command, const Scope& scope,
+               const std::optional<Nodes>& on) {
+  Call call = begin_call(tokens, name, command, scope, on);
+  if (to_lower(tokens.peek().text) == "passes") {
+    tokens.fail(tokens.peek(), "only a stage of a pipeline passes data on");
+  }
+  tokens.expect("instructions");
+  call.size = take_size(tokens, scope.names, "the data size");
+  if (command.placement == Placement::controller)
+    call.size = Bytes(units_to_hold(call.size, Bytes(scope.machine.find(call.placement)->nodes)));
+  if (command.form == Form::compute) read_cores(tokens, scope, call);
+  return call;
+}
+
+PipelineStage take_stage(Tokens& tokens, const Token& name, const Command& command,
+                         const Scope& scope, const std::optional<Nodes>& on,
+                         const Pipeline& pipeline) {
+  if (command.form != Form::compute) {
+    tokens.fail(name, fmt::format("{} cannot be a stage; a pipeline reads and writes by itself, "
+                                  "as in 'pipeline SIZE from flash to flash'",
+                                  command.name));
+  }
+  PipelineStage stage{begin_call(tokens, name, command, scope, on), 1, std::nullopt,
+                      pipeline.stages.empty() ? 1 : pipeline.stages.back().growth};
+  if (to_lower(tokens.peek().text) == "instructions") {
+    tokens.fail(tokens.peek(), "a stage has no data size: it works on what reaches it");
+  }
+  read_cores(tokens, scope, stage.call);
+  if (tokens.accept("passes")) read_output(tokens, scope, stage);
+  return stage;
+}
+
+void read_pipeline_head(Tokens& tokens, const Scope& scope, Pipeline& pipeline) {
+  pipeline.sharers = scope.around.in_placement;
+  pipeline.size = take_size(tokens, scope.names, "the data size");
+  pipeline.source =
+      tokens.accept("from") ? take_terminal(tokens, scope.machine) : Terminal::storage();
+  pipeline.sink = tokens.accept("to") ? take_terminal(tokens, scope.machine)
+                                      : Terminal::memory(Placement::host);
+}
+
+}  // namespace nearside::script
