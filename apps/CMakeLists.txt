@@ -5,19 +5,19 @@ nearside_library(nearside_execution
   execution/exchange.cpp
   execution/guest_spec.cpp
   execution/image.cpp
-  execution/residence.cpp
+  execution/node_environment.cpp
+  execution/paged_memory.cpp
   execution/session.cpp
-  execution/surroundings.cpp
   execution/whole_program.cpp
-  space/block_map.cpp
-  space/cached_files.cpp
-  space/extents.cpp
-  space/file_system.cpp
-  space/frames.cpp
-  space/open_files.cpp
-  space/range_cache.cpp
-  space/span_set.cpp
-  space/volume.cpp)
+  os/block_map.cpp
+  os/cached_files.cpp
+  os/extents.cpp
+  os/file_system.cpp
+  os/frames.cpp
+  os/open_files.cpp
+  os/range_cache.cpp
+  os/span_set.cpp
+  os/volume.cpp)
 target_link_libraries(nearside_execution PUBLIC nearside_riscv)
 
 nearside_library(nearside_lsm
@@ -146,6 +146,7 @@ nearside_library(nearside_workloads
   workloads/matrix/spmm.cpp
   workloads/matrix/spmm_kernels.cpp
   workloads/matrix/spmv.cpp
+  workloads/matrix/spmv_products.cpp
   workloads/member.cpp
   workloads/mining/adaptive_grid.cpp
   workloads/mining/associations.cpp
@@ -232,16 +233,21 @@ nearside_library(nearside_command
 target_link_libraries(nearside_command PUBLIC nearside_core Boost::program_options)
 
 nearside_library(nearside_runner
+  runner/answer_lines.cpp
+  runner/comparison.cpp
   runner/energy_tables.cpp
+  runner/extra_figures.cpp
   runner/file_tables.cpp
   runner/job.cpp
   runner/key_value_tables.cpp
   runner/options.cpp
   runner/outputs.cpp
+  runner/program_choice.cpp
   runner/program_tables.cpp
   runner/progress.cpp
   runner/request_tables.cpp
   runner/result.cpp
+  runner/run_description.cpp
   runner/scenario.cpp
   runner/simulate.cpp
   runner/summary.cpp

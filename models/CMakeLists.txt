@@ -33,7 +33,7 @@ nearside_library(nearside_specs
 target_link_libraries(nearside_specs PUBLIC nearside_core tsl::robin_map)
 
 nearside_library(nearside_models
-  cpu/memory.cpp
+  cpu/dram.cpp
   cpu/node.cpp
   disk/controller.cpp
   disk/disk.cpp

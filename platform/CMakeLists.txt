@@ -12,6 +12,7 @@ nearside_library(nearside_core
   core/format_version.cpp
   core/numbers.cpp
   core/output_file.cpp
+  core/parameter_binding.cpp
   core/parameters.cpp
   core/quantity.cpp
   core/real_text.cpp

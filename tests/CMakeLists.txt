@@ -12,7 +12,7 @@ nearside_executable(nearside-tests
   apps/compiled/edges_test.cpp
   apps/compiled/kernel_test.cpp
   apps/compiled/nearest_test.cpp
-  apps/compiled/space_test.cpp
+  apps/compiled/os_test.cpp
   apps/compiled/whole_program_test.cpp
   apps/fft_test.cpp
   apps/graph_test.cpp

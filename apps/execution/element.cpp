@@ -46,19 +46,19 @@ Element::Element(Session& session, NodeId node, Context* context, SharedPages* s
       node_(node),
       context_(context),
       core_(session.launch().cores(node.placement)),
-      residence_(session, session.machine().find(node.placement)->program_memory,
-                 swap_drive(session, node, context != nullptr), shared,
-                 [this](std::uint64_t page) {
-                   if (process_) process_->watch_again(page);
-                 }),
-      surroundings_(session, node, [this] { return catch_up(); }) {}
+      memory_(session, session.machine().find(node.placement)->program_memory,
+              swap_drive(session, node, context != nullptr), shared,
+              [this](std::uint64_t page) {
+                if (process_) process_->watch_again(page);
+              }),
+      environment_(session, node, [this] { return catch_up(); }) {}
 
 Element::Element(Session& session, Context& context)
     : Element(session, context.node(), &context, nullptr) {
   const Launch& launch = session.launch();
   try {
     process_ = std::make_unique<riscv::Process>(
-        launch.image.executable, launch.arguments, surroundings_, *core_.timing, &residence_,
+        launch.image.executable, launch.arguments, environment_, *core_.timing, &memory_,
         riscv::Limits{launch.spec.program.memory_limit, launch.seed});
   } catch (const riscv::GuestFault& fault) {
     fail(fault.what() + std::string("; see program.memory_limit"));
@@ -76,8 +76,8 @@ Element::Element(const Element& original, NodeId node, SharedPages& shared)
 }
 
 void Element::copy_process(const Element& original) {
-  process_ = std::make_unique<riscv::Process>(*original.process_, surroundings_, *core_.timing,
-                                              &residence_);
+  process_ =
+      std::make_unique<riscv::Process>(*original.process_, environment_, *core_.timing, &memory_);
 }
 
 int Element::run() {
@@ -182,11 +182,11 @@ void Element::check_not_spinning() {
 }
 
 void Element::check_fits() const {
-  if (!residence_.has_overflowed()) return;
+  if (!memory_.has_overflowed()) return;
   throw DoesNotFit(
       message_for(fmt::format("it does not fit: its code and data take at least {}, and the memory "
                               "has {}; raise {}, or choose another place with --on",
-                              to_text(residence_.usage().most_memory), to_text(residence_.memory()),
+                              to_text(memory_.usage().most_memory), to_text(memory_.capacity()),
                               memory_key(session_.machine(), node_.placement))));
 }
 
@@ -194,9 +194,8 @@ Context* Element::catch_up() {
   if (context_ == nullptr) return nullptr;
   const Work work = take_work();
   if (work.cycles > 0 || work.memory_traffic > Bytes()) context_->compute(work);
-  residence_.move_pages([this](const std::vector<BlockRequest>& requests) {
-    space::submit_all(*context_, requests);
-  });
+  memory_.move_pages(
+      [this](const std::vector<BlockRequest>& requests) { os::submit_all(*context_, requests); });
   return context_;
 }
 
@@ -206,7 +205,7 @@ Work Element::take_work() {
 }
 
 void Element::account() {
-  Usage usage = residence_.usage();
+  Usage usage = memory_.usage();
   usage.counts = core_.timing->counts();
   session_.add_usage(node_.placement, usage);
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "apps/execution/residence.hpp"
-#include "apps/execution/surroundings.hpp"
+#include "apps/execution/node_environment.hpp"
+#include "apps/execution/paged_memory.hpp"
 #include "isa/riscv/process.hpp"
 
 namespace nearside::guest {
@@ -30,7 +30,7 @@ class Element {
   ~Element() = default;
 
   [[nodiscard]] NodeId node() const { return node_; }
-  Surroundings& surroundings() { return surroundings_; }
+  NodeEnvironment& environment() { return environment_; }
   riscv::Process& process() { return *process_; }
 
   /// Runs it to its end, and returns the exit code.
@@ -57,7 +57,7 @@ class Element {
   Work take_work();
   /// For a copy: the pages of the original that it has been the first on its node to use, since the
   /// last call.
-  std::vector<std::uint64_t> take_first_touched() { return residence_.take_first_touched(); }
+  std::vector<std::uint64_t> take_first_touched() { return memory_.take_first_touched(); }
 
   /// Adds what it has used to the session's figures.
   void account();
@@ -77,8 +77,8 @@ class Element {
   Context* context_;
   Core core_;
   riscv::CoreCounts charged_;
-  Residence residence_;
-  Surroundings surroundings_;
+  PagedMemory memory_;
+  NodeEnvironment environment_;
   std::unique_ptr<riscv::Process> process_;
 };
 

@@ -38,7 +38,7 @@ Exchange::Exchange(Session& session, Element& element, Ensemble& ensemble, bool 
       ensemble_(ensemble),
       reply_tag_(is_main ? reply_to_main_tag : reply_to_procedure_tag),
       is_main_(is_main) {
-  element.surroundings().own_calls = [this](std::uint64_t number, const CallArguments& arguments) {
+  element.environment().own_calls = [this](std::uint64_t number, const CallArguments& arguments) {
     return answer(number, arguments);
   };
 }
@@ -129,7 +129,7 @@ std::int64_t Exchange::disk_of(riscv::Address path) {
     text += element_.process().read(path + text.size(), 1);
   }
   text.pop_back();
-  const std::shared_ptr<space::Inode> file = session_.files().find(riscv::absolute_path(text));
+  const std::shared_ptr<os::Inode> file = session_.files().find(riscv::absolute_path(text));
   if (!file || file->is_folder) return none;
   return element_of({Placement::drive, file->chain.drive_of_unit(0)});
 }

@@ -10,15 +10,15 @@ namespace nearside::guest {
 namespace {
 
 void check_drive(const Config& config, const std::string& key, std::uint64_t drive,
-                 const space::Drives& drives) {
+                 const os::Drives& drives) {
   if (drive < drives.count) return;
   refuse_settings(config, {key},
                   fmt::format("{}: there is no drive {}; they are numbered 0 to {}", key, drive,
                               drives.count - 1));
 }
 
-void check_layout(const Config& config, const std::string& group, const space::LayoutSpec& layout,
-                  Bytes block, const space::Drives& drives) {
+void check_layout(const Config& config, const std::string& group, const os::LayoutSpec& layout,
+                  Bytes block, const os::Drives& drives) {
   std::set<std::uint64_t> seen;
   for (const std::uint64_t drive : layout.drives) {
     check_drive(config, group + ".drives", drive, drives);
@@ -113,7 +113,7 @@ void GuestSpec::declare(Parameters& keys, const Config& config) {
   }
 }
 
-void GuestSpec::check(const Config& config, const space::Drives& drives) const {
+void GuestSpec::check(const Config& config, const os::Drives& drives) const {
   const std::uint64_t block = files.block_size.value();
   if ((block & (block - 1)) != 0) {
     refuse_settings(config, {"files.block_size"}, "files.block_size must be a power of two");

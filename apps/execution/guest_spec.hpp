@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/space/volume.hpp"
+#include "apps/os/volume.hpp"
 
 namespace nearside::guest {
 
@@ -23,7 +23,7 @@ struct ProgramSpec {
 };
 
 struct FilesSpec {
-  space::LayoutSpec layout;
+  os::LayoutSpec layout;
   Bytes block_size;
 
   void declare(Parameters& keys);
@@ -34,7 +34,7 @@ struct FileSpec {
   std::string label;
   std::string path;
   std::string name;
-  space::LayoutSpec layout;
+  os::LayoutSpec layout;
 
   void declare(Parameters& keys);
 };
@@ -57,7 +57,7 @@ struct GuestSpec {
   /// There is a FileSpec for each LABEL that the configuration has a key `file.LABEL.*` for.
   void declare(Parameters& keys, const Config& config);
   /// Throws InputError for values that do not suit the drives.
-  void check(const Config& config, const space::Drives& drives) const;
+  void check(const Config& config, const os::Drives& drives) const;
 };
 
 }  // namespace nearside::guest

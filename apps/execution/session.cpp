@@ -60,7 +60,7 @@ Session::Session(const Launch& launch, Machine machine)
     : launch_(launch),
       machine_(std::move(machine)),
       allowance_(launch.spec.program.memory_limit),
-      files_(space::Drives::of(machine_), launch.spec.files.block_size, launch.spec.files.layout,
+      files_(os::Drives::of(machine_), launch.spec.files.block_size, launch.spec.files.layout,
              launch.seed, allowance_) {
   try {
     files_.place(launch.files);

@@ -11,7 +11,7 @@
 
 #include "apps/execution/guest_spec.hpp"
 #include "apps/execution/image.hpp"
-#include "apps/space/file_system.hpp"
+#include "apps/os/file_system.hpp"
 #include "isa/riscv/timing.hpp"
 #include "platform/api/program.hpp"
 
@@ -33,7 +33,7 @@ struct Launch {
 
   Image image;
   std::vector<std::string> arguments;  ///< The first is its name.
-  std::vector<space::GivenFile> files;
+  std::vector<os::GivenFile> files;
   std::string standard_input;  ///< The path of one of the files, or empty.
   /// The path that --output has, so that a program can write a file there.
   std::string output_path;
@@ -70,8 +70,8 @@ class Session {
 
   [[nodiscard]] const Launch& launch() const { return launch_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  space::Allowance& allowance() { return allowance_; }
-  space::FileSystem& files() { return files_; }
+  os::Allowance& allowance() { return allowance_; }
+  os::FileSystem& files() { return files_; }
   Outcome& outcome() { return outcome_; }
 
   /// A warning that is given once in a run.
@@ -84,8 +84,8 @@ class Session {
  private:
   const Launch& launch_;
   Machine machine_;
-  space::Allowance allowance_;
-  space::FileSystem files_;
+  os::Allowance allowance_;
+  os::FileSystem files_;
   Outcome outcome_;
   std::set<std::string> warnings_;
   std::map<Placement, std::vector<Usage>> usages_;
@@ -98,8 +98,6 @@ class GuestProgram : public Program {
       : session_(launch, machine), interpret_(std::move(interpret)) {}
 
   void run(Context& host) final;
-  [[nodiscard]] std::vector<std::string> phases() const override { return {}; }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] bool uses_one_node() const final {
     return session_.launch().image.kind == Image::Kind::plain;
   }

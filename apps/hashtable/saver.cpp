@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "apps/space/volume.hpp"
+#include "apps/os/volume.hpp"
 
 namespace nearside::hashtable {
 namespace {
@@ -123,7 +123,7 @@ Bytes Saver::size_to_save(const kv::Key& key) const {
 void Saver::submit(Context& context, const std::vector<BlockRequest>& requests) const {
   if (requests.empty() || is_off()) return;
   context.compute(software(static_cast<double>(requests.size()) * costs_.disk_request));
-  space::submit_all(context, requests);
+  os::submit_all(context, requests);
 }
 
 }  // namespace nearside::hashtable

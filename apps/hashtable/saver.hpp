@@ -18,7 +18,7 @@ namespace nearside::hashtable {
 class Saver {
  public:
   /// The costs and the table must outlive it.
-  Saver(const StoreCosts& costs, const space::Partition& partition, Table& table)
+  Saver(const StoreCosts& costs, const os::Partition& partition, Table& table)
       : costs_(costs), table_(table), area_(partition) {}
 
   /// Of a key that the table lacks, as if it had been saved before the run.

@@ -8,7 +8,7 @@ namespace nearside::hashtable {
 
 Slot SpillArea::take(Bytes size) {
   Runs runs;
-  const std::optional<space::Run> whole = map_.take_from(next_, size.value());
+  const std::optional<os::Run> whole = map_.take_from(next_, size.value());
   for (std::uint64_t left = size.value(); left > 0; left -= runs.back().count) {
     runs.push_back(whole ? *whole : map_.take_near(next_, left));
     next_ = runs.back().end();
@@ -20,14 +20,14 @@ Slot SpillArea::take(Bytes size) {
 }
 
 void SpillArea::give_back(Slot slot) {
-  for (const space::Run run : runs_of(slot)) map_.give_back(run);
+  for (const os::Run run : runs_of(slot)) map_.give_back(run);
   scattered_.erase(slot.address);
 }
 
 std::vector<BlockRequest> SpillArea::requests(Access access, const std::vector<Slot>& slots) const {
   Runs joined;
   for (const Slot slot : slots) {
-    for (const space::Run run : runs_of(slot)) {
+    for (const os::Run run : runs_of(slot)) {
       if (!joined.empty() && joined.back().end() == run.first) {
         joined.back().count += run.count;
       } else {
@@ -56,7 +56,7 @@ SpillArea::Runs SpillArea::runs_of(Slot slot) const {
 std::vector<BlockRequest> SpillArea::cover(Access access, const Runs& runs) const {
   const std::uint64_t largest = (std::uint64_t{1} << 20U) * partition_.disks();
   std::vector<BlockRequest> all;
-  for (const space::Run run : runs) {
+  for (const os::Run run : runs) {
     for (std::uint64_t address = run.first; address < run.end(); address += largest) {
       BlockRequest request{access, address, Bytes(std::min(largest, run.end() - address))};
       request.finds_data = access == Access::read;

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "apps/space/block_map.hpp"
-#include "apps/space/partition.hpp"
+#include "apps/os/block_map.hpp"
+#include "apps/os/partition.hpp"
 
 namespace nearside::hashtable {
 
@@ -19,7 +19,7 @@ struct Slot {
 /// and what is freed is used again on the next time round. Nothing has to be compacted.
 class SpillArea {
  public:
-  explicit SpillArea(const space::Partition& partition)
+  explicit SpillArea(const os::Partition& partition)
       : partition_(partition), map_({0, partition.size().value()}) {}
 
   [[nodiscard]] Bytes free() const { return Bytes(map_.free_blocks()); }
@@ -37,13 +37,13 @@ class SpillArea {
   [[nodiscard]] std::vector<BlockRequest> flush() const;
 
  private:
-  using Runs = std::vector<space::Run>;
+  using Runs = std::vector<os::Run>;
 
   [[nodiscard]] Runs runs_of(Slot slot) const;
   [[nodiscard]] std::vector<BlockRequest> cover(Access access, const Runs& runs) const;
 
-  space::Partition partition_;
-  space::BlockMap map_;
+  os::Partition partition_;
+  os::BlockMap map_;
   std::unordered_map<std::uint64_t, Runs> scattered_;  ///< The slots in pieces, by address.
   std::uint64_t next_ = 0;
   std::uint64_t high_water_ = 0;

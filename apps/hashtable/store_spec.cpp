@@ -1,6 +1,6 @@
 #include "apps/hashtable/store_spec.hpp"
 
-#include "apps/space/partition.hpp"
+#include "apps/os/partition.hpp"
 #include "apps/store/capacity.hpp"
 
 namespace nearside::hashtable {
@@ -34,12 +34,12 @@ void StoreSpec::declare(Parameters& keys) {
 }
 
 void StoreSpec::check(const Config& config, const Machine& machine, Placement placement) const {
-  const Bytes storage = space::Partition(machine, {placement, 0}).size();
+  const Bytes storage = os::Partition(machine, {placement, 0}).size();
   kv::check_capacity(config, capacity, storage, less_reserve(storage));
 }
 
 Bytes capacity_of(const StoreSpec& spec, const Machine& machine, Placement placement) {
-  return spec.capacity.value_or(less_reserve(space::Partition(machine, {placement, 0}).size()));
+  return spec.capacity.value_or(less_reserve(os::Partition(machine, {placement, 0}).size()));
 }
 
 }  // namespace nearside::hashtable

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "apps/space/extents.hpp"
+#include "apps/os/extents.hpp"
 #include "platform/api/key.hpp"
 
 namespace nearside::lsm {
@@ -25,9 +25,9 @@ struct Entry {
   }
 
   /// Its part of the value log. Each value has blocks of its own, so that they can be freed.
-  [[nodiscard]] space::Span logged_span() const {
+  [[nodiscard]] os::Span logged_span() const {
     if (kind != Kind::logged_value) return {};
-    return {log_offset, log_offset + space::ExtentAllocator::whole_blocks(value.size).value()};
+    return {log_offset, log_offset + os::ExtentAllocator::whole_blocks(value.size).value()};
   }
 };
 

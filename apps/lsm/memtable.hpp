@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "apps/lsm/entry.hpp"
-#include "apps/space/cached_files.hpp"
+#include "apps/os/cached_files.hpp"
 
 namespace nearside::lsm {
 
@@ -17,7 +17,7 @@ class Memtable {
     Bytes log_end;
   };
 
-  explicit Memtable(space::CachedFiles::Handle log) : log_(std::move(log)) {}
+  explicit Memtable(os::CachedFiles::Handle log) : log_(std::move(log)) {}
 
   void add(Record record);
 
@@ -31,10 +31,10 @@ class Memtable {
   /// In their order of arrival.
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
   [[nodiscard]] Bytes size() const { return size_; }
-  [[nodiscard]] const space::CachedFiles::Handle& log() const { return log_; }
+  [[nodiscard]] const os::CachedFiles::Handle& log() const { return log_; }
 
  private:
-  space::CachedFiles::Handle log_;
+  os::CachedFiles::Handle log_;
   std::vector<Record> records_;
   std::map<kv::Key, std::size_t> newest_;
   Bytes size_;

@@ -26,7 +26,7 @@ double bytes_in_table(const StoreSpec& spec, const Entry& entry) {
 /// Whether the keys ascend, or none if the items do not fit.
 std::optional<bool> survey(const Tree& tree, Bytes capacity, std::uint64_t count, const Nth& nth) {
   // A table's last block is half empty.
-  const double slack = 1 + (to_double(space::ExtentAllocator::block_size) / 2 /
+  const double slack = 1 + (to_double(os::ExtentAllocator::block_size) / 2 /
                             to_double(std::min(tree.spec.table_size, tree.spec.memtable_size)));
   bool ascends = true;
   double bytes = 0;
@@ -103,7 +103,7 @@ bool prefill(Tree& tree, Bytes capacity, std::uint64_t count, const Nth& nth) {
     for (std::size_t turn = 0; turn < tables.size(); ++turn) {
       // Values were written between them, and have pushed the older ones out of the page cache.
       const Bytes values =
-          space::ExtentAllocator::whole_blocks(Bytes(logged.value() / (tables.size() - turn)));
+          os::ExtentAllocator::whole_blocks(Bytes(logged.value() / (tables.size() - turn)));
       tree.files.preload(*tree.value_log, values);
       logged -= values;
       const TableHandle& table = tables[*ascends ? turn : order.at(turn)];

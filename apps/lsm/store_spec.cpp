@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "apps/space/partition.hpp"
+#include "apps/os/partition.hpp"
 #include "apps/store/capacity.hpp"
 
 namespace nearside::lsm {
@@ -95,13 +95,12 @@ void StoreSpec::check(const Config& config, const Machine& machine, Placement pl
                                 place, to_text(tier.memory), to_text(memtable_size),
                                 to_text(block_cache), to_text(least_page_cache)));
   }
-  const Bytes storage = space::Partition(machine, {placement, 0}).size();
+  const Bytes storage = os::Partition(machine, {placement, 0}).size();
   kv::check_capacity(config, capacity, storage, usable_part(*this, storage));
 }
 
 Bytes capacity_of(const StoreSpec& spec, const Machine& machine, Placement placement) {
-  return spec.capacity.value_or(
-      usable_part(spec, space::Partition(machine, {placement, 0}).size()));
+  return spec.capacity.value_or(usable_part(spec, os::Partition(machine, {placement, 0}).size()));
 }
 
 }  // namespace nearside::lsm

@@ -41,7 +41,7 @@ const Entry* Table::first_in(const kv::KeyRange& range, kv::Direction direction)
   return &at_or_after(std::prev(end)->key);
 }
 
-space::Span Table::block_of(const Entry& entry) const {
+os::Span Table::block_of(const Entry& entry) const {
   const auto index = static_cast<std::size_t>(&entry - entries.data());
   const auto block = std::partition_point(
       blocks.begin(), blocks.end(), [index](const Block& each) { return each.end_entry <= index; });
@@ -67,7 +67,7 @@ void TableBuilder::end_block() {
   entries_in_block_ = 0;
 }
 
-TableHandle TableBuilder::finish(space::CachedFiles::Handle file) {
+TableHandle TableBuilder::finish(os::CachedFiles::Handle file) {
   if (entries_in_block_ > 0) end_block();
   const Bytes filter(table_.entries.size() * spec_.bloom_bits / 8);
   table_.size += filter + std::exchange(index_, {}) + footer;

@@ -6,7 +6,7 @@
 
 #include "apps/lsm/entry.hpp"
 #include "apps/lsm/store_spec.hpp"
-#include "apps/space/cached_files.hpp"
+#include "apps/os/cached_files.hpp"
 
 namespace nearside::lsm {
 
@@ -21,7 +21,7 @@ struct Table {
   std::vector<Block> blocks;
   Bytes size;
   bool has_garbage = false;  ///< A deletion, or two versions of a key.
-  space::CachedFiles::Handle file;
+  os::CachedFiles::Handle file;
   std::uint64_t seeks_left = 0;  ///< Until it is compacted for being searched in vain.
 
   [[nodiscard]] const kv::Key& smallest() const { return entries.front().key; }
@@ -36,9 +36,9 @@ struct Table {
   [[nodiscard]] const Entry* first_in(const kv::KeyRange& range, kv::Direction direction) const;
 
   /// For one of its own entries.
-  [[nodiscard]] space::Span block_of(const Entry& entry) const;
+  [[nodiscard]] os::Span block_of(const Entry& entry) const;
   /// The filter and the index.
-  [[nodiscard]] space::Span tail() const { return {blocks.back().end_offset, size.value()}; }
+  [[nodiscard]] os::Span tail() const { return {blocks.back().end_offset, size.value()}; }
 };
 
 using TableHandle = std::shared_ptr<Table>;
@@ -53,7 +53,7 @@ class TableBuilder {
   /// Of the blocks that are complete.
   [[nodiscard]] Bytes size() const { return table_.size; }
   /// Starts afresh. The caller writes the table's size to its file.
-  TableHandle finish(space::CachedFiles::Handle file);
+  TableHandle finish(os::CachedFiles::Handle file);
 
  private:
   void end_block();

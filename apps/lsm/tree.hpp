@@ -11,7 +11,7 @@ namespace nearside::lsm {
 /// What the writers, the readers and the compactor of one store share. It changes only between
 /// calls on a Context, so it needs no lock.
 struct Tree {
-  Tree(const StoreSpec& store_spec, const space::Partition& partition, Bytes memory)
+  Tree(const StoreSpec& store_spec, const os::Partition& partition, Bytes memory)
       : spec(store_spec), files(spec.page_cache, partition, memory - spec.own_memory()) {}
 
   /// Keeps the table's index and filter in memory, and returns whether they were there.
@@ -25,16 +25,16 @@ struct Tree {
   }
 
   const StoreSpec& spec;
-  space::CachedFiles files;
-  space::CachedFiles::Handle value_log = files.create();
-  space::CachedFiles::Handle manifest = files.create();
+  os::CachedFiles files;
+  os::CachedFiles::Handle value_log = files.create();
+  os::CachedFiles::Handle manifest = files.create();
   Memtable active{files.create()};
   std::optional<Memtable> frozen;  ///< A full one, until it is a table.
   /// Always as the durable part of the manifest has them.
   Levels levels{spec.levels};
   CompactionPolicy policy{spec, levels};
-  space::RangeCache block_cache{spec.block_cache};
-  space::RangeCache open_tables{Bytes(spec.open_tables)};  ///< Each counts as one byte.
+  os::RangeCache block_cache{spec.block_cache};
+  os::RangeCache open_tables{Bytes(spec.open_tables)};  ///< Each counts as one byte.
   StoreCounts counts;
 };
 

@@ -11,7 +11,7 @@ constexpr const char* earlier_writes = "earlier writes";
 
 Outcome Writer::write(Context& context, Entry entry, kv::WriteMode mode) {
   const std::uint64_t cuts = power_cuts_;
-  std::vector<space::CachedFiles::Handle> to_sync;
+  std::vector<os::CachedFiles::Handle> to_sync;
   {
     const Gate::Pass pass(turn_, context, earlier_writes);
     const bool fits = entry.kind == Entry::Kind::deletion || find_space(context, entry);
@@ -36,7 +36,7 @@ Outcome Writer::write(Context& context, Entry entry, kv::WriteMode mode) {
     }
   }
   // Others can write meanwhile, and then share a sync.
-  for (const space::CachedFiles::Handle& file : to_sync) tree_.files.sync(context, *file);
+  for (const os::CachedFiles::Handle& file : to_sync) tree_.files.sync(context, *file);
   return cuts == power_cuts_ ? Outcome::done : Outcome::power_lost;
 }
 
@@ -49,7 +49,7 @@ Outcome Writer::flush(Context& context) {
 
 // The manifest lives in the reserve, so that its growth cannot fill a store.
 Bytes Writer::used() const {
-  return tree_.files.used() - space::ExtentAllocator::whole_blocks(tree_.manifest->size());
+  return tree_.files.used() - os::ExtentAllocator::whole_blocks(tree_.manifest->size());
 }
 
 bool Writer::find_space(Context& context, const Entry& entry) {
@@ -86,7 +86,7 @@ void Writer::write_out_memtable(Context& context) {
 }
 
 void Writer::append(Entry entry, Instant now) {
-  space::CachedFiles::File& log = *tree_.active.log();
+  os::CachedFiles::File& log = *tree_.active.log();
   entry.log_offset = tree_.value_log->size().value();
   tree_.files.append(*tree_.value_log, entry.logged_span().size(), now);
   tree_.files.append(log, format::in_log(entry), now);
@@ -101,7 +101,7 @@ void Writer::make_all_durable(Context& context) {
   tree_.files.sync(context, *tree_.value_log);
   if (tree_.frozen) {
     // The compactor may be done with it meanwhile.
-    const space::CachedFiles::Handle log = tree_.frozen->log();
+    const os::CachedFiles::Handle log = tree_.frozen->log();
     tree_.files.sync(context, *log);
   }
   tree_.files.sync(context, *tree_.active.log());
@@ -119,7 +119,7 @@ void Writer::erase(Context& context, bool overwrites) {
   tree_.value_log = tree_.files.create();
   tree_.manifest = tree_.files.create();
   if (overwrites) tree_.files.wipe(context);
-  tree_.files.append(*tree_.manifest, space::ExtentAllocator::block_size, context.now());
+  tree_.files.append(*tree_.manifest, os::ExtentAllocator::block_size, context.now());
   tree_.files.sync(context, *tree_.manifest);
 }
 
@@ -145,7 +145,7 @@ void Writer::cut_power(Context& context) {
 Memtable Writer::surviving_part(const Memtable& memtable) {
   Memtable part(memtable.log());
   for (const Memtable::Record& record : memtable.records()) {
-    const space::Span value = record.entry.logged_span();
+    const os::Span value = record.entry.logged_span();
     if (record.log_end <= memtable.log()->size() && Bytes(value.end) <= tree_.value_log->size()) {
       part.add(record);
     } else if (value.size() > Bytes()) {
@@ -159,7 +159,7 @@ Memtable Writer::surviving_part(const Memtable& memtable) {
 void Writer::recover(Context& context) {
   tree_.block_cache.clear();
   tree_.open_tables.clear();
-  std::vector<space::CachedFiles::Handle> replayed{tree_.manifest, tree_.active.log()};
+  std::vector<os::CachedFiles::Handle> replayed{tree_.manifest, tree_.active.log()};
   tree_.active = surviving_part(tree_.active);
   std::size_t records = tree_.active.records().size();
   if (tree_.frozen) {
@@ -168,7 +168,7 @@ void Writer::recover(Context& context) {
     records += tree_.frozen->records().size();
     if (tree_.frozen->records().empty()) tree_.frozen.reset();
   }
-  for (const space::CachedFiles::Handle& file : replayed) {
+  for (const os::CachedFiles::Handle& file : replayed) {
     tree_.files.read(context, *file, {0, file->size().value()});
   }
   context.compute(software(static_cast<double>(records) * tree_.spec.operations.write));

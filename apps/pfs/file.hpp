@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-#include "apps/space/span_set.hpp"
+#include "apps/os/span_set.hpp"
 #include "platform/api/context.hpp"
 
 namespace nearside::pfs {
 
-using space::Span;
+using os::Span;
 
 /// Whether the servers use their page caches for a file. Clients cache nothing.
 enum class Caching : std::uint8_t { cached, direct };

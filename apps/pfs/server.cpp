@@ -26,16 +26,16 @@ void send_in_turn(Context& sender, Gate& direction, NodeId destination, Bytes da
 Server::Server(const Spec& spec, const Machine& machine, NodeId node)
     : spec_(spec),
       node_(node),
-      files_(spec.page_cache, space::Partition(machine, node), machine.memory_of(node)),
+      files_(spec.page_cache, os::Partition(machine, node), machine.memory_of(node)),
       name_log_(files_.create()) {}
 
 Bytes Server::capacity_on(const Machine& machine, NodeId node) {
-  const Bytes all = space::ExtentAllocator(space::Partition(machine, node)).capacity();
+  const Bytes all = os::ExtentAllocator(os::Partition(machine, node)).capacity();
   return all - std::min(largest_name_log, Bytes(all.value() / 16));
 }
 
 Object Server::allocate(Bytes size, Caching caching) {
-  if (space::ExtentAllocator::whole_blocks(size) > files_.room()) {
+  if (os::ExtentAllocator::whole_blocks(size) > files_.room()) {
     throw SimulationError(fmt::format("a file needs {} on a server whose disk has only {} free",
                                       to_text(size), to_text(files_.room())));
   }

@@ -4,17 +4,17 @@
 #include <map>
 #include <utility>
 
+#include "apps/os/cached_files.hpp"
 #include "apps/pfs/file.hpp"
 #include "apps/pfs/spec.hpp"
-#include "apps/space/cached_files.hpp"
 
 namespace nearside::pfs {
 
 /// What one server has of a file.
 struct Object {
-  space::CachedFiles::Handle blocks;
+  os::CachedFiles::Handle blocks;
   Caching caching = Caching::cached;
-  space::SpanSet written;
+  os::SpanSet written;
 };
 
 /// Whether a request about a file is logged before it is answered.
@@ -61,8 +61,8 @@ class Server {
 
   const Spec& spec_;
   NodeId node_;
-  space::CachedFiles files_;
-  space::CachedFiles::Handle name_log_;
+  os::CachedFiles files_;
+  os::CachedFiles::Handle name_log_;
   std::map<std::pair<Placement, std::uint32_t>, Connection>
       connections_;  ///< By the client's node.
   Bytes read_;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "apps/pfs/server.hpp"
-#include "apps/pfs/striping.hpp"
+#include "platform/core/stripe_map.hpp"
 
 namespace nearside::pfs {
 
@@ -21,9 +21,12 @@ class StripedFile final : public File {
   void sync(Context& client) override;
 
  private:
+  /// What an object has of a span lies together in it.
+  [[nodiscard]] Span part_of(Span span, std::uint64_t object) const;
+
   const Spec& spec_;
   std::vector<Server*> servers_;
-  Striping striping_;
+  StripeMap striping_;
   std::vector<Object> objects_;
 };
 

@@ -18,7 +18,6 @@ class KeyValueScript final : public Program {
 
   void run(Context& context) override { interpreter_.run(context); }
   [[nodiscard]] std::vector<std::string> phases() const override { return interpreter_.phases(); }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] bool reports_key_values() const override { return true; }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
     return cluster_.metrics();

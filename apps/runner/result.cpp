@@ -4,14 +4,11 @@
 #include <array>
 #include <cmath>
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "models/system/runtime.hpp"
 #include "platform/api/key_value.hpp"
-#include "platform/core/format_version.hpp"
 #include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
 #include "platform/sim/bottleneck.hpp"
 
 namespace nearside {
@@ -21,57 +18,6 @@ constexpr double joules_in_a_watt_hour = 3600;
 
 double ratio(double amount, double whole) {
   return whole > 0 ? amount / whole : 0;
-}
-
-Json tidy_number(double number) {
-  const bool whole = number == std::floor(number) && std::abs(number) < 0x1p53;
-  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
-}
-
-/// Or the text, for a key that also takes words: "auto".
-Json number_in(const std::string& text) {
-  try {
-    return tidy_number(parse_quantity(text, dimension::number));
-  } catch (const ValueError&) {
-    return text;
-  }
-}
-
-Json typed_value(const BoundValue& value) {
-  const std::string& text = value.setting.text;
-  if (value.type == ValueType::flag) return to_lower(text) == "true" || text == "1";
-  if (value.type == ValueType::numbers) {
-    Json numbers = Json::array();
-    for (const std::string& item : list_items(text)) numbers.push_back(number_in(item));
-    return numbers;
-  }
-  return value.type == ValueType::number ? number_in(text) : Json(text);
-}
-
-void add_values(Json& result, const Job& job, const PlannedRun& run) {
-  // An object would search all its members for each that is added.
-  std::unordered_map<std::string, std::size_t> places;
-  const auto member = [&places](Json& object, std::string path, const std::string& name) -> Json& {
-    if (object.is_null()) object = Json::object();
-    auto& members = object.get_ref<Json::object_t&>();
-    const auto [place, is_new] = places.try_emplace(std::move(path), members.size());
-    if (is_new) members.emplace_back(name, nullptr);
-    return std::next(members.begin(), static_cast<std::ptrdiff_t>(place->second))->second;
-  };
-  for (const std::vector<BoundValue>* values : {&job.values, &run.values}) {
-    for (const BoundValue& value : *values) {
-      const std::string& key = value.key;
-      Json* slot = &result["config"];
-      for (std::size_t begin = 0, dot = 0; dot != std::string::npos; begin = dot + 1) {
-        dot = key.find('.', begin);
-        slot = &member(*slot, "config." + key.substr(0, dot), key.substr(begin, dot - begin));
-      }
-      *slot = typed_value(value);
-      member(result["sources"], "sources." + key, key) = to_text(value.setting.source);
-      if (!value.setting.note.empty())
-        member(result["notes"], "notes." + key, key) = value.setting.note;
-    }
-  }
 }
 
 Json components(const Simulation& simulation) {
@@ -228,26 +174,6 @@ Json disk_figures(const DiskCounts& counts) {
 
 }  // namespace
 
-Json describe_run(const Job& job, const PlannedRun& run, const Options& options) {
-  Json result{{"schema", format_version}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
-  result["title"] = job.title;
-  if (!job.preset.empty()) result["preset"] = job.preset;
-  if (options.script) result["script"] = *options.script;
-  if (options.trace) result["trace"] = *options.trace;
-  if (options.program) {
-    result["program"] = *options.program;
-    result["arguments"] = options.program_arguments;
-  } else if (job.workload && !options.trace) {
-    result["workload"] = job.workload_name;
-  }
-  if (options.input) result["input"] = *options.input;
-
-  result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
-  result["placement"] = to_text(run.placement);
-  add_values(result, job, run);
-  return result;
-}
-
 void add_measurements(Json& result, const Simulation& simulation, const System& system,
                       const Runtime& runtime, const PlannedRun& run) {
   result["time_s"] = to_seconds(simulation.now());
@@ -313,35 +239,9 @@ void add_answer(Json& result, const Answer& answer) {
   result["answer_digest"] = answer.digest().text();
 }
 
-// The components travel as a list of pairs, because parsing an ordered object takes quadratic time.
-std::string pack_result(Json result) {
-  Json pairs = Json::array();
-  for (auto& [name, fields] : result.at("components").get_ref<Json::object_t&>()) {
-    pairs.push_back(Json::array({name, std::move(fields)}));
-  }
-  result["components"] = std::move(pairs);
-  return to_text(result);
-}
-
-Json unpack_result(const std::string& packed) {
-  Json result = Json::parse(packed);
-  Json::object_t components;
-  components.reserve(result.at("components").size());
-  for (Json& pair : result.at("components")) {
-    components.emplace_back(pair.at(0).get<std::string>(), std::move(pair.at(1)));
-  }
-  result["components"] = std::move(components);
-  return result;
-}
-
-Json compare_results(const std::vector<Json>& runs) {
-  Json comparison{{"schema", format_version}, {"runs", runs}};
-  if (runs.front().contains("answer_digest")) {
-    comparison["answers_agree"] = std::all_of(runs.begin(), runs.end(), [&runs](const Json& run) {
-      return run.at("answer_digest") == runs.front().at("answer_digest");
-    });
-  }
-  return comparison;
+Json tidy_number(double number) {
+  const bool whole = number == std::floor(number) && std::abs(number) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
 }
 
 std::string to_text(const Json& result) {

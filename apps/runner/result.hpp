@@ -13,9 +13,6 @@ class System;
 
 using Json = nlohmann::ordered_json;
 
-/// What a result says before anything is simulated: what was run, and with which values.
-Json describe_run(const Job& job, const PlannedRun& run, const Options& options);
-
 /// Adds what was measured.
 void add_measurements(Json& result, const Simulation& simulation, const System& system,
                       const Runtime& runtime, const PlannedRun& run);
@@ -25,12 +22,8 @@ void add_cores(Json& result, const std::vector<CoreFigures>& cores);
 void add_jobs(Json& result, const std::vector<JobTotals>& jobs);
 void add_answer(Json& result, const Answer& answer);
 
-/// For handing a result from one process to another.
-std::string pack_result(Json result);
-Json unpack_result(const std::string& packed);
-
-/// Joins the results of all placements.
-Json compare_results(const std::vector<Json>& runs);
+/// A whole number is written without a fraction.
+Json tidy_number(double number);
 
 /// Indented, with a final newline. Bytes of a file name that are not UTF-8 are replaced.
 std::string to_text(const Json& result);

@@ -4,6 +4,7 @@
 
 #include "apps/report/run_page.hpp"
 #include "apps/runner/child_process.hpp"
+#include "apps/runner/comparison.hpp"
 #include "apps/runner/exit_status.hpp"
 #include "apps/runner/simulate.hpp"
 #include "apps/runner/summary.hpp"

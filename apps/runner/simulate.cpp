@@ -1,5 +1,6 @@
 #include "apps/runner/simulate.hpp"
 
+#include "apps/runner/run_description.hpp"
 #include "apps/runner/traces.hpp"
 #include "models/system/runtime.hpp"
 

@@ -8,11 +8,14 @@
 #include <vector>
 
 #include "apps/report/class_totals.hpp"
+#include "apps/runner/answer_lines.hpp"
 #include "apps/runner/energy_tables.hpp"
+#include "apps/runner/extra_figures.hpp"
 #include "apps/runner/file_tables.hpp"
 #include "apps/runner/key_value_tables.hpp"
 #include "apps/runner/program_tables.hpp"
 #include "apps/runner/request_tables.hpp"
+#include "apps/runner/result_fields.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 
@@ -21,22 +24,6 @@ namespace {
 
 /// The share of the time from which a component counts as always in use.
 constexpr double saturated = 0.9;
-
-std::string seconds(const Json& value) {
-  return with_prefix(value.get<double>(), "s");
-}
-
-std::string joules(double value) {
-  return with_prefix(value, "J");
-}
-
-double number(const Json& object, const char* field) {
-  return object.at(field).get<double>();
-}
-
-std::string text(const Json& object, const char* field) {
-  return object.at(field).get<std::string>();
-}
 
 std::string link_bytes(const Json& result) {
   return to_text(Bytes(result.at("host_link").at("bytes").get<std::uint64_t>()));
@@ -95,113 +82,6 @@ std::string time_split_in_words(const Json& result) {
   };
   return fmt::format("{} compute, {} I/O, {} communication, {} idle", share("compute_s"),
                      share("io_s"), share("communication_s"), share("idle_s"));
-}
-
-std::string value_in_words(const Json& value) {
-  constexpr std::size_t most_items = 12;
-  if (value.is_null()) return "null";
-  if (!value.is_array()) return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-  std::string items;
-  for (std::size_t i = 0; i < std::min(value.size(), most_items); ++i) {
-    items += (i == 0 ? "" : ", ") + value_in_words(value[i]);
-  }
-  if (value.size() > most_items) items += fmt::format(" and {} more", value.size() - most_items);
-  return "[" + items + "]";
-}
-
-std::string answer_in_words(const Json& answer) {
-  std::string words;
-  for (const auto& field : answer.items()) {
-    const std::string& name = field.key();
-    if (name == "stdout" || name == "files" || name == "phases" || name == "run_operations" ||
-        is_file_phase(field.value()))
-      continue;  // They get lines of their own.
-    words +=
-        fmt::format("{}{} = {}", words.empty() ? "" : ", ", name, value_in_words(field.value()));
-  }
-  return words;
-}
-
-/// Adds a line for the answer, or one for each of a pair of workloads. Returns all their fields
-/// together.
-Json add_answers(Table& facts, const Json& result) {
-  Json answer = result.value("answer", Json::object());
-  if (result.value("answer_kind", "") != "answers") {
-    if (const std::string words = answer_in_words(answer); !words.empty())
-      facts.add({"Answer", words});
-    return answer;
-  }
-  Json together = Json::object();
-  for (const auto& part : answer.items()) {
-    Json& own = part.value();
-    const std::string time =
-        fmt::format("{} on {}", seconds(own.at("time_s")), text(own, "placement"));
-    own.erase("time_s");
-    own.erase("placement");
-    const std::string words = answer_in_words(own);
-    facts.add({part.key(), fmt::format("{}{}{}", time, words.empty() ? "" : "; ", words)});
-    // Only objects and lists make tables, and a count of the same name must not hide one.
-    for (const auto& field : own.items()) {
-      if (field.value().is_structured()) together[field.key()] = field.value();
-    }
-  }
-  return together;
-}
-
-std::string lifetime_in_words(double time) {
-  constexpr double hour = 3600;
-  constexpr double day = 24 * hour;
-  constexpr double year = 365.25 * day;
-  for (const auto& [unit, name] : {std::pair{year, "years"}, {day, "days"}, {hour, "hours"}}) {
-    if (time >= 2 * unit) return fmt::format("{:.1f} {}", time / unit, name);
-  }
-  return with_prefix(time, "s");
-}
-
-bool wears_flash(const Json& result) {
-  return result.contains("flash") && result.at("flash").contains("lifetime_s");
-}
-
-/// A heading and a value for what only some runs have: wear, and the program's own figures.
-std::vector<std::pair<std::string, std::string>> extras(const Json& result, bool with_wear) {
-  std::vector<std::pair<std::string, std::string>> found;
-  if (with_wear) {
-    const Json flash = result.value("flash", Json::object());
-    found.emplace_back("Pages programmed",
-                       std::to_string(flash.value("pages_programmed", std::uint64_t{0})));
-    const bool wears = wears_flash(result);
-    found.emplace_back("Write amplification",
-                       wears ? fmt::format("{:.2f}", number(flash, "write_amplification")) : "-");
-    found.emplace_back("Runs to wear out",
-                       wears ? fmt::format("{:.3g}", number(flash, "runs_to_wear_out")) : "-");
-    found.emplace_back("Life if run non-stop",
-                       wears ? lifetime_in_words(number(flash, "lifetime_s")) : "-");
-  }
-
-  const Json metrics = result.value("metrics", Json::object());
-  for (const auto& metric : metrics.items()) {
-    if (starts_with(metric.key(), "store_")) continue;  // Stores have a table of their own.
-    found.emplace_back(metric.key(), metric.value().is_number_float()
-                                         ? fmt::format("{:.4g}", metric.value().get<double>())
-                                         : metric.value().dump());
-  }
-  return found;
-}
-
-/// Empty if the runs have no extras.
-std::string extras_table(const Json& runs) {
-  const bool with_wear = std::any_of(runs.begin(), runs.end(), wears_flash);
-  std::vector<std::string> headings{"Placement"};
-  for (const auto& extra : extras(runs.front(), with_wear)) headings.push_back(extra.first);
-  if (headings.size() == 1) return "";
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
-  for (const Json& run : runs) {
-    std::vector<std::string> row{text(run, "placement")};
-    for (const auto& extra : extras(run, with_wear)) row.push_back(extra.second);
-    table.add(row);
-  }
-  return "\n" + table.text();
 }
 
 /// Only for a network, where the split is what tells the placements apart.

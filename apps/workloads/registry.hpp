@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -14,7 +15,7 @@ struct WorkloadEntry {
   const char* name;
   const char* summary;
   const char* overhead_help;  ///< Says what its overhead is counted for. Null if it has none.
-  std::unique_ptr<Workload> (*make)();
+  std::function<std::unique_ptr<Workload>()> make;
 };
 
 /// Every built-in workload. To add one, add a row.

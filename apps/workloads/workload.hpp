@@ -66,7 +66,7 @@ class Workload {
 
  private:
   [[nodiscard]] virtual bool has_size_only_mode() const { return true; }
-  virtual void declare_algorithm(Parameters& keys) = 0;
+  virtual void declare_algorithm(Parameters& /*keys*/) {}
   virtual void declare_generator(Parameters& /*keys*/) {}
 
   /// One of these two is called, and then `prepare`. Data too large to generate is a ValueError.
@@ -75,7 +75,7 @@ class Workload {
   /// What `read_path` calls, unless a workload whose input is a folder overrides that.
   virtual void read(TextReader& /*reader*/) {}
   /// Checks the algorithm's keys against the data, and loads whatever else they name.
-  virtual void prepare(const Config& config) = 0;
+  virtual void prepare(const Config& /*config*/) {}
 
   void warn_of_generator_keys(const Config& config);
 

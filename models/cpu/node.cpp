@@ -24,7 +24,7 @@ tlm::tlm_command command_for(Access access) {
 }  // namespace
 
 Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
-           const std::string& label, const ProcessorSpec& processor, const MemorySpec* dram)
+           const std::string& label, const ProcessorSpec& processor, const DramSpec* dram)
     : sc_module(name),
       io_port(simulation, "io_port"),
       simulation_(simulation),
@@ -38,7 +38,7 @@ Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId i
                                                       {"compute", processor.busy_core_power()})) {
   if (dram == nullptr) return;
   dram_bandwidth_ = dram->bandwidth;
-  dram_ = std::make_unique<Memory>("dram", simulation, *dram, label + " DRAM");
+  dram_ = std::make_unique<Dram>("dram", simulation, *dram, label + " DRAM");
   dram_port_ = std::make_unique<InitiatorPort>(simulation, "dram_port");
   dram_port_->socket.bind(dram_->processor_port.socket);
 }

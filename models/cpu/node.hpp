@@ -5,7 +5,7 @@
 #include <string>
 
 #include "models/cpu/accelerator_spec.hpp"
-#include "models/cpu/memory.hpp"
+#include "models/cpu/dram.hpp"
 #include "models/cpu/node_spec.hpp"
 #include "models/cpu/time_split.hpp"
 #include "platform/sim/protocols.hpp"
@@ -19,7 +19,7 @@ class Node : public sc_core::sc_module {
   /// `label` names its class in tables: "host" gives "host cores" and "host DRAM".
   /// A node without a DRAM works straight from a buffer, at no extra cost.
   Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
-       const std::string& label, const ProcessorSpec& processor, const MemorySpec* dram);
+       const std::string& label, const ProcessorSpec& processor, const DramSpec* dram);
 
   /// Gives it one, if the spec is enabled.
   void add_accelerator(const AcceleratorSpec& spec);
@@ -103,7 +103,7 @@ class Node : public sc_core::sc_module {
   AcceleratorSpec accelerator_spec_;
   std::unique_ptr<Resource> accelerator_;
   TimeSplit time_split_;
-  std::unique_ptr<Memory> dram_;
+  std::unique_ptr<Dram> dram_;
   std::unique_ptr<InitiatorPort> dram_port_;
   PayloadPool memory_payloads_, block_payloads_, message_payloads_;
   Pool<Computation> computations_;

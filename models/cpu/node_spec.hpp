@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cpu/memory_spec.hpp"
+#include "models/cpu/dram_spec.hpp"
 #include "models/cpu/processor_spec.hpp"
 
 namespace nearside {
@@ -8,7 +8,7 @@ namespace nearside {
 /// A processor with a DRAM of its own.
 struct NodeSpec {
   ProcessorSpec processor;
-  MemorySpec dram;
+  DramSpec dram;
 
   void declare(Parameters& keys) {
     processor.declare(keys);

@@ -22,7 +22,7 @@ namespace nearside {
 class Ssd : public sc_core::sc_module {
  public:
   Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
-      const NodeSpec& controller, const ProcessorSpec* coprocessor, SsdSeat seat = {});
+      const NodeSpec& controller, const ProcessorSpec* coprocessor = nullptr, SsdSeat seat = {});
 
   /// Takes plain reads and writes, BlockFields and MessageFields.
   TargetPort host_port;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <deque>
 
-#include "models/storage/stripe_map.hpp"
+#include "platform/core/stripe_map.hpp"
 #include "platform/sim/ports.hpp"
 #include "platform/sim/protocols.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "models/cpu/node.hpp"
 #include "models/disk/disk.hpp"
-#include "models/storage/stripe_map.hpp"
 #include "models/system/system_spec.hpp"
+#include "platform/core/stripe_map.hpp"
 
 namespace nearside {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <deque>
 
-#include "models/storage/stripe_map.hpp"
 #include "models/system/ssd_drive.hpp"
+#include "platform/core/stripe_map.hpp"
 
 namespace nearside {
 

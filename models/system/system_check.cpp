@@ -17,7 +17,7 @@ constexpr double largest_array = 0x1p62;
 
 /// Only on a network must it hold a page.
 void check_memory(const Config& config, const SystemSpec& spec, const std::string& node,
-                  const MemorySpec& memory) {
+                  const DramSpec& memory) {
   const std::string capacity_key = node + ".dram.capacity";
   const std::string reserved_key = node + ".dram.reserved";
   if (memory.reserved >= memory.capacity) {

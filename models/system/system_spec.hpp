@@ -12,9 +12,9 @@
 #include "models/link/link_spec.hpp"
 #include "models/link/pcie_switch_spec.hpp"
 #include "models/net/network_spec.hpp"
-#include "models/storage/stripe_map.hpp"
 #include "models/system/buffer_spec.hpp"
 #include "platform/api/machine.hpp"
+#include "platform/core/stripe_map.hpp"
 
 namespace nearside {
 

@@ -56,10 +56,10 @@ class Program {
   virtual void run(Context& context) = 0;
 
   /// Every name that `run` may give to Context::phase. A trace must declare its signals first.
-  [[nodiscard]] virtual std::vector<std::string> phases() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> phases() const { return {}; }
   /// The pages that all its streams, reads and writes will start from, for the progress line.
   /// 0 if that is not known before the run.
-  [[nodiscard]] virtual double planned_pages() const = 0;
+  [[nodiscard]] virtual double planned_pages() const { return 0; }
   /// Whether it leaves all but the first node of its placement idle.
   [[nodiscard]] virtual bool uses_one_node() const { return false; }
   /// Whether its requests are the key-value ones that it reports, in place of those to storage.

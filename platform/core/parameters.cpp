@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -17,37 +16,6 @@ constexpr double rounding_slack = 1e-12;
 
 bool is_whole(double value) {
   return std::abs(value - std::round(value)) <= std::abs(value) * rounding_slack;
-}
-
-std::string unknown_key(const std::string& key, const std::vector<std::string>& known) {
-  std::string hint = suggestion(key, known);
-  const std::string ending = key.substr(key.rfind('.') + 1);
-  std::vector<std::string> same_ending;
-  for (const std::string& candidate : known) {
-    if (candidate.substr(candidate.rfind('.') + 1) == ending) same_ending.push_back(candidate);
-  }
-  if (hint.empty() && !same_ending.empty()) {
-    hint = "; did you mean " + list_in_words(same_ending) + "?";
-  }
-  return "unknown key " + in_quotes(key) +
-         (hint.empty() ? "; 'nearside describe NAME' lists the keys of a preset or workload"
-                       : hint);
-}
-
-std::string missing_keys(std::vector<std::string> keys) {
-  constexpr std::size_t most_named = 4;
-  if (keys.size() > most_named + 1) {
-    const std::size_t more = keys.size() - most_named;
-    keys.resize(most_named);
-    keys.push_back(fmt::format("{} more", more));
-  }
-  std::vector<std::string> systems;
-  for (const Preset& preset : presets()) {
-    if (preset.is_system()) systems.push_back(fmt::format("extends = \"{}\"", preset.name));
-  }
-  return fmt::format(
-      "the configuration has no value for {}; to start from a preset, begin the file with {}",
-      list_in_words(keys, "and"), list_in_words(systems));
 }
 
 /// Makes a parameter take "auto", which leaves its optional value or its list empty.
@@ -292,42 +260,6 @@ Parameter& Parameters::add_choice_by_index(const char* name,
   return parameter;
 }
 
-std::vector<BoundValue> Parameters::bind(const Config& config,
-                                         const std::vector<std::string>& foreign_prefixes) const {
-  std::vector<BoundValue> values;
-  std::vector<InputError> errors;
-  std::vector<std::string> known;
-  std::vector<std::string> missing;
-  for (const Parameter& parameter : parameters_) {
-    known.push_back(parameter.key);
-    const std::optional<Setting> setting = parameter.setting_in(config);
-    if (!setting) {
-      missing.push_back(parameter.key);
-      continue;
-    }
-    try {
-      parameter.fill(*setting);
-    } catch (const ValueError& error) {
-      errors.emplace_back(setting->value_location, parameter.key + ": " + error.what());
-    }
-    values.push_back({parameter.key, parameter.type, *setting});
-  }
-  for (const auto& entry : config.settings()) {
-    const std::string& key = entry.first;
-    const auto owns_key = [&key](const std::string& prefix) { return starts_with(key, prefix); };
-    if (std::find(known.begin(), known.end(), key) == known.end() &&
-        std::none_of(foreign_prefixes.begin(), foreign_prefixes.end(), owns_key)) {
-      errors.emplace_back(entry.second.key_location, unknown_key(key, known));
-    }
-  }
-  if (!missing.empty()) {
-    errors.emplace_back(Location::named(config.files().empty() ? "" : config.files().front()),
-                        missing_keys(missing));
-  }
-  if (!errors.empty()) throw InputError(errors);
-  return values;
-}
-
 std::vector<std::string> list_items(std::string_view text) {
   // TOML writes a long list on several lines.
   std::string line(text);
@@ -338,18 +270,6 @@ std::vector<std::string> list_items(std::string_view text) {
   if (text.empty()) return items;
   for (const std::string_view item : split_list(text)) items.emplace_back(without_quotes(item));
   return items;
-}
-
-void refuse_settings(const Config& config, const std::vector<std::string>& keys,
-                     const std::string& cause) {
-  Location where;
-  for (const std::string& key : keys) {
-    const Setting* setting = config.find(key);
-    if (setting == nullptr) continue;
-    if (setting->source == Source::user) throw InputError(setting->value_location, cause);
-    if (where.source.empty()) where = setting->value_location;
-  }
-  throw InputError(where, cause);
 }
 
 }  // namespace nearside

@@ -67,7 +67,6 @@ class AllocationRun final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"load", "look_up", "write_back"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] bool reports_key_values() const override { return true; }
   [[nodiscard]] const Answer* answer() const override { return answer_ ? &*answer_ : nullptr; }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {

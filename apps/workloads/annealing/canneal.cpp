@@ -46,7 +46,6 @@ class Annealing final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"load", "anneal", "write_back"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override { return swaps_->answer(); }
 
  private:
@@ -142,7 +141,6 @@ class Canneal final : public Workload {
   void generate(const Config& /*config*/) override {
     if (executes()) netlist_ = generator_.generate(seed());
   }
-  void prepare(const Config& /*config*/) override {}
 
   Schedule schedule_;
   Bytes cache_;

@@ -74,12 +74,12 @@ class Edges final : public GuestWorkload {
     size_ += Bytes(images_.emplace_back(std::make_shared<std::string>(to_pgm(image)))->size());
   }
 
-  [[nodiscard]] guest::Launch make_launch(const space::Drives& /*drives*/) const override {
+  [[nodiscard]] guest::Launch make_launch(const os::Drives& /*drives*/) const override {
     guest::Launch launch(built_in("edges"), {"edges", std::to_string(threshold_), "images/%d.pgm",
                                              std::to_string(images_.size())});
     // An image lies on one drive, or on flash in one package, so that one processor has all of it.
-    space::LayoutSpec layout = spec().files.layout.or_else({space::Layout::contiguous, {}, {}});
-    if (layout.layout == space::Layout::random && !layout.unit) layout.unit = whole_image;
+    os::LayoutSpec layout = spec().files.layout.or_else({os::Layout::contiguous, {}, {}});
+    if (layout.layout == os::Layout::random && !layout.unit) layout.unit = whole_image;
     for (std::size_t i = 0; i < images_.size(); ++i)
       launch.files.push_back({fmt::format("/images/{}.pgm", i), "", images_[i], layout});
     return launch;

@@ -11,9 +11,9 @@
 namespace nearside {
 
 void GuestWorkload::fit_to(const Machine& machine, const Config& config) {
-  const space::Drives drives = space::Drives::of(machine);
+  const os::Drives drives = os::Drives::of(machine);
   // A layout must suit every placement, and none sees fewer disks than this.
-  spec_.check(config, space::Drives::of(guest::as_program_sees(machine, Placement::drive)));
+  spec_.check(config, os::Drives::of(guest::as_program_sees(machine, Placement::drive)));
   launch_ = std::make_unique<guest::Launch>(make_launch(drives));
   launch_->spec = spec_;
   launch_->cores = cores_;

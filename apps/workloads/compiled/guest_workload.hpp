@@ -34,9 +34,8 @@ class GuestWorkload : public Workload {
 
  private:
   /// The image, the arguments and the files. The rest is filled in.
-  [[nodiscard]] virtual guest::Launch make_launch(const space::Drives& drives) const = 0;
+  [[nodiscard]] virtual guest::Launch make_launch(const os::Drives& drives) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Answer> interpret(const guest::Outcome& outcome) const = 0;
-  void prepare(const Config& /*config*/) override {}
   [[nodiscard]] bool has_size_only_mode() const final { return false; }
 
   guest::GuestSpec spec_;

@@ -101,7 +101,7 @@ class KernelRun final : public guest::GuestProgram {
     core.call_and_return("its process", kernel_.process,
                          {buffers_.result, buffers_.chunk, records.size()});
     Step step = step_of(core);
-    std::string text = std::exchange(core.surroundings().held_output, {});
+    std::string text = std::exchange(core.environment().held_output, {});
     step.output = Bytes(text.size());
     if (!text.empty()) printed_[*chunk] = std::move(text);
     return step;

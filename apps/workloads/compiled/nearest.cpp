@@ -102,7 +102,7 @@ class Nearest final : public GuestWorkload {
     }
   }
 
-  [[nodiscard]] guest::Launch make_launch(const space::Drives& drives) const override {
+  [[nodiscard]] guest::Launch make_launch(const os::Drives& drives) const override {
     // Each drive is asked for a page at a time, by its own processor or by the host.
     guest::Launch launch(built_in("nearest"),
                          {"nearest", "storms.db", std::to_string(k_), fmt::format("{}", query_[0]),
@@ -113,9 +113,8 @@ class Nearest final : public GuestWorkload {
       const StormRecord record{fix.latitude, fix.longitude, i, fix.date, fix.time, fix.wind};
       std::memcpy(&database[i * sizeof record], &record, sizeof record);
     }
-    space::LayoutSpec layout = spec().files.layout.or_else({space::Layout::striped, {}, {}});
-    if (layout.layout == space::Layout::random && !layout.unit)
-      layout.unit = spec().files.block_size;
+    os::LayoutSpec layout = spec().files.layout.or_else({os::Layout::striped, {}, {}});
+    if (layout.layout == os::Layout::random && !layout.unit) layout.unit = spec().files.block_size;
     launch.files.push_back(
         {"/storms.db", "", std::make_shared<const std::string>(std::move(database)), layout});
     return launch;

@@ -83,7 +83,6 @@ class UserProgram final : public GuestWorkload {
   }
 
  private:
-  void declare_algorithm(Parameters& /*keys*/) override {}
   void generate(const Config& /*config*/) override {}
 
   std::vector<std::string> read_path(const std::string& path) override {
@@ -133,7 +132,7 @@ class UserProgram final : public GuestWorkload {
     }
   }
 
-  [[nodiscard]] guest::Launch make_launch(const space::Drives& /*drives*/) const override {
+  [[nodiscard]] guest::Launch make_launch(const os::Drives& /*drives*/) const override {
     guest::Launch launch(image_, arguments_);
     launch.instruction_limit = default_instruction_limit;
     if (!output_.empty() && !OutputFile::is_standard_output(output_))

@@ -115,7 +115,6 @@ class IorRun final : public Program, public Answer {
     if (spec_.reads) names.emplace_back("read");
     return names;
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override { return this; }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
     return file_system_.metrics();

@@ -77,7 +77,6 @@ class Fft2d final : public Workload {
   void generate(const Config& /*config*/) override {
     if (executes()) matrix_ = random_dense_matrix(shape_.rows, shape_.columns, seed());
   }
-  void prepare(const Config& /*config*/) override {}
 
   MatrixShape shape_;
   PointColumns table_columns_;

@@ -64,7 +64,6 @@ class LevelByLevel final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"expand", "update_lists"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override {
     return mode_ == Mode::executed ? search_->answer() : nullptr;
   }

@@ -47,7 +47,6 @@ class ReplayProgram : public Program {
     if (source_.pipe) pass_->warn_of_changes();
   }
 
-  [[nodiscard]] std::vector<std::string> phases() const override { return {}; }
   [[nodiscard]] double planned_pages() const override {
     return static_cast<double>(source_.requests) * static_cast<double>(source_.spec.repeats);
   }

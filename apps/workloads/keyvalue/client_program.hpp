@@ -26,7 +26,6 @@ class ClientProgram : public Program, public Answer {
                 std::uint32_t threads);
 
   void run(Context& host) final;
-  [[nodiscard]] double planned_pages() const final { return 0; }
   [[nodiscard]] bool reports_key_values() const final { return true; }
   [[nodiscard]] const Answer* answer() const final { return this; }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const final {

@@ -46,7 +46,6 @@ class SubspaceSearch final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"bounds", "histograms", "populate", "connect"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override {
     return data_.is_real ? clusters_.get() : nullptr;
   }
@@ -136,7 +135,6 @@ class Clusters final : public PointWorkload {
         executes() ? planter_.points : std::min(planter_.points, sample_size);
     set_data({planter_.generate(made, seed()), planter_.points, false, executes()});
   }
-  void prepare(const Config& /*config*/) override {}
 
   GridSettings grid_;
   std::uint64_t max_candidates_ = 0;

@@ -100,7 +100,6 @@ class Apriori final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"items", "pairs", "larger", "rules"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override {
     return is_real_ ? associations_.get() : nullptr;
   }
@@ -193,7 +192,6 @@ class Itemsets final : public Workload {
     count_ = made_.count();
   }
   void generate(const Config& /*config*/) override {}
-  void prepare(const Config& /*config*/) override {}
 
   AprioriSettings settings_;
   BasketGenerator generator_;

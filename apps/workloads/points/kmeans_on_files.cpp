@@ -51,7 +51,6 @@ class LloydOnFiles final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"assign", "update", "merge"};
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override { return clustering_.get(); }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
     std::vector<Metric> all{

@@ -35,7 +35,6 @@ class SideBySide final : public Program, public Answer {
     }
     return names;
   }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] bool reports_key_values() const override {
     return std::any_of(parts_.begin(), parts_.end(),
                        [](const NamedProgram& part) { return part.program->reports_key_values(); });

@@ -65,7 +65,6 @@ class MergeSort final : public Program {
   }
 
   [[nodiscard]] std::vector<std::string> phases() const override { return {"make_runs", "merge"}; }
-  [[nodiscard]] double planned_pages() const override { return 0; }
   [[nodiscard]] const Answer* answer() const override {
     return input_.integers.empty() ? nullptr : &output_;
   }

@@ -48,7 +48,6 @@ class Sort final : public Workload, public FileSystemUser {
     if (column_ != "auto")
       refuse_settings(config, {"workload.column"}, "there is no --input to take a column of");
   }
-  void prepare(const Config& /*config*/) override {}
 
   void make_integers(Bytes word, const Config& config) {
     constexpr std::uint64_t most_integers = std::uint64_t{1} << 28U;

@@ -1,4 +1,4 @@
-#include "apps/space/partition.hpp"
+#include "apps/os/partition.hpp"
 #include "apps/workloads/sharing/workload_pair.hpp"
 #include "models/system/system_config.hpp"
 #include "tests/support/placements.hpp"
@@ -71,7 +71,7 @@ TEST_CASE("shared drives: each service has its own half of every drive") {
     CHECK(half.memory_of({Placement::drive, 0}) * 2 == whole.memory_of({Placement::drive, 0}));
     CHECK(half.memory_of({}) == whole.memory_of({}));
     for (std::uint32_t drive = 0; drive < 3; ++drive) {
-      const space::Partition partition(half, {Placement::drive, drive});
+      const os::Partition partition(half, {Placement::drive, drive});
       const std::uint64_t size = partition.size().value();
       CHECK(size == disk / 2 / chunk * chunk);
       for (const std::uint64_t address : {std::uint64_t{0}, size - 1}) {

@@ -1,4 +1,4 @@
-#include "apps/space/cached_files.hpp"
+#include "apps/os/cached_files.hpp"
 
 #include <list>
 
@@ -15,15 +15,15 @@ struct FileBench : StoreBench {
 
   [[nodiscard]] Bytes moved(Access access) const { return simulation.requests(access).bytes; }
 
-  space::CacheSpec cache = store_spec().page_cache;
-  space::CachedFiles files{cache, {machine, {}}, Bytes(100 * mebibyte)};
+  os::CacheSpec cache = store_spec().page_cache;
+  os::CachedFiles files{cache, {machine, {}}, Bytes(100 * mebibyte)};
 };
 
 }  // namespace
 
 TEST_CASE("page cache: of whole pages, it holds what a list by age does") {
   constexpr std::size_t pages = 20;
-  space::RangeCache cache(Bytes(pages * 4096));
+  os::RangeCache cache(Bytes(pages * 4096));
   std::list<std::pair<std::uint64_t, std::uint64_t>> by_age;
   Random random(1);
   for (int turn = 0; turn < 3000; ++turn) {
@@ -106,9 +106,9 @@ TEST_CASE("page cache: a sync takes two long seeks and two turns, and only then 
 
 TEST_CASE("page cache: the files of a drive on a network use all its own disks, and no others") {
   StoreBench bench({"drive.count=3", "drive.disks=2"}, "server-sata-remote");
-  const space::CacheSpec cache = store_spec().page_cache;
+  const os::CacheSpec cache = store_spec().page_cache;
   const NodeId second{Placement::drive, 1};
-  space::CachedFiles files(cache, {bench.machine, second}, Bytes(100 * mebibyte));
+  os::CachedFiles files(cache, {bench.machine, second}, Bytes(100 * mebibyte));
   bench.runtime.run([&](Context& host) {
     host.on(second, [&](Context& drive) {
       const auto file = files.create();

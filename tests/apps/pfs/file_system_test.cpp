@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/core/random.hpp"
+#include "platform/core/stripe_map.hpp"
 #include "tests/apps/lsm/store_bench.hpp"
 
 namespace nearside::test {
@@ -27,34 +28,34 @@ double figure_of(const pfs::FileSystem& files, const std::string& name) {
   return found->value;
 }
 
-space::Span random_span(Random& random, std::uint64_t size, std::uint64_t longest) {
+os::Span random_span(Random& random, std::uint64_t size, std::uint64_t longest) {
   const std::uint64_t begin = random.below(size);
   return {begin, std::min(size, begin + random.below(longest + 1))};
 }
 
 TEST_CASE("file system: a set of spans agrees with a flag for each byte") {
   Random random(1);
-  space::SpanSet set;
+  os::SpanSet set;
   std::vector<bool> flags(300);
-  const auto flagged = [&flags](space::Span span) {
+  const auto flagged = [&flags](os::Span span) {
     std::uint64_t count = 0;
     for (std::uint64_t byte = span.begin; byte < span.end; ++byte) count += flags[byte] ? 1 : 0;
     return Bytes(count);
   };
-  const auto flag = [&flags](space::Span span, bool value) {
+  const auto flag = [&flags](os::Span span, bool value) {
     for (std::uint64_t byte = span.begin; byte < span.end; ++byte) flags[byte] = value;
   };
   for (int step = 0; step < 1000; ++step) {
-    const space::Span added = random_span(random, flags.size(), 20);
+    const os::Span added = random_span(random, flags.size(), 20);
     REQUIRE(set.add(added) == added.size() - flagged(added));
     flag(added, true);
-    for (const space::Span taken : set.take(Bytes(random.below(10)))) {
+    for (const os::Span taken : set.take(Bytes(random.below(10)))) {
       REQUIRE(flagged({0, taken.end}) == taken.size());
       flag(taken, false);
     }
-    const space::Span asked = random_span(random, flags.size(), 100);
+    const os::Span asked = random_span(random, flags.size(), 100);
     Bytes lacking;
-    for (const space::Span gap : set.missing(asked)) {
+    for (const os::Span gap : set.missing(asked)) {
       REQUIRE(flagged(gap) == Bytes());
       lacking += gap.size();
     }
@@ -64,12 +65,12 @@ TEST_CASE("file system: a set of spans agrees with a flag for each byte") {
 }
 
 TEST_CASE("file system: striping puts each byte where dealing them out one by one does") {
-  for (const std::uint64_t objects : {1U, 3U, 8U}) {
-    const pfs::Striping striping{Bytes(5), objects};
+  for (const std::uint32_t objects : {1U, 3U, 8U}) {
+    const StripeMap striping{objects, Bytes(5)};
     std::vector<std::uint64_t> dealt(objects);
     for (std::uint64_t offset = 0; offset < 100; ++dealt[offset++ / 5 % objects]) {
-      for (std::uint64_t object = 0; object < objects; ++object)
-        REQUIRE(striping.before(offset, object) == dealt[object]);
+      for (std::uint32_t object = 0; object < objects; ++object)
+        REQUIRE(striping.address_in(object, offset) == dealt[object]);
     }
   }
 }
@@ -88,12 +89,12 @@ TEST_CASE("file system: what many clients write at random can be read, through a
     for (const pfs::Purpose purpose : {pfs::Purpose::lasting, pfs::Purpose::intermediate}) {
       for (const pfs::Caching caching : {pfs::Caching::cached, pfs::Caching::direct}) {
         std::unique_ptr<pfs::File> file = files.create(host, Bytes(size), {purpose, caching});
-        std::vector<space::Span> done;
+        std::vector<os::Span> done;
         const Context::Task client = [&](Context& task) {
           task.on({Placement::host, static_cast<std::uint32_t>(random.below(3))},
                   [&](Context& own) {
                     for (int step = 0; step < 12; ++step) {
-                      const space::Span span = random_span(random, size, 250'000);
+                      const os::Span span = random_span(random, size, 250'000);
                       file->write(own, span);
                       done.push_back(span);
                       written += static_cast<double>(span.size().value());
@@ -106,7 +107,7 @@ TEST_CASE("file system: what many clients write at random can be read, through a
         const double before =
             figure_of(files, "pfs_read_bytes") + figure_of(files, "buffer_read_bytes");
         read = 0;
-        for (const space::Span span : done) {
+        for (const os::Span span : done) {
           file->read(host, span);
           read += static_cast<double>(span.size().value());
         }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "platform/core/parameters.hpp"
+
+namespace nearside::os {
+
+/// An operating system's page cache.
+struct CacheSpec {
+  Bytes read_ahead;
+  double background_share = 0;
+  double dirty_share = 0;
+  Duration dirty_time;
+
+  void declare(Parameters& keys) {
+    keys.add("read_ahead", read_ahead, {"0B", "64MiB"},
+             "The least that a miss reads for each drive, if it continues the file's last read");
+    keys.add("background_share", background_share, {"0", "1"},
+             "The share of the page cache that is dirty when write-back starts");
+    keys.add("dirty_share", dirty_share, {"0", "1"}, "The share at which writers wait");
+    keys.add("dirty_time", dirty_time, {"0s", "3600s"},
+             "Data that has been dirty this long is written back, at the next use of any file");
+  }
+};
+
+}  // namespace nearside::os
