@@ -4,6 +4,7 @@ project(Nearside VERSION 0.1.0 LANGUAGES CXX)
 option(NEARSIDE_TESTS "Build the tests, if Catch2 is installed" ON)
 option(NEARSIDE_UNITY "Compile each folder's files together, which halves a first build" ON)
 option(NEARSIDE_WERROR "Treat compiler warnings as errors" OFF)
+option(NEARSIDE_FUZZ "Build with the sanitizers and for libFuzzer, which needs Clang" OFF)
 option(NEARSIDE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,3 +1,5 @@
+add_subdirectory(fuzz)
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   message(STATUS "Catch2 was not found, so the tests are left out")

@@ -1,5 +1,5 @@
 nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp" shipped_experiments experiments)
-nearside_executable(nearside
+nearside_library(nearside_front_end
   nearside/breakeven/breakeven.cpp
   nearside/breakeven/crossings.cpp
   nearside/breakeven/findings.cpp
@@ -24,7 +24,6 @@ nearside_executable(nearside
   nearside/import/imported.cpp
   nearside/import/mqsim.cpp
   nearside/import/mqsim_settings.cpp
-  nearside/main.cpp
   nearside/report/loose_runs.cpp
   nearside/report/report.cpp
   nearside/report/report_file.cpp
@@ -49,8 +48,11 @@ nearside_executable(nearside
   nearside/sweep/sweep.cpp
   nearside/sweep/sweep_folder.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp")
-target_link_libraries(nearside PRIVATE
+target_link_libraries(nearside_front_end PUBLIC
   nearside_command nearside_report nearside_script nearside_specs nearside_workloads
   pugixml::pugixml
   tomlplusplus::tomlplusplus)
+
+nearside_executable(nearside nearside/main.cpp)
+target_link_libraries(nearside PRIVATE nearside_front_end)
 add_dependencies(nearside nearside_scenarios)

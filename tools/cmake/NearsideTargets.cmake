@@ -6,11 +6,16 @@ function(nearside_target target)
   target_compile_options(${target} PRIVATE -ffp-contract=off
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     $<$<BOOL:${NEARSIDE_WERROR}>:-Werror>)
-  if(NEARSIDE_SANITIZE)
+  if(NEARSIDE_SANITIZE OR NEARSIDE_FUZZ)
     # GCC's "undefined" leaves out the casts.
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
     target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
+  if(NEARSIDE_FUZZ)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    # AddressSanitizer cannot see an index that is past a string's end but within its buffer.
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
   endif()
   if(NEARSIDE_UNITY)
     nearside_join_folders(${target})

@@ -1,0 +1,33 @@
+<?xml version="1.0"?>
+<Execution_Parameter_Set>
+ <Host_Parameter_Set>
+  <PCIe_Lane_Bandwidth>0.5</PCIe_Lane_Bandwidth>
+  <PCIe_Lane_Count>2</PCIe_Lane_Count>
+ </Host_Parameter_Set>
+ <Device_Parameter_Set>
+  <HostInterface_Type>NVME</HostInterface_Type>
+  <IO_Queue_Depth>64</IO_Queue_Depth>
+  <Caching_Mechanism>ADVANCED</Caching_Mechanism>
+  <Data_Cache_Capacity>1048576</Data_Cache_Capacity>
+  <Ideal_Mapping_Table>false</Ideal_Mapping_Table>
+  <CMT_Capacity>65536</CMT_Capacity>
+  <Plane_Allocation_Scheme>WCDP</Plane_Allocation_Scheme>
+  <Overprovisioning_Ratio>0.125</Overprovisioning_Ratio>
+  <GC_Exec_Threshold>0.03</GC_Exec_Threshold>
+  <GC_Block_Selection_Policy>RGA</GC_Block_Selection_Policy>
+  <Flash_Channel_Count>2</Flash_Channel_Count>
+  <Channel_Transfer_Rate>200</Channel_Transfer_Rate>
+  <Chip_No_Per_Channel>2</Chip_No_Per_Channel>
+  <Flash_Parameter_Set>
+   <Flash_Technology>TLC</Flash_Technology>
+   <CMD_Suspension_Support>PROGRAM</CMD_Suspension_Support>
+   <Page_Read_Latency_LSB>40000</Page_Read_Latency_LSB>
+   <Page_Program_Latency_MSB>900000</Page_Program_Latency_MSB>
+   <Die_No_Per_Chip>2</Die_No_Per_Chip>
+   <Plane_No_Per_Die>2</Plane_No_Per_Die>
+   <Block_No_Per_Plane>200</Block_No_Per_Plane>
+   <Page_No_Per_Block>96</Page_No_Per_Block>
+   <Page_Capacity>8192</Page_Capacity>
+  </Flash_Parameter_Set>
+ </Device_Parameter_Set>
+</Execution_Parameter_Set>
