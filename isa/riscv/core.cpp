@@ -1,6 +1,6 @@
 #include "isa/riscv/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

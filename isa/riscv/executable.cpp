@@ -2,7 +2,7 @@
 
 #include <cxxabi.h>
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cerrno>

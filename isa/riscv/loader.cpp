@@ -1,7 +1,7 @@
 #include "isa/riscv/loader.hpp"
 
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

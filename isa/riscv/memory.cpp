@@ -1,6 +1,6 @@
 #include "isa/riscv/memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

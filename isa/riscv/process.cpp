@@ -1,6 +1,6 @@
 #include "isa/riscv/process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -6,8 +6,8 @@ namespace nearside::test {
 namespace {
 
 constexpr double page = 4096;
-constexpr double size = 128 * 1024 * 1024;
-constexpr double words = size / 4;
+constexpr double data_size = 128 * 1024 * 1024;
+constexpr double words = data_size / 4;
 constexpr double bus = 400e6;
 constexpr double pcie = 3e9;
 constexpr double dram = 68e9;
@@ -56,44 +56,46 @@ TEST_CASE("dies: sense side by side, transfer one at a time, and share an operat
 TEST_CASE("streaming: bound by the dies") {
   // A die is occupied while it senses two planes and while it sends them.
   check_bound(Scratch().script(read_all, {"ssd.read_time=1ms"}),
-              size / (128 * 2 * page) * (1e-3 + (2 * page / bus)), "ssd.channel0.package0.die0");
+              data_size / (128 * 2 * page) * (1e-3 + (2 * page / bus)),
+              "ssd.channel0.package0.die0");
 }
 
 TEST_CASE("streaming: bound by programming") {
   check_bound(Scratch().script("ssd_nand_write loops 1 instructions 128MiB", {"ssd.channels=8"}),
-              size / (32 * 2 * page) * (program + (2 * page / bus)), "ssd.channel0.package0.die0");
+              data_size / (32 * 2 * page) * (program + (2 * page / bus)),
+              "ssd.channel0.package0.die0");
 }
 
 TEST_CASE("streaming: a pipeline back to flash programs both planes at once") {
   const std::string placement = GENERATE("host", "controller", "coproc");
   const Json result = Scratch().script("pipeline 128MiB to flash\nkernel_add loops 1\nend",
                                        {"ssd.channels=8", "ssd.dies=1"}, {"--on", placement});
-  const double cycles = size / (8 * 2 * page);
+  const double cycles = data_size / (8 * 2 * page);
   CHECK(seconds_of(result) == near(cycles * (sense + program + (4 * page / bus)), 0.03));
   CHECK(result.at("flash").at("write_amplification") == 1);
 }
 
 TEST_CASE("streaming: bound by the NAND bus") {
   Scratch scratch;
-  check_bound(scratch.script(read_all, {"ssd.channels=4"}), size / (4 * bus),
+  check_bound(scratch.script(read_all, {"ssd.channels=4"}), data_size / (4 * bus),
               "ssd.channel0.package0.bus");
   // Packages that compute for themselves do not share their channel's rate.
   check_bound(scratch.script("coproc_cmd_add loops 1 instructions 128MiB",
                              {"ssd.channels=4", "ssd.packages=4"}),
-              size / (16 * bus), "ssd.channel0.package0.bus");
+              data_size / (16 * bus), "ssd.channel0.package0.bus");
 }
 
 TEST_CASE("streaming: bound by a shared channel") {
-  check_bound(Scratch().script(read_all, {"ssd.channels=4", "ssd.packages=4"}), size / (4 * bus),
-              "ssd.channel0.link");
+  check_bound(Scratch().script(read_all, {"ssd.channels=4", "ssd.packages=4"}),
+              data_size / (4 * bus), "ssd.channel0.link");
 }
 
 TEST_CASE("streaming: bound by PCIe") {
   Scratch scratch;
-  check_bound(scratch.script(read_all), size / pcie, "pcie.upstream");
+  check_bound(scratch.script(read_all), data_size / pcie, "pcie.upstream");
   check_bound(
       scratch.script("ssd_nand_write loops 1 instructions 128MiB", {"pcie.bandwidth=1GB/s"}),
-      size / 1e9, "pcie.downstream");
+      data_size / 1e9, "pcie.downstream");
 }
 
 TEST_CASE("streaming: bound by the coprocessors") {
@@ -116,13 +118,13 @@ TEST_CASE("streaming: bound by the controller") {
 TEST_CASE("streaming: outputs far larger than a page keep every channel busy") {
   const Json result =
       Scratch().script("pipeline 8MiB to controller\ncoproc_cmd_add loops 1 passes 100\nend");
-  CHECK(seconds_of(result) == near(100 * (size / 16) / (32 * bus), 0.03));
+  CHECK(seconds_of(result) == near(100 * (data_size / 16) / (32 * bus), 0.03));
 }
 
 TEST_CASE("wear: the drive lasts for as many programs as its pages can take") {
   const Json result =
       Scratch().script("ssd_nand_write loops 1 instructions 128MiB", {"ssd.endurance=3000"});
-  const double runs = 3000 * (128 * 2 * 2048 * 128 * page) / size;
+  const double runs = 3000 * (128 * 2 * 2048 * 128 * page) / data_size;
   CHECK(runs == near(result.at("flash").at("runs_to_wear_out")));
   // Only the first package takes a single page.
   CHECK(Scratch()
@@ -164,7 +166,7 @@ TEST_CASE("streaming: without stages, data goes straight to where it is wanted")
   const std::string place = GENERATE("controller", "coproc", "flash");
   const Json result = Scratch().script("pipeline 128MiB from flash to " + place + "\nend");
   CHECK(result.at("host_link").at("bytes") == 0);
-  if (place != "flash") check_bound(result, size / (32 * bus), "ssd.channel0.package0.bus");
+  if (place != "flash") check_bound(result, data_size / (32 * bus), "ssd.channel0.package0.bus");
 }
 
 TEST_CASE("memory commands: cores or DRAM, whichever is slower") {
@@ -178,14 +180,14 @@ TEST_CASE("memory commands: cores or DRAM, whichever is slower") {
   CHECK(seconds_of(scratch.script("host_dram_write loops 2 instructions 6.8GB")) == near(0.2));
   check_bound(scratch.script("host_dram_perform loops 1 instructions 128MiB",
                              {"host.dram.bandwidth=1GB/s"}),
-              size / 1e9, "host.dram");
+              data_size / 1e9, "host.dram");
 }
 
 TEST_CASE("parallel: different hardware overlaps, and the same hardware is shared") {
   Scratch scratch;
   check_bound(scratch.script(fmt::format(
                   "parallel\n{}\nhost_dram_add loops 4 instructions 128MiB\nend", read_all)),
-              size / pcie, "pcie.upstream");
+              data_size / pcie, "pcie.upstream");
   const Json shared = scratch.script(R"(parallel
     phase long
       host_dram_add loops 30 instructions 128MiB
@@ -211,7 +213,7 @@ TEST_CASE("energy: joules are power times time, the idle host included") {
   CHECK(figure(result, package + "coproc.cpu", "active_j") == near((3.12e-3 + 67e-6) * computing));
   CHECK(figure(result, package + "coproc.cpu", "idle_j") == near(67e-6 * (time - computing)));
 
-  const double operations = size / (128 * 2 * page);
+  const double operations = data_size / (128 * 2 * page);
   const double busy = operations * (sense + (2 * page / bus));
   const double held = figure(result, package + "die3", "held_s");
   CHECK(figure(result, package + "die3", "busy_s") == near(busy));
@@ -236,12 +238,12 @@ TEST_CASE("energy: links cost by the bit, and a phase gets what was drawn during
     end)",
                                                    read_all),
                                        {"ssd.standby_power=0W", "coproc.enabled=false"});
-  CHECK(figure(result, "pcie.upstream", "active_j") == near(7.5e-12 * 8 * size, 1e-6));
-  CHECK(figure(result, "ssd.channel0.link", "active_j") == near(5.8e-12 * 8 * size / 32));
-  CHECK(result.at("host_link").at("bytes") == size);
+  CHECK(figure(result, "pcie.upstream", "active_j") == near(7.5e-12 * 8 * data_size, 1e-6));
+  CHECK(figure(result, "ssd.channel0.link", "active_j") == near(5.8e-12 * 8 * data_size / 32));
+  CHECK(result.at("host_link").at("bytes") == data_size);
   const Json& phases = result.at("phases");
   const double power = (4 * (5.04 + 0.34)) + (2 * 0.09) + (4 * 1.3e-3);
-  const double computing = (power * 4 * words / host_rate) + (0.44 * size / dram);
+  const double computing = (power * 4 * words / host_rate) + (0.44 * data_size / dram);
   CHECK(computing == near(phases.at(1).at("energy_j")));
   CHECK(phases.at(0).at("energy_j").get<double>() + computing == near(result.at("energy_j")));
 }

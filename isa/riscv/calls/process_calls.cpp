@@ -1,6 +1,6 @@
 // The calls about the process itself: who it is, its limits, its signals and its end.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

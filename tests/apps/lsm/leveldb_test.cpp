@@ -1,5 +1,6 @@
 // The stock preset against the LevelDB library.
 
+#include <fmt/ranges.h>
 #include <leveldb/db.h>
 #include <leveldb/env.h>
 
