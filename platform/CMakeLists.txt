@@ -42,6 +42,7 @@ nearside_library(nearside_sim
   sim/power_meter.cpp
   sim/power_tracks.cpp
   sim/resource.cpp
+  sim/sanitizer.cpp
   sim/simulation.cpp
   sim/timetable.cpp
   sim/vcd_tracer.cpp

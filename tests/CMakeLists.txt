@@ -135,6 +135,9 @@ endif()
 
 add_library(nearside-localhost MODULE preload/localhost.cpp)
 nearside_target(nearside-localhost)
+# The programs that load it have no sanitizer.
+target_compile_options(nearside-localhost PRIVATE -fno-sanitize=all)
+target_link_options(nearside-localhost PRIVATE -fno-sanitize=all)
 set_target_properties(nearside-localhost PROPERTIES PREFIX "" OUTPUT_NAME localhost)
 add_dependencies(nearside-tests nearside-localhost)
 

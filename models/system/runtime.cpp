@@ -7,6 +7,7 @@
 #include "models/system/program_thread.hpp"
 #include "platform/api/team.hpp"
 #include "platform/core/error.hpp"
+#include "platform/sim/sanitizer.hpp"
 
 namespace nearside {
 namespace {
@@ -25,7 +26,11 @@ Runtime::Runtime(Simulation& simulation, const System& system,
                  const std::vector<std::string>& phases)
     : simulation_(simulation), system_(system), phases_(simulation, phases) {}
 
-Runtime::~Runtime() = default;
+Runtime::~Runtime() {
+  for (const auto& thread : threads_) {
+    if (thread->busy()) note_abandoned_thread();
+  }
+}
 
 void Runtime::run(const Context::Task& task) {
   const Context::Task whole = [this, &task](Context& host) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
+#include "platform/sim/sanitizer.hpp"
 
 namespace nearside {
 namespace {
@@ -65,6 +66,7 @@ void Agenda::rethrow_failure() const {
 }
 
 void Agenda::dispatch() {
+  note_return_to_main_stack();
   if (failure_) return;
   dispatching_ = true;
   try {

@@ -7,11 +7,13 @@
 
 #include "platform/api/key_value_client.hpp"
 #include "platform/core/error.hpp"
+#include "platform/sim/sanitizer.hpp"
 
 namespace nearside {
 
 void Simulation::run() {
   sc_core::sc_start();
+  note_return_to_main_stack();
   agenda_.rethrow_failure();
   for (Tracer* tracer : tracers_) tracer->run_ended(now());
 }

@@ -64,10 +64,20 @@ std::vector<std::string> Scratch::files() const {
 }
 
 Outcome Scratch::shell(const std::string& command) {
-  const std::string line =
-      fmt::format("cd {} && PATH={}:\"$PATH\" bash -c {} >../out 2>../err", shell_quoted(folder_),
-                  shell_quoted(NEARSIDE_BIN), shell_quoted(command));
+  // A test may expect a failure, or not see a process's status, so a sanitizer's report goes to a
+  // file, which is looked for.
+  const fs::path reports = folder_.parent_path() / "sanitizer";
+  const std::string line = fmt::format(
+      R"(cd {0} && ASAN_OPTIONS="$ASAN_OPTIONS":{1} UBSAN_OPTIONS="$UBSAN_OPTIONS":{1} )"
+      R"(PATH={2}:"$PATH" bash -c {3} >../out 2>../err)",
+      shell_quoted(folder_), shell_quoted("log_path=" + reports.string()),
+      shell_quoted(NEARSIDE_BIN), shell_quoted(command));
   const int status = std::system(line.c_str());
+  for (const fs::path& file : fs::directory_iterator(folder_.parent_path())) {
+    if (file.stem() != reports.filename()) continue;
+    FAIL_CHECK("A sanitizer found this in: " << command << "\n" << read_file(file));
+    fs::remove(file);
+  }
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"),
           read("../err")};
 }

@@ -50,7 +50,7 @@ class Scratch {
   /// Sorted, and hidden ones too.
   [[nodiscard]] std::vector<std::string> files() const;
 
-  /// Runs a line of bash, with the built programs on the path.
+  /// Runs a line of bash, with the built programs on the path. A sanitizer's report fails the test.
   Outcome shell(const std::string& command);
   Outcome nearside(const Arguments& arguments);
   /// What `nearside ...` says of bad input, for which it must exit with status 2.
