@@ -10,6 +10,7 @@ nearside_library(nearside_core
   core/encoding.cpp
   core/error.cpp
   core/format_version.cpp
+  core/interruption.cpp
   core/numbers.cpp
   core/output_file.cpp
   core/parameter_binding.cpp

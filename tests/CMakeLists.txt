@@ -94,6 +94,7 @@ nearside_executable(nearside-tests
   tools/decisions/explain_test.cpp
   tools/import_disksim_test.cpp
   tools/import_mqsim_test.cpp
+  tools/interruption_test.cpp
   tools/project_test.cpp
   tools/report/pages_test.cpp
   tools/report/saved_results_test.cpp

@@ -41,7 +41,6 @@ nearside_library(nearside_front_end
   nearside/runs/subprocess.cpp
   nearside/slurm/client.cpp
   nearside/slurm/executor.cpp
-  nearside/slurm/interruption.cpp
   nearside/slurm/job_folder.cpp
   nearside/slurm/settings.cpp
   nearside/sweep/result_table.cpp

@@ -3,18 +3,15 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <system_error>
 
 #include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/interruption.hpp"
 
 namespace nearside {
 namespace {
@@ -45,26 +42,6 @@ std::string read_all(int descriptor) {
 }
 
 }  // namespace
-
-pid_t fork_dependent() {
-  const pid_t parent = ::getpid();
-  const pid_t child = ::fork();
-  if (child < 0) fail("cannot start a simulation");
-  if (child > 0) return child;
-#ifdef __linux__
-  ::prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-  if (::getppid() != parent) ::_exit(1);  // It ended before it could be watched.
-  return 0;
-}
-
-int wait_for(pid_t child) {
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail("cannot wait for a simulation");
-  }
-  return status;
-}
 
 std::string run_in_child(const std::function<std::string()>& body) {
   std::array<int, 2> ends{};

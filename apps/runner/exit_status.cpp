@@ -1,17 +1,30 @@
 #include "apps/runner/exit_status.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <new>
 #include <string>
 
 #include "platform/core/error.hpp"
+#include "platform/core/interruption.hpp"
 #include "platform/core/output_file.hpp"
 
 namespace nearside {
 namespace {
 
 void print_error(const std::string& text) {
-  std::fputs((text + "\n").c_str(), stderr);
+  tell(text + "\n");
+}
+
+/// The next file to be opened would take the number of a closed stream, and get its text. So a
+/// stand-in takes it, which fails as a closed stream does because it is open the other way.
+void stand_in_for_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0)
+      ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 }  // namespace
@@ -33,10 +46,20 @@ int exit_status_of(const std::function<void()>& body) {
   return 1;
 }
 
+int run_main(const std::function<void()>& body) {
+  stand_in_for_closed_streams();
+  clean_up_on_signals();
+  return exit_status_of(body);
+}
+
 void print(std::string_view text) {
   OutputFile output("-");
   output.write(text);
   output.commit();
+}
+
+void tell(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 }  // namespace nearside

@@ -10,6 +10,9 @@ namespace nearside {
 /// input and 1 for anything else that it throws.
 int exit_status_of(const std::function<void()>& body);
 
+/// The same for the whole of a `main`, which it also readies for signals and closed streams.
+int run_main(const std::function<void()>& body);
+
 /// A failure whose message has been printed, by a child process.
 struct ReportedFailure : std::exception {
   explicit ReportedFailure(int child_status) : status(child_status) {}
@@ -18,5 +21,7 @@ struct ReportedFailure : std::exception {
 
 /// To standard output. Throws if that cannot be written.
 void print(std::string_view text);
+/// To standard error. If that cannot be written, the text is lost and the work goes on.
+void tell(std::string_view text);
 
 }  // namespace nearside

@@ -95,7 +95,8 @@ void Outputs::drop_traces(std::size_t run) {
 
 void Outputs::commit() {
   // A full disk then shows before any of them has appeared.
-  for (OutputFile& file : files_) file.flush();
+  for (OutputFile& file : files_) file.close();
+  const DeferredSignals deferred;  // So that all appear, or none.
   for (OutputFile& file : files_) file.commit();
 }
 

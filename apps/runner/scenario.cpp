@@ -66,13 +66,12 @@ std::string check_report(const Job& job) {
 
 void run_command(const Scenario& scenario, const Options& options) {
   const Clock::time_point started = Clock::now();
-  OutputFile::clean_up_on_signals();
   const Job job = plan_job(scenario, options);
   Outputs outputs(options, job);
   if (options.check) {
     check_system(job, options);
     if (outputs.takes_standard_output()) {
-      fmt::print(stderr, "{}", check_report(job));
+      tell(check_report(job));
     } else {
       print(check_report(job));
     }
@@ -96,7 +95,7 @@ void run_command(const Scenario& scenario, const Options& options) {
 }  // namespace
 
 int run_scenario(std::string_view name, int argc, char** argv) {
-  return exit_status_of([&] {
+  return run_main([&] {
     const Scenario* scenario = find_scenario(name);
     if (scenario == nullptr) throw InputError({}, "there is no scenario " + in_quotes(name));
     const Options options = parse_options(*scenario, {argv + 1, argv + argc});

@@ -4,11 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -23,22 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t buffer_size = std::size_t{1} << 16U;
-
-/// A fixed table, because a signal handler may not allocate or lock.
-std::array<std::atomic<const char*>, 64> uncommitted{};
-
-void replace_uncommitted(const char* old_path, const char* new_path) {
-  auto* slot = std::find(uncommitted.begin(), uncommitted.end(), old_path);
-  if (slot != uncommitted.end()) *slot = new_path;
-}
-
-extern "C" void remove_uncommitted_and_die(int signal) {
-  for (const auto& slot : uncommitted) {
-    if (const char* path = slot) ::unlink(path);
-  }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
 
 mode_t mode_of_new_files() {
   const mode_t mask = ::umask(0);
@@ -84,7 +64,9 @@ bool OutputFile::is_same(const std::string& a, const std::string& b) {
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   struct stat status{};
   if (is_standard_output(path_)) {
-    descriptor_ = ::dup(STDOUT_FILENO);
+    // A write of nothing finds a stream that is closed or only for reading, before any work.
+    if (::write(STDOUT_FILENO, "", 0) < 0 && errno == EBADF) fail();
+    descriptor_ = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
   } else if (::stat(path_.c_str(), &status) != 0) {
     if (errno != ENOENT || path_.empty()) refuse();
     open_temporary();
@@ -101,18 +83,16 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (temporary_.empty()) return;
-  ::unlink(temporary_.c_str());
-  replace_uncommitted(temporary_.c_str(), nullptr);
 }
 
 void OutputFile::open_temporary() {
   const fs::path target = follow_links(path_);
   target_ = target.string();
-  temporary_ = (target.parent_path() / temporary_prefix).string() + "XXXXXX";
-  descriptor_ = ::mkostemp(temporary_.data(), O_CLOEXEC);
+  std::string name = (target.parent_path() / temporary_prefix).string() + "XXXXXX";
+  const DeferredSignals deferred;
+  descriptor_ = ::mkostemp(name.data(), O_CLOEXEC);
   if (descriptor_ < 0) refuse();
-  replace_uncommitted(nullptr, temporary_.c_str());
+  temporary_.emplace(std::move(name));
 }
 
 void OutputFile::write(std::string_view text) {
@@ -130,30 +110,28 @@ void OutputFile::flush() {
   buffer_.clear();
 }
 
-void OutputFile::commit() {
+void OutputFile::close() {
+  if (descriptor_ < 0) return;
   flush();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
-  if (temporary_.empty()) return;
-  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
-  replace_uncommitted(temporary_.c_str(), nullptr);
-  temporary_.clear();
 }
 
-void OutputFile::clean_up_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
-    // A signal that the caller ignores, as nohup does, stays ignored.
-    if (std::signal(signal, remove_uncommitted_and_die) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
+void OutputFile::commit() {
+  close();
+  if (temporary_ && std::rename(temporary_->path().c_str(), target_.c_str()) != 0) fail();
+  temporary_.reset();
 }
 
 void OutputFile::refuse() const {
+  if (errno == ENOSPC || errno == EDQUOT) fail();  // That is no fault of the command.
   const std::string cause = std::generic_category().message(errno);
   throw InputError(Location::named(path_), "cannot write the file: " + cause);
 }
 
 void OutputFile::fail() const {
   const int cause = errno;
-  throw std::system_error(cause, std::generic_category(), "cannot write " + in_quotes(path_));
+  const std::string name = is_standard_output(path_) ? "to standard output" : in_quotes(path_);
+  throw std::system_error(cause, std::generic_category(), "cannot write " + name);
 }
 
 }  // namespace nearside

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "platform/core/interruption.hpp"
 
 namespace nearside {
 
@@ -28,19 +31,18 @@ class OutputFile {
   /// These throw std::system_error, for instance when the disk is full.
   void write(std::string_view text);
   void flush();
+  /// Writes out the rest, so that only the renaming is left for `commit`.
+  void close();
   void commit();
-
-  /// From now on, a signal that ends this process first removes its uncommitted files.
-  static void clean_up_on_signals();
 
  private:
   void open_temporary();
   [[noreturn]] void refuse() const;
   [[noreturn]] void fail() const;
 
-  std::string path_;       ///< As the user gave it.
-  std::string target_;     ///< With links followed.
-  std::string temporary_;  ///< Empty when written directly, or committed.
+  std::string path_;                        ///< As the user gave it.
+  std::string target_;                      ///< With links followed.
+  std::optional<TemporaryFile> temporary_;  ///< None when written directly, or committed.
   int descriptor_ = -1;
   std::string buffer_;
 };

@@ -110,5 +110,5 @@ void dispatch(int argc, char** argv) {
 }  // namespace nearside
 
 int main(int argc, char** argv) {
-  return nearside::exit_status_of([argc, argv] { nearside::dispatch(argc, argv); });
+  return nearside::run_main([argc, argv] { nearside::dispatch(argc, argv); });
 }

@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "apps/runner/child_process.hpp"
+#include "platform/core/interruption.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::test {
@@ -161,7 +161,7 @@ void PrivateCluster::start_daemon(const std::string& name) {
 void PrivateCluster::stop() {
   for (const pid_t daemon : daemons_) {
     ::kill(daemon, SIGKILL);
-    ::waitpid(daemon, nullptr, 0);
+    wait_for(daemon);
   }
   daemons_.clear();
 }

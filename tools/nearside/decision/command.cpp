@@ -84,7 +84,6 @@ Command::Command(const std::string& own_name, const CommandLine& line)
       throw InputError(Location::named("--metric " + *name), "expected time or energy");
     metrics_ = {*name == "time" ? Metric::time : Metric::energy};
   }
-  OutputFile::clean_up_on_signals();
   Words other_files = study_.scenario().possible_files();
   if (const std::optional<std::string> path = line.given.text("json")) {
     const auto is_it = [&path](const std::string& input) {
@@ -108,12 +107,10 @@ void Command::deliver(const char* name, const std::string& verdict, const Json& 
   for (const Metric metric : metrics_) document[name]["metrics"].push_back(name_of(metric));
   document[name].update(findings);
   const std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-  if (json_) {
-    json_->write(text);
-    json_->commit();
-  }
+  if (json_) json_->write(text);
+  page_->save(page_->is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
   if (prints_) print(verdict + "\n" + details);
-  if (page_ && page_->is_wanted()) page_->write(report::findings_page(report::Json::parse(text)));
+  page_->announce();
 }
 
 }  // namespace nearside::decision

@@ -87,12 +87,12 @@ std::vector<std::string> Trial::leaders(Metric metric) const {
 
 void Trial::require(const std::string& what) const {
   if (!has_run()) {
-    fmt::print(stderr, "{} failed:\n{}", what, messages);
+    tell(fmt::format("{} failed:\n{}", what, messages));
     throw ReportedFailure(status);
   }
   if (status != 0)
-    fmt::print(stderr, "{} goes on without some placements, because of this:\n", what);
-  fmt::print(stderr, "{}", messages);
+    tell(fmt::format("{} goes on without some placements, because of this:\n", what));
+  tell(messages);
 }
 
 Json Trial::to_json() const {

@@ -57,8 +57,8 @@ void explain(const std::string& own_name, const std::vector<std::string>& argume
       keys ? decision::named_factors(baseline, *keys) : decision::main_factors(baseline);
   constexpr double long_wait = 120;  // Seconds of one core.
   if (watch.seconds() * 2 * static_cast<double>(factors.size()) > long_wait) {
-    fmt::print(stderr, "This takes {} more runs of about {:.1f} s each; --keys chooses fewer.\n",
-               2 * factors.size(), watch.seconds());
+    tell(fmt::format("This takes {} more runs of about {:.1f} s each; --keys chooses fewer.\n",
+                     2 * factors.size(), watch.seconds()));
   }
   const decision::Explanation explanation{
       baseline, decision::measure_sensitivities(command.study(), factors), command.metrics()};

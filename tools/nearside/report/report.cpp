@@ -169,10 +169,9 @@ void report_command(const std::vector<std::string>& arguments) {
   SavedResults results;
   const std::optional<std::string> page = page_of(paths, results);
   if (!page) throw InputError({}, "no result could be used, so no page was written");
-  OutputFile::clean_up_on_signals();
   ReportFile(path, results.inputs()).write(*page);
   if (results.skipped() > 0) {
-    fmt::print(stderr, "Skipped {}.\n", counted(results.skipped(), "result"));
+    tell(fmt::format("Skipped {}.\n", counted(results.skipped(), "result")));
     throw ReportedFailure(2);
   }
 }

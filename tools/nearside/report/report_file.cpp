@@ -20,10 +20,24 @@ ReportFile::ReportFile(const std::optional<std::string>& path,
 }
 
 void ReportFile::write(const std::string& page) {
-  if (!file_) return;
-  file_->write(page);
-  file_->commit();
-  if (!takes_standard_output()) fmt::print(stderr, "Wrote {}\n", harmless(path_));
+  std::optional<OutputFile> no_json;
+  save(page, no_json);
+  announce();
+}
+
+void ReportFile::save(const std::string& page, std::optional<OutputFile>& json) {
+  if (json) json->close();
+  if (file_) {
+    file_->write(page);
+    file_->close();
+  }
+  const DeferredSignals deferred;
+  if (json) json->commit();
+  if (file_) file_->commit();
+}
+
+void ReportFile::announce() const {
+  if (file_ && !takes_standard_output()) tell("Wrote " + harmless(path_) + "\n");
 }
 
 }  // namespace nearside::report

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "apps/runner/exit_status.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 
@@ -67,12 +68,12 @@ void SavedResults::read(const std::string& path, const std::function<void(const 
 void SavedResults::skip(const InputError& error) {
   const std::string message = error.what();
   causes_.push_back(message.substr(0, message.find('\n')));
-  fmt::print(stderr, "{}\n", causes_.back());
+  tell(causes_.back() + "\n");
 }
 
 void SavedResults::caution(const std::string& sentence) {
   cautions_.push_back(sentence);
-  fmt::print(stderr, "{}\n", sentence);
+  tell(sentence + "\n");
 }
 
 std::vector<std::string> SavedResults::warnings() const {

@@ -139,10 +139,11 @@ struct Run {
   Formula::Values* values = nullptr;
 
   void take_fields(const Outcome& outcome) const {
-    fmt::print(stderr, "{}", outcome.messages);
+    tell(outcome.messages);
     if (outcome.status != 0) {
-      fmt::print(stderr, "That was in {}, in the runs called {}, at: {}\n",
-                 experiment->claims.front().id, in_quotes(*name), to_text(set->coordinates(point)));
+      tell(fmt::format("That was in {}, in the runs called {}, at: {}\n",
+                       experiment->claims.front().id, in_quotes(*name),
+                       to_text(set->coordinates(point))));
       throw ReportedFailure(outcome.status);
     }
     const Json result = Json::parse(outcome.result);
@@ -183,6 +184,12 @@ std::vector<Formula::Values> simulate(const std::vector<Experiment>& experiments
   return values;
 }
 
+std::string page_of_claims(const std::string& document) {
+  report::JudgedClaims judged;
+  judged.add(Json::parse(document));
+  return report::claims_page(judged);
+}
+
 }  // namespace
 
 void reproduce(const std::string& own_name, const std::vector<std::string>& arguments) {
@@ -193,7 +200,6 @@ void reproduce(const std::string& own_name, const std::vector<std::string>& argu
   }
   const std::vector<Experiment> experiments =
       choose_experiments(given.words(), given.text("only").value_or(""));
-  OutputFile::clean_up_on_signals();
   const std::optional<std::string> json_path = given.text("json");
   std::optional<OutputFile> json;
   if (json_path) {
@@ -217,16 +223,11 @@ void reproduce(const std::string& own_name, const std::vector<std::string>& argu
       verdicts.push_back(std::move(verdict));
   }
   const std::string document = verdicts_as_json(verdicts, given.texts("set"));
-  if (json) {
-    json->write(document);
-    json->commit();
-  }
+  if (json) json->write(document);
+  page.save(page.is_wanted() ? page_of_claims(document) : "", json);
   if (!OutputFile::is_standard_output(json_path.value_or("")) && !page.takes_standard_output())
     print(verdicts_as_table(verdicts));
-  if (!page.is_wanted()) return;
-  report::JudgedClaims judged;
-  judged.add(Json::parse(document));
-  page.write(report::claims_page(judged));
+  page.announce();
 }
 
 }  // namespace nearside

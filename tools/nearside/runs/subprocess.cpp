@@ -7,12 +7,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <system_error>
 #include <utility>
 
-#include "apps/runner/child_process.hpp"
+#include "platform/core/interruption.hpp"
 
 namespace nearside {
 namespace {
@@ -76,9 +75,7 @@ Subprocess::Subprocess(Launch launch, Group group) {
 }
 
 Subprocess::~Subprocess() {
-  if (process_ <= 0) return;
-  ::kill(process_, SIGTERM);
-  ::waitpid(process_, nullptr, 0);
+  if (process_ > 0) end_child(process_);
 }
 
 std::optional<Outcome> Subprocess::poll() {

@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
+#include "platform/core/interruption.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/stopwatch.hpp"
 #include "tools/nearside/runs/subprocess.hpp"
-#include "tools/nearside/slurm/interruption.hpp"
 
 namespace nearside::slurm {
 namespace {
@@ -31,7 +31,7 @@ Outcome run_command(const std::string& program, std::vector<std::string> argumen
   Subprocess command({program, std::move(arguments), ""}, Subprocess::Group::own);
   Outcome outcome = command
                         .finish([&] {
-                          if (Interruption::has_come())
+                          if (DeferredSignals::one_has_come())
                             limit = std::min(limit, watch.seconds() + seconds_after_interruption);
                           return watch.seconds() > limit;
                         })

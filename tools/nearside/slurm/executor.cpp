@@ -10,10 +10,10 @@
 #include <set>
 
 #include "platform/core/error.hpp"
+#include "platform/core/interruption.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 #include "tools/nearside/slurm/client.hpp"
-#include "tools/nearside/slurm/interruption.hpp"
 #include "tools/nearside/slurm/job_folder.hpp"
 
 namespace nearside::slurm {
@@ -37,7 +37,7 @@ std::size_t points_for_a_job(const SlurmPoints& points, std::size_t jobs) {
     if (size == 1) break;
     const Stopwatch watch;
     const auto gives_up = [&watch] {
-      return watch.seconds() > longest_trial || Interruption::has_come();
+      return watch.seconds() > longest_trial || DeferredSignals::one_has_come();
     };
     if (!Subprocess(printing_json(points.launch(point))).finish(gives_up)) return 1;
     size = std::min(size, static_cast<std::size_t>(seconds_of_a_job / watch.seconds()));
@@ -88,9 +88,9 @@ class Executor {
     batch_size_ = settings_.points_per_job ? *settings_.points_per_job
                                            : points_for_a_job(points_, settings_.jobs);
     watch_ = {};
-    while (done_ < points_.count && !Interruption::has_come()) {
+    while (done_ < points_.count && !DeferredSignals::one_has_come()) {
       submit_what_fits();
-      Interruption::sleep(std::clamp(watch_.seconds() / 50, 0.05, 2.0));
+      DeferredSignals::sleep(std::clamp(watch_.seconds() / 50, 0.05, 2.0));
       if (watch_.seconds() >= next_look_at_) look_at_queue();
       collect();
     }
@@ -106,10 +106,9 @@ class Executor {
     constexpr double longest_farewell = 5;
     const Stopwatch farewell;
     while (may_have_jobs_ && farewell.seconds() < longest_farewell && !client_.queue().is_idle())
-      Interruption::sleep(0.1 + (farewell.seconds() / 2));
+      DeferredSignals::sleep(0.1 + (farewell.seconds() / 2));
     folder_.remove();
-    if (may_have_jobs_ && is_cut_short)
-      tell("Cancelled this sweep's Slurm jobs. The same command goes on from the finished points.");
+    if (may_have_jobs_ && is_cut_short) tell("Cancelled this sweep's Slurm jobs.");
   }
 
  private:
@@ -125,7 +124,7 @@ class Executor {
 
   void submit_what_fits() {
     while (!waiting_.empty() && watch_.seconds() >= next_submission_at_ &&
-           !Interruption::has_come()) {
+           !DeferredSignals::one_has_come()) {
       const std::size_t wanted = std::min(array_size_, parts_of(waiting_.size(), batch_size_));
       const std::size_t room = settings_.jobs - running_.size();
       // A few large arrays cost the controller less than many small ones.
@@ -183,14 +182,14 @@ class Executor {
     }
     array_size_ = client_.largest_array();
     next_submission_at_ = watch_.seconds() + pause();
-    if (!Interruption::has_come())
+    if (!DeferredSignals::one_has_come())
       tell("Slurm takes no more jobs for now, so the rest wait:\n" + submission.messages);
   }
 
   void look_at_queue() {
     const Queue queue = client_.queue();
     next_look_at_ = watch_.seconds() + pause();
-    if (Interruption::has_come()) return;
+    if (DeferredSignals::one_has_come()) return;
     if (!queue.error.empty()) {
       tell("squeue failed, and will be asked again:\n" + queue.error);
       return;
@@ -298,7 +297,7 @@ namespace nearside {
 void run_on_slurm(const SlurmSettings& settings, const std::filesystem::path& sweep_folder,
                   const SlurmPoints& points) {
   if (points.count == 0) return;
-  const Interruption interruption;
+  const DeferredSignals deferred;
   slurm::Executor executor(settings, sweep_folder, points);
   try {
     executor.run();

@@ -67,7 +67,12 @@ JobFolder JobFolder::create_in(const fs::path& sweep_folder) {
                             "cannot make a folder in " + in_quotes(sweep_folder.string()));
   }
   JobFolder folder(path);
-  write_whole(folder.path_ / "array.sh", array_script_text);
+  try {
+    write_whole(folder.path_ / "array.sh", array_script_text);
+  } catch (...) {
+    folder.remove();
+    throw;
+  }
   return folder;
 }
 

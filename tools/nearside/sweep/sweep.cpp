@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <sstream>
 
 #include "apps/report/sweep_page.hpp"
 #include "apps/runner/arguments.hpp"
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/interruption.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/report/report_file.hpp"
 #include "tools/nearside/report/saved_sweep.hpp"
@@ -93,14 +95,17 @@ class Sweep {
 
   void run_here(std::size_t jobs) {
     prepare();
+    std::map<std::size_t, TemporaryFile> file_lists;
     run_simulations(
         to_run_.size(), jobs, Progress::always,
-        [this](std::size_t i) {
+        [&](std::size_t i) {
           const Launch point = launch(to_run_[i]);
-          return listing_files(point, folder_.file_list(point));
+          file_lists.try_emplace(i, folder_.file_list(point));
+          return listing_files(point, file_lists.at(i).path());
         },
-        [this](std::size_t i, const Outcome& outcome) {
-          record(to_run_[i], outcome, folder_.file_list(launch(to_run_[i])));
+        [&](std::size_t i, const Outcome& outcome) {
+          record(to_run_[i], outcome, file_lists.at(i).path());
+          file_lists.erase(i);
         });
     finish();
   }
@@ -125,6 +130,7 @@ class Sweep {
   }
 
   void prepare() {
+    advise_on_interruption("The same command goes on from the finished points.");
     cancel_abandoned_jobs(folder_.path());
     for (std::size_t point = 0; point < runs_.points(); ++point) {
       if (const std::optional<std::string> result = folder_.find(launch(point))) {
@@ -151,9 +157,9 @@ class Sweep {
       table_.add_failure(point, outcome.messages);
       ++failures_;
       if (outcome.status == 2) ++refusals_;
-      if (is_news) fmt::print(stderr, "The point {} failed:\n", to_text(runs_.coordinates(point)));
+      if (is_news) tell("The point " + to_text(runs_.coordinates(point)) + " failed:\n");
     }
-    if (is_news) fmt::print(stderr, "{}", outcome.messages);
+    if (is_news) tell(outcome.messages);
   }
 
   void finish() {
@@ -203,7 +209,6 @@ void sweep(const std::string& own_name, const Words& arguments) {
   if (!folder) throw InputError({}, "name a folder for the results with --out");
   const std::optional<SlurmSettings> slurm = read_slurm_settings(given);
   const std::size_t jobs = slurm ? slurm->jobs : jobs_from(given.text("jobs"));
-  OutputFile::clean_up_on_signals();
   Sweep points(runs, scenario_program(own_name, runs.scenario()), *folder, given);
   if (slurm) {
     points.run_on(*slurm);

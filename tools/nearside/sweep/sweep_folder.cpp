@@ -111,7 +111,6 @@ void SweepFolder::store(const Launch& point, const std::string& result, const fs
   write_whole(path_of(point, ".json"), result);
   const std::optional<std::string> record = record_for(point, result, files);
   if (record && list.eof()) write_whole(path_of(point, ".record"), *record);
-  fs::remove(file_list);
 }
 
 void SweepFolder::forget(const Launch& point) const {

@@ -35,7 +35,7 @@ class SweepFolder {
   [[nodiscard]] std::filesystem::path file_list(const Launch& point) const {
     return path_of(point, ".files");
   }
-  /// Removes `file_list`, which is what the run's --files-read wrote.
+  /// `file_list` is what the run's --files-read wrote.
   void store(const Launch& point, const std::string& result,
              const std::filesystem::path& file_list);
   /// Removes a point's JSON, so that one which is out of date cannot pass for its result.
