@@ -87,6 +87,10 @@ nearside_executable(nearside-tests
   platform/sim/power_test.cpp
   platform/sim/resource_test.cpp
   platform/sim/traces_test.cpp
+  random/books_test.cpp
+  random/random_key_values.cpp
+  random/random_script.cpp
+  random/random_system.cpp
   support/browser.cpp
   support/main.cpp
   support/support.cpp

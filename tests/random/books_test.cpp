@@ -1,0 +1,216 @@
+// Random valid systems and scripts. NEARSIDE_RANDOM_CASES=FIRST-LAST, or one number, chooses
+// others.
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+#include "isa/script/commands.hpp"
+#include "platform/core/numbers.hpp"
+#include "tests/random/random_script.hpp"
+#include "tests/support/support.hpp"
+
+namespace nearside::test {
+namespace {
+
+constexpr Count usual_cases = 300;
+constexpr double rounding = 1e-9;
+
+struct RandomCase {
+  explicit RandomCase(Count number) {
+    Dice dice(number);
+    uses_stores = dice.one_in(4);
+    system = draw_system(dice, uses_stores);
+    std::vector<Place> places = system.places;
+    if (uses_stores && system.has("coproc")) places.pop_back();  // A server needs a DRAM.
+    const Place chosen = dice.among(places);
+    script = draw_script(dice, system, chosen, uses_stores);
+    command =
+        fmt::format("nearside run --config case.toml --script case.spu --on {} --seed {} --json -",
+                    chosen.name, number);
+  }
+
+  /// Lines for a shell.
+  [[nodiscard]] std::string rerun() const {
+    return fmt::format("cat >case.toml <<'EOF'\n{}EOF\ncat >case.spu <<'EOF'\n{}EOF\n{}\n",
+                       system.toml, script.text, command);
+  }
+
+  bool uses_stores = false;
+  RandomSystem system;
+  RandomScript script;
+  std::string command;
+};
+
+std::pair<Count, Count> chosen_cases() {
+  const char* const variable = std::getenv("NEARSIDE_RANDOM_CASES");
+  if (variable == nullptr) return {1, usual_cases};
+  const std::string_view range = variable;
+  const Count first = parse_count(range.substr(0, range.find('-'))).value_or(0);
+  const Count last = parse_count(range.substr(range.find('-') + 1)).value_or(0);
+  REQUIRE((first >= 1 && first <= last));
+  return {first, last};
+}
+
+double sum_of(const Json& parts, const char* field) {
+  double sum = 0;
+  for (const Json& part : parts) sum += part.at(field).get<double>();
+  return sum;
+}
+
+void check_energy(const Json& result) {
+  const double joules = joules_of(result);
+  const Json& components = result.at("components");
+  CHECK(sum_of(components, "active_j") + sum_of(components, "idle_j") == near(joules));
+  CHECK(result.at("average_w").get<double>() * seconds_of(result) == near(joules));
+  CHECK(result.at("average_w") <= result.at("peak_w").get<double>() * (1 + 1e-6));
+  if (result.contains("equipment"))
+    CHECK(sum_of(result.at("equipment"), "energy_j") == near(joules));
+}
+
+void check_times(const Json& result) {
+  const double seconds = seconds_of(result);
+  double split = 0;
+  for (const Json& part : result.at("time_split")) {
+    CHECK(part >= 0);
+    split += part.get<double>();
+  }
+  CHECK(split == near(seconds));
+  for (const auto& item : result.at("components").items()) {
+    const Json& component = item.value();
+    INFO(item.key() << ": " << component);
+    const double busy = component.at("busy_s");
+    const double utilization = component.at("utilization");
+    CHECK(std::none_of(component.begin(), component.end(), [](const Json& figure) {
+      return figure.is_null() || (figure.is_number() && figure < 0);
+    }));
+    CHECK(utilization <= 1);
+    CHECK(utilization * seconds == near(busy));
+    CHECK(busy + component.at("held_s").get<double>() <= seconds * (1 + rounding));
+    CHECK(component.at("queued_s") <= seconds * (1 + rounding));
+  }
+  if (!result.contains("requests")) return;
+  const Json& requests = result.at("requests");
+  const std::vector<double> percentiles = requests.at("percentiles_s");
+  CHECK(std::is_sorted(percentiles.begin(), percentiles.end()));
+  CHECK(requests.at("mean_s") <= requests.at("max_s").get<double>() * (1 + rounding));
+  CHECK(requests.at("max_s") <= requests.at("time_s"));
+  CHECK(requests.at("time_s") <= seconds);
+}
+
+void check_phases(const Json& result, const RandomScript& script) {
+  std::map<std::string, Count> unseen = script.phase_runs;
+  for (const Json& phase : result.value("phases", Json::array())) {
+    INFO(phase);
+    CHECK(phase.at("runs") == unseen[phase.at("name")]);
+    unseen.erase(phase.at("name"));
+    CHECK(phase.at("time_s") <= seconds_of(result) * (1 + rounding));
+    CHECK(phase.at("energy_j") <= joules_of(result) * (1 + rounding));
+  }
+  CHECK(std::all_of(unseen.begin(), unseen.end(), [](const auto& of) { return of.second == 0; }));
+}
+
+/// A count that is left out is 0.
+Count count_at(const Json& result, const std::string& path) {
+  return result.value(Json::json_pointer(path), Count{0});
+}
+
+void check_block_requests(const Json& result, const RandomCase& drawn) {
+  Count count = 0;
+  for (const auto& [operation, asked] : drawn.script.blocks) {
+    const std::string path = "/requests/operations/" + operation;
+    INFO(path);
+    CHECK(count_at(result, path + "/count") >= asked.fewest);
+    CHECK(count_at(result, path + "/count") <= asked.most);
+    CHECK(count_at(result, path + "/bytes") == asked.bytes);
+    count += count_at(result, path + "/count");
+  }
+  CHECK(count_at(result, "/requests/count") == count);
+
+  // Caches merge writes, but the first must reach the medium, and nothing else may.
+  const Count written = count_at(result, "/requests/operations/write/bytes");
+  const Count programmed = count_at(result, "/flash/pages_programmed") * drawn.system.page_size;
+  CHECK((programmed + count_at(result, "/disk/bytes_written") > 0) == (written > 0));
+  if (drawn.system.has_flash && written > 0) {
+    CHECK(result.at("flash").at("write_amplification").get<double>() *
+              static_cast<double>(written) ==
+          near(static_cast<double>(programmed)));
+  }
+}
+
+void check_key_value_requests(const Json& result, const RandomScript& script) {
+  Count count = 0;
+  for (const auto& [command, asked] : script.key_values) {
+    INFO(command);
+    CHECK(count_at(result, "/requests/operations/" + command + "/count") == asked);
+    count += asked;
+  }
+  CHECK(count_at(result, "/requests/count") == count);
+  Count replies = 0;
+  for (const Json& with_status : result.value("/requests/statuses"_json_pointer, Json::object()))
+    replies += with_status.get<Count>();
+  CHECK(replies == count);
+}
+
+/// A key-value request may be refused, as when too many are outstanding.
+void check_warnings(const std::string& messages) {
+  std::istringstream lines(messages);
+  for (std::string line; std::getline(lines, line);)
+    CHECK_THAT(line, Contains("warning: the answer was") || Contains(" | "));
+}
+
+void check_case(Count number) {
+  const RandomCase drawn(number);
+  INFO("NEARSIDE_RANDOM_CASES=" << number << " runs this case alone, and so does:\n"
+                                << drawn.rerun());
+  Scratch scratch;
+  scratch.write("case.toml", drawn.system.toml);
+  scratch.write("case.spu", drawn.script.text);
+  const Outcome first = scratch.shell("timeout 300 " + drawn.command);
+  INFO(first.err);
+  CHECK(first.status == 0);
+  if (first.status != 0) return;
+  check_warnings(first.err);
+
+  const Json result = Json::parse(first.out);
+  check_energy(result);
+  check_times(result);
+  check_phases(result, drawn.script);
+  CHECK(count_at(result, "/host_link/bytes") >= drawn.script.host_bytes);
+  if (drawn.uses_stores) {
+    check_key_value_requests(result, drawn.script);
+  } else {
+    check_block_requests(result, drawn);
+  }
+
+  // To watch a run must not change it either.
+  const char* const traces = " --vcd /dev/null --perfetto /dev/null --latency /dev/null";
+  const Outcome second = scratch.shell(drawn.command + (number % 4 == 0 ? traces : ""));
+  const bool is_the_same = second.out == first.out;
+  CHECK(is_the_same);
+}
+
+}  // namespace
+
+TEST_CASE("random systems and scripts: each finishes, balances its books and repeats itself") {
+  const auto [first, last] = chosen_cases();
+  for (Count number = first; number <= last; ++number) check_case(number);
+}
+
+TEST_CASE("random systems and scripts: the usual cases have every command and kind of system") {
+  std::string all;
+  for (Count number = 1; number <= usual_cases; ++number) all += RandomCase(number).rerun();
+  Arguments wanted{"--on host",         "--on controller", "--on coproc",      "--on drive",
+                   "model = 'divided'", "'ethernet-10g'",  "host.count = 3",   "buffer.count",
+                   "drive.groups",      "drive.disks",     "drive.chunk_size", "'steady'",
+                   "mapping_cache",     "'redis'",         "'kinetic-store'",  "\nparallel",
+                   "\nphase",           "\npipeline",      "\non every node",  "per page"};
+  for (const script::Command& command : script::commands())
+    wanted.push_back("\n" + std::string(command.name));
+  for (const std::string& text : wanted) {
+    INFO(text);
+    CHECK(all.find(text) != std::string::npos);
+  }
+}
+
+}  // namespace nearside::test
