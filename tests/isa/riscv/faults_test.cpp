@@ -147,7 +147,9 @@ TEST_CASE("guest faults: a greedy guest is refused, and costs the simulator litt
   const auto before = peak_kilobytes();
   CHECK(GuestBench(executable_at(test_guest("calls")), {{"calls", "greed"}}).run_to_exit() ==
         "done\n");
-  CHECK(peak_kilobytes() - before < 200'000);
+  // The sanitizer fills a byte of its own for every eight of the guest's gigabyte.
+  constexpr int shadow_kilobytes = under_address_sanitizer ? (1 << 20) / 8 : 0;
+  CHECK(peak_kilobytes() - before < 200'000 + shadow_kilobytes);
 }
 
 }  // namespace nearside::test
