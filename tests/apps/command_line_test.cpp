@@ -154,7 +154,7 @@ TEST_CASE("command line: a long run shows progress, but only on a terminal") {
       "sleep 0.3; kill %1 $(cat pid); wait");
   CHECK(outcome.status == 0);
   CHECK_THAT(scratch.read("terminal"), Contains("s simulated, 0% of the pages"));
-  CHECK(scratch.read("plain").empty());
+  CHECK(scratch.read("plain") == "nearside: stopped by SIGTERM.\n");
 }
 
 TEST_CASE("front end: list, describe and help") {
