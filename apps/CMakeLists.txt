@@ -229,7 +229,10 @@ target_link_libraries(nearside_report PUBLIC nearside_core)
 nearside_library(nearside_command
   runner/arguments.cpp
   runner/child_process.cpp
-  runner/exit_status.cpp)
+  runner/command_help.cpp
+  runner/exit_status.cpp
+  runner/key_help.cpp
+  runner/scenario_help.cpp)
 target_link_libraries(nearside_command PUBLIC nearside_core Boost::program_options)
 
 nearside_library(nearside_runner
@@ -255,6 +258,10 @@ nearside_library(nearside_runner
 target_link_libraries(nearside_runner
   PUBLIC nearside_command nearside_models nearside_report nearside_script nearside_workloads)
 
+nearside_export_internal(nearside_command nearside_execution nearside_guests nearside_hashtable
+  nearside_keyvalue nearside_lsm nearside_pfs nearside_report nearside_runner nearside_workloads)
+nearside_public_library(scenario nearside_main nearside_runner nearside_public_models)
+
 set(scenario_executables "")
 foreach(scenario spu midas smartdisk kinetic oed run)
   nearside_executable(nearside-${scenario} scenarios/${scenario}.cpp)
@@ -262,3 +269,4 @@ foreach(scenario spu midas smartdisk kinetic oed run)
   list(APPEND scenario_executables nearside-${scenario})
 endforeach()
 add_custom_target(nearside_scenarios DEPENDS ${scenario_executables})
+set(nearside_scenario_programs ${scenario_executables} PARENT_SCOPE)

@@ -37,3 +37,5 @@ nearside_library(nearside_riscv
   riscv/process.cpp
   riscv/soft_float.cpp)
 target_link_libraries(nearside_riscv PUBLIC nearside_core)
+
+nearside_export_internal(nearside_riscv nearside_script)

@@ -79,3 +79,6 @@ nearside_library(nearside_models
   system/system.cpp)
 target_link_libraries(nearside_models PUBLIC nearside_specs nearside_sim PRIVATE Boost::headers)
 target_precompile_headers(nearside_models REUSE_FROM nearside_sim)
+
+nearside_export_internal(nearside_models nearside_specs)
+nearside_public_library(models nearside_models)

@@ -27,7 +27,7 @@ nearside_library(nearside_core
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 target_link_libraries(nearside_core
   PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE FastFloat::fast_float tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 nearside_library(nearside_sim
   sim/agenda.cpp
@@ -48,10 +48,11 @@ nearside_library(nearside_sim
   sim/timetable.cpp
   sim/vcd_tracer.cpp
   sim/vcd_writer.cpp)
-target_link_libraries(nearside_sim PUBLIC nearside_core nearside_systemc)
+target_link_libraries(nearside_sim PUBLIC nearside_core SystemC::systemc)
 target_precompile_headers(nearside_sim PRIVATE sim/kernel.hpp)
 
 # For an executable that has an sc_main.
-add_library(nearside_main OBJECT sim/main.cpp)
-nearside_target(nearside_main)
+nearside_library(nearside_main sim/main.cpp)
 target_link_libraries(nearside_main PUBLIC nearside_sim)
+
+nearside_export_internal(nearside_core nearside_main nearside_sim)

@@ -92,13 +92,18 @@ nearside_executable(nearside-tests
   random/random_script.cpp
   random/random_system.cpp
   support/browser.cpp
+  support/doc_pages.cpp
   support/main.cpp
   support/support.cpp
   tools/decisions/breakeven_test.cpp
   tools/decisions/explain_test.cpp
+  tools/docs_test.cpp
+  tools/formats_test.cpp
   tools/import_disksim_test.cpp
   tools/import_mqsim_test.cpp
+  tools/install_test.cpp
   tools/interruption_test.cpp
+  tools/manual_test.cpp
   tools/project_test.cpp
   tools/report/pages_test.cpp
   tools/report/saved_results_test.cpp
@@ -129,8 +134,8 @@ foreach(source
     isa/riscv/guests/functions.c)
   get_filename_component(name ${source} NAME_WE)
   nearside_guest("${test_guests}/${name}.elf" ${source} LIBRARIES m)
-  if(TARGET guest-${name})
-    add_dependencies(nearside-tests guest-${name})
+  if(TARGET nearside-guest-${name})
+    add_dependencies(nearside-tests nearside-guest-${name})
   endif()
 endforeach()
 target_link_libraries(nearside-tests PRIVATE nearside_riscv)
@@ -175,10 +180,18 @@ else()
   message(STATUS "FFTW was not found, so the tests that compare fft2d with it are left out")
 endif()
 
-nearside_executable(nearside-own-platform embedding/own_platform.cpp)
-target_link_libraries(nearside-own-platform PRIVATE nearside_models)
-set_target_properties(nearside-own-platform PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
-add_test(NAME "embedding: another platform uses a disk and an SSD" COMMAND nearside-own-platform)
+# The tests build docs/example as another project would. This only gives the lint its commands.
+add_library(nearside-example OBJECT EXCLUDE_FROM_ALL
+  ../docs/example/checksum.cpp ../docs/example/own_platform.cpp ../docs/example/own_scenario.cpp)
+nearside_target(nearside-example)
+target_link_libraries(nearside-example PRIVATE Nearside::scenario)
+file(CONFIGURE OUTPUT outside.cmake @ONLY CONTENT [[
+set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE STRING "")
+set(CMAKE_CXX_COMPILER_LAUNCHER "@CMAKE_CXX_COMPILER_LAUNCHER@" CACHE STRING "")
+set(CMAKE_CXX_FLAGS "-Wall -Wextra -Wshadow -Werror" CACHE STRING "")
+set(CMAKE_GENERATOR "@CMAKE_GENERATOR@" CACHE STRING "")
+set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE STRING "")
+]])
 
 include(Catch)
 catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)

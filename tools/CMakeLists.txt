@@ -5,7 +5,11 @@ nearside_library(nearside_front_end
   nearside/breakeven/findings.cpp
   nearside/breakeven/key_range.cpp
   nearside/breakeven/search.cpp
-  nearside/catalogue.cpp
+  nearside/catalogue/catalogue.cpp
+  nearside/catalogue/key_reference.cpp
+  nearside/catalogue/key_sets.cpp
+  nearside/catalogue/script_summary.cpp
+  nearside/commands.cpp
   nearside/decision/amount.cpp
   nearside/decision/command.cpp
   nearside/decision/study.cpp
@@ -24,6 +28,9 @@ nearside_library(nearside_front_end
   nearside/import/imported.cpp
   nearside/import/mqsim.cpp
   nearside/import/mqsim_settings.cpp
+  nearside/installation.cpp
+  nearside/manual/completion.cpp
+  nearside/manual/man_page.cpp
   nearside/report/loose_runs.cpp
   nearside/report/report.cpp
   nearside/report/report_file.cpp
@@ -55,3 +62,22 @@ target_link_libraries(nearside_front_end PUBLIC
 nearside_executable(nearside nearside/main.cpp)
 target_link_libraries(nearside PRIVATE nearside_front_end)
 add_dependencies(nearside nearside_scenarios)
+
+# `nearside home` finds the shipped files from where the program is, in the build folder too.
+file(RELATIVE_PATH home_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
+  "${CMAKE_INSTALL_FULL_DATAROOTDIR}/nearside")
+set_source_files_properties(nearside/installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS "NEARSIDE_HOME_FROM_BIN=\"${home_from_bin}\"")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/nearside/apps")
+foreach(part README.md apps/guest configs docs)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/nearside/${part}"
+    SYMBOLIC)
+endforeach()
+
+set(man_page "${PROJECT_BINARY_DIR}/nearside.1")
+set(completion "${PROJECT_BINARY_DIR}/nearside.bash")
+add_custom_command(OUTPUT "${man_page}" "${completion}" DEPENDS nearside
+  COMMAND nearside manual > "${man_page}"
+  COMMAND nearside completion > "${completion}"
+  COMMENT "Writing the man page and the completion" VERBATIM)
+add_custom_target(nearside_manual ALL DEPENDS "${man_page}" "${completion}")

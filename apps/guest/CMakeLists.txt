@@ -25,5 +25,5 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/built_in_guests.cpp" PR
 # A compiler cache does not see what the assembler includes.
 set_target_properties(nearside_guests PROPERTIES CXX_COMPILER_LAUNCHER "")
 if(NEARSIDE_GUEST_CC)
-  add_dependencies(nearside_guests guest-edges guest-nearest)
+  add_dependencies(nearside_guests nearside-guest-edges nearside-guest-nearest)
 endif()

@@ -17,6 +17,10 @@ po::value_semantic* many_values(const char* name) {
   return po::value<std::vector<std::string>>()->value_name(name);
 }
 
+std::string value_name(const po::option_description& option) {
+  return option.semantic()->max_tokens() == 0 ? "" : option.format_parameter();
+}
+
 Arguments::Arguments(const std::vector<std::string>& arguments,
                      const po::options_description& options) {
   // An abbreviation that works today would break when an option is added.

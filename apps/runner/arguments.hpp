@@ -15,6 +15,9 @@ constexpr unsigned help_width = 100;
 boost::program_options::value_semantic* one_value(const char* name);
 boost::program_options::value_semantic* many_values(const char* name);
 
+/// That name, or nothing for an option that takes no value.
+std::string value_name(const boost::program_options::option_description& option);
+
 /// A command line, read against a list of options. Bad usage is an InputError.
 class Arguments {
  public:

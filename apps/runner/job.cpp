@@ -164,13 +164,18 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
 
 }  // namespace
 
-Job plan_job(const Scenario& scenario, const Options& options) {
+Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_components,
+             const Options& options) {
   Config config = load_config(scenario, options);
   Job job;
   job.system.choose_parts(config);
   Parameters keys;
   job.system.declare(keys);
   keys.group("overhead", job.overheads);
+  job.added_components = added_components;
+  for (const ComponentEntry& entry : added_components) {
+    if (entry.declare) keys.group(entry.name, entry);
+  }
   std::optional<script::Text> text;
   if (options.script) text.emplace(TextReader(*options.script));
   const std::vector<std::string> own_prefixes =

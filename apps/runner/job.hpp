@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "apps/keyvalue/cluster_spec.hpp"
+#include "apps/runner/additions.hpp"
 #include "apps/runner/options.hpp"
-#include "apps/workloads/registry.hpp"
 #include "models/system/system_spec.hpp"
 
 namespace nearside {
@@ -21,6 +21,7 @@ struct PlannedRun {
 /// Everything that a command line asks for, read and checked. Nothing has been simulated.
 struct Job {
   SystemSpec system;
+  std::vector<ComponentEntry> added_components;
   std::string preset;  ///< That the system is, or starts from.
   Overheads overheads;
   std::vector<BoundValue> values;
@@ -33,6 +34,7 @@ struct Job {
 };
 
 /// Throws InputError for anything wrong with the configuration, the script or the data.
-Job plan_job(const Scenario& scenario, const Options& options);
+Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_components,
+             const Options& options);
 
 }  // namespace nearside

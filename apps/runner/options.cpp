@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
-#include "apps/runner/arguments.hpp"
+#include "apps/runner/scenario_help.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/quantity.hpp"
@@ -13,63 +12,6 @@
 
 namespace nearside {
 namespace {
-
-namespace po = boost::program_options;
-
-po::options_description describe_options() {
-  po::options_description what("What to simulate", help_width);
-  po::options_description results("Results", help_width);
-  po::options_description other("Other", help_width);
-  // clang-format off
-  what.add_options()
-    ("config", one_value("NAME|FILE"), "a preset or a TOML file")
-    ("set", many_values("KEY=VALUE"), "override one key; repeatable")
-    ("script", one_value("FILE"), "run an instruction script")
-    ("workload", one_value("NAME"), "run a built-in algorithm, or two that share the drives: ycsb+ior")
-    ("program", one_value("ELF"), "run a compiled RISC-V program or kernel; its arguments go last, after --")
-    ("input", one_value("PATH"), "the workload's or the program's data; without it, a workload generates data")
-    ("trace", one_value("FILE"), "replay a block trace, plain or gzipped")
-    ("format", one_value("NAME"), "the trace's format; default: detected")
-    ("on", one_value("PLACE"), "host, controller, coproc or drive; default: nearest the data, but the host for io and traces")
-    ("compare", "run on every placement and show them side by side")
-    ("seed", one_value("N"), "for generated data; default: 1")
-    ("check", "read and check everything, and simulate nothing");
-  results.add_options()
-    ("json", one_value("FILE"), "the result; a FILE of - is standard output, in place of the table")
-    ("report", one_value("FILE"), "an HTML page with the verdict, a diagram and charts")
-    ("output", one_value("FILE"), "the workload's whole answer, or the program's output")
-    ("latency", one_value("FILE"), "a CSV row for each storage request")
-    ("files-read", one_value("FILE"), "the name of each file that the result depends on, a line each")
-    ("vcd", one_value("FILE"), "waveforms of state, queue depth, power and energy, with a GTKWave save file")
-    ("vcd-filter", many_values("PATTERN"), "only components that match, such as pcie or 'die*'; repeatable")
-    ("vcd-window", one_value("FROM..TO"), "only this time, such as 1ms..2ms; either end may be left out")
-    ("perfetto", one_value("FILE"), "a timeline of components, phases and power, for ui.perfetto.dev")
-    ("perfetto-filter", many_values("PATTERN"), "as --vcd-filter")
-    ("perfetto-window", one_value("FROM..TO"), "as --vcd-window")
-    ("perfetto-limit", one_value("SIZE"), "past this size, the timeline has only phases and mean power; default: 30MB");
-  other.add_options()
-    ("help,h", "show this help")
-    ("version", "show the version");
-  // clang-format on
-  po::options_description all(help_width);
-  all.add(what).add(results).add(other);
-  return all;
-}
-
-std::string help(const Scenario& scenario, const po::options_description& options) {
-  std::ostringstream list;
-  list << options;
-  std::string examples;
-  for (const std::string_view example : scenario.examples) {
-    examples += fmt::format("  nearside {} {}\n", scenario.name, example);
-  }
-  return fmt::format(
-      "Usage: nearside {} [OPTION]... [-- ARGUMENT...]\n{}.\n{}\nExamples:\n{}\n"
-      "'nearside describe {}' lists a system's keys, and 'nearside describe script' the commands.\n"
-      "Exit status: 0 done, 1 the simulation could not finish, 2 bad usage or input.\n",
-      scenario.name, scenario.summary, list.str(), examples,
-      scenario.system.empty() ? "PRESET" : scenario.system);
-}
 
 void read_window(const std::string& option, const std::string& text, TraceSelection& selection) {
   const Location where = Location::named(fmt::format("--{} {}", option, text));
@@ -141,9 +83,9 @@ void check_combinations(const Arguments& given) {
 }  // namespace
 
 Options parse_options(const Scenario& scenario, const std::vector<std::string>& arguments) {
-  const po::options_description description = describe_options();
+  const CommandHelp help = scenario_help(scenario);
   const auto divider = std::find(arguments.begin(), arguments.end(), "--");
-  const Arguments given({arguments.begin(), divider}, description);
+  const Arguments given({arguments.begin(), divider}, help.options);
   if (!given.words().empty()) {
     throw InputError(
         {}, fmt::format("unexpected argument {}; a file goes after --input, --script, "
@@ -153,9 +95,9 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
   }
 
   Options options;
-  if (given.has("version")) options.reply = "nearside " NEARSIDE_VERSION "\n";
-  if (given.has("help")) options.reply = help(scenario, description);
-  if (!options.reply.empty()) return options;
+  options.version = given.has("version");
+  options.help = given.has("help");
+  if (options.version || options.help) return options;
 
   check_combinations(given);
   options.config = given.text("config");

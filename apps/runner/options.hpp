@@ -38,8 +38,9 @@ struct Options {
   TraceSelection perfetto_selection;
   Bytes perfetto_limit{30'000'000};
 
-  /// What --help or --version asks for. If there is any, nothing else is to be done.
-  std::string reply;
+  // With either of these, nothing else is read.
+  bool help = false;
+  bool version = false;
 };
 
 /// Throws InputError for bad usage.

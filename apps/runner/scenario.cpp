@@ -6,6 +6,8 @@
 #include "apps/runner/child_process.hpp"
 #include "apps/runner/comparison.hpp"
 #include "apps/runner/exit_status.hpp"
+#include "apps/runner/key_help.hpp"
+#include "apps/runner/scenario_help.hpp"
 #include "apps/runner/simulate.hpp"
 #include "apps/runner/summary.hpp"
 #include "platform/core/text.hpp"
@@ -64,9 +66,26 @@ std::string check_report(const Job& job) {
   return report;
 }
 
-void run_command(const Scenario& scenario, const Options& options) {
+std::string help_on(const Additions& additions) {
+  std::string text;
+  for (const WorkloadEntry& entry : additions.workloads) {
+    const std::unique_ptr<Workload> workload = entry.make();
+    Parameters keys;
+    keys.group("workload", *workload);
+    text += fmt::format("\nIts own workload {}: {}\n{}", entry.name, entry.summary,
+                        describe_keys(keys, {}));
+  }
+  for (const ComponentEntry& entry : additions.components) {
+    Parameters keys;
+    if (entry.declare) keys.group(entry.name, entry);
+    text += fmt::format("\nIts own component {}:\n{}", entry.name, describe_keys(keys, {}));
+  }
+  return text;
+}
+
+void run_command(const Scenario& scenario, const Additions& additions, const Options& options) {
   const Clock::time_point started = Clock::now();
-  const Job job = plan_job(scenario, options);
+  const Job job = plan_job(scenario, additions.components, options);
   Outputs outputs(options, job);
   if (options.check) {
     check_system(job, options);
@@ -94,17 +113,22 @@ void run_command(const Scenario& scenario, const Options& options) {
 
 }  // namespace
 
-int run_scenario(std::string_view name, int argc, char** argv) {
+int run_scenario(const Scenario& scenario, const Additions& additions, int argc, char** argv) {
   return run_main([&] {
-    const Scenario* scenario = find_scenario(name);
-    if (scenario == nullptr) throw InputError({}, "there is no scenario " + in_quotes(name));
-    const Options options = parse_options(*scenario, {argv + 1, argv + argc});
-    if (options.reply.empty()) {
-      run_command(*scenario, options);
+    for (const WorkloadEntry& entry : additions.workloads) add_workload(entry);
+    const Options options = parse_options(scenario, {argv + 1, argv + argc});
+    if (options.help) {
+      print(scenario_help(scenario).text() + help_on(additions));
+    } else if (options.version) {
+      print("nearside " NEARSIDE_VERSION "\n");
     } else {
-      print(options.reply);
+      run_command(scenario, additions, options);
     }
   });
+}
+
+int run_scenario(std::string_view name, int argc, char** argv) {
+  return run_scenario(*find_scenario(name), {}, argc, argv);
 }
 
 }  // namespace nearside

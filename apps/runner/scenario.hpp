@@ -76,7 +76,7 @@ inline const Scenario* find_scenario(std::string_view name) {
   return nullptr;
 }
 
-/// All that an sc_main does. Returns the exit status.
+/// All that the sc_main of one of these does. Returns the exit status.
 int run_scenario(std::string_view name, int argc, char** argv);
 
 }  // namespace nearside

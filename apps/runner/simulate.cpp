@@ -9,8 +9,10 @@ namespace {
 
 /// The one system of this process, which is never taken down: SystemC searches all its ports for
 /// each one that is destroyed, and with thousands of drives that takes longer than the run.
-const System& build_system(Simulation& simulation, const SystemSpec& spec) {
-  static const System* const system = new System(simulation, spec);
+const System& build_system(Simulation& simulation, const Job& job) {
+  static const System* const system = new System(simulation, job.system);
+  for (const ComponentEntry& entry : job.added_components)
+    entry.build(simulation.adding(Equipment::hosts));
   return *system;
 }
 
@@ -29,7 +31,7 @@ void run_with_progress(Simulation& simulation, Runtime& runtime, const PlannedRu
 
 void check_system(const Job& job, const Options& options) {
   Simulation simulation;
-  build_system(simulation, job.system);
+  build_system(simulation, job);
   check_filters(simulation, options);
 }
 
@@ -37,8 +39,9 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
               ProgressLine::Clock::time_point command_started) {
   Simulation simulation(run.program->reports_key_values() ? RequestKind::key_value
                                                           : RequestKind::block);
-  simulation.agenda().run_ahead();
-  const System& system = build_system(simulation, job.system);
+  // Other people's modules may keep time with the kernel.
+  if (job.added_components.empty()) simulation.agenda().run_ahead();
+  const System& system = build_system(simulation, job);
   check_filters(simulation, options);
   Runtime runtime(simulation, system, run.program->phases());
   Traces traces(simulation, job, run, options, files);

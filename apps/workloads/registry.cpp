@@ -20,9 +20,10 @@
 #include "apps/workloads/tpch/tpch.hpp"
 
 namespace nearside {
+namespace {
 
-const std::vector<WorkloadEntry>& workloads() {
-  static const std::vector<WorkloadEntry> table{
+std::vector<WorkloadEntry>& workload_table() {
+  static std::vector<WorkloadEntry> table{
       {"spmv", "Sparse matrix times vector, in four layouts",
        "Extra operations for each row, or each column, of the matrix", make_spmv},
       {"spmm", "Sparse matrix times sparse matrix, by outer or by inner products",
@@ -60,6 +61,21 @@ const std::vector<WorkloadEntry>& workloads() {
        make_ycsb},
   };
   return table;
+}
+
+}  // namespace
+
+const std::vector<WorkloadEntry>& workloads() {
+  return workload_table();
+}
+
+void add_workload(const WorkloadEntry& entry) {
+  for (WorkloadEntry& known : workload_table()) {
+    if (std::string_view(known.name) != entry.name) continue;
+    known = entry;
+    return;
+  }
+  workload_table().push_back(entry);
 }
 
 const WorkloadEntry* find_workload(std::string_view name) {

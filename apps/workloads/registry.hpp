@@ -18,8 +18,12 @@ struct WorkloadEntry {
   std::function<std::unique_ptr<Workload>()> make;
 };
 
-/// Every built-in workload. To add one, add a row.
+/// To build one in, add a row.
 const std::vector<WorkloadEntry>& workloads();
+
+/// For one of a scenario's own. It replaces one of the same name, so that what a later release
+/// builds in cannot break it.
+void add_workload(const WorkloadEntry& entry);
 
 const WorkloadEntry* find_workload(std::string_view name);
 

@@ -1,23 +1,15 @@
-// Rules about the source tree and the docs.
+// Rules about the source tree.
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "platform/core/text.hpp"
-#include "tests/support/guests.hpp"
+#include "tests/support/doc_pages.hpp"
 
 namespace nearside::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<std::string> lines_of(const fs::path& file) {
-  std::istringstream in(read_file(file));
-  std::vector<std::string> lines;
-  for (std::string line; std::getline(in, line);) lines.push_back(line);
-  return lines;
-}
 
 /// The files under a folder that have a line for which `matches` holds, each with that line.
 template <class Predicate>
@@ -30,43 +22,6 @@ std::string offenders(const std::string& folder, Predicate matches) {
     }
   }
   return found;
-}
-
-/// A fenced block of a Markdown page, with the words after its opening fence.
-struct CodeBlock {
-  std::string label;
-  std::string text;
-};
-
-std::vector<CodeBlock> code_blocks(const fs::path& page) {
-  std::vector<CodeBlock> blocks;
-  bool inside = false;
-  for (const std::string& line : lines_of(page)) {
-    if (starts_with(line, "```")) {
-      inside = !inside;
-      if (inside) blocks.push_back({line.substr(3), ""});
-    } else if (inside) {
-      blocks.back().text += line + "\n";
-    }
-  }
-  return blocks;
-}
-
-/// Runs each "$ command" of a console block. If it `is_exact`, the lines after it must be in what
-/// it prints.
-void check_console(Scratch& scratch, const std::string& text, bool is_exact) {
-  std::istringstream in(text);
-  std::string printed;
-  for (std::string line; std::getline(in, line);) {
-    if (starts_with(line, "$ ")) {
-      const Outcome outcome = scratch.shell(line.substr(2));
-      printed = outcome.out + outcome.err;
-      INFO(line << "\n" << printed);
-      CHECK((outcome.status == 0 || text.find(": error: ") != std::string::npos));
-    } else if (is_exact && line != "...") {
-      CHECK_THAT(printed, Contains(line));
-    }
-  }
 }
 
 }  // namespace
@@ -144,34 +99,6 @@ TEST_CASE("shipped scripts: each runs") {
     ++scripts;
   }
   CHECK(scripts > 0);
-}
-
-// A block labelled "text NAME", "toml NAME" or "c NAME" is a file to save, and one labelled
-// "console" is run.
-TEST_CASE("docs: their commands print what they show") {
-  std::vector<fs::path> pages{source_folder() / "README.md"};
-  for (const auto& entry : fs::directory_iterator(source_folder() / "docs")) {
-    if (entry.path().extension() == ".md") pages.push_back(entry.path());
-  }
-  int consoles = 0;
-  for (const fs::path& page : pages) {
-    INFO(page);
-    Scratch scratch;
-
-    const bool runs_guests = read_file(page).find("gcc -O2 -static") != std::string::npos ||
-                             read_file(page).find("$ nearside midas") != std::string::npos;
-    if (runs_guests && !has_guest_compiler()) continue;
-    for (const char* folder : {"configs", "apps"})
-      fs::create_directory_symlink(source_folder() / folder, scratch.path(folder));
-    for (const CodeBlock& block : code_blocks(page)) {
-      const std::size_t space = block.label.find(' ');
-      if (space != std::string::npos) scratch.write(block.label.substr(space + 1), block.text);
-      if (block.label != "console") continue;
-      check_console(scratch, block.text, !runs_guests || has_documented_guest_compiler());
-      ++consoles;
-    }
-  }
-  CHECK(consoles > 0);
 }
 
 }  // namespace nearside::test

@@ -13,7 +13,7 @@ if(POLICY CMP0116)
 endif()
 
 # nearside_guest(OUTPUT_ELF SOURCE... [FLAGS FLAG...] [LIBRARIES NAME_OR_PATH...])
-# Builds FOLDER/NAME.elf as the target guest-NAME, or does nothing without the compiler.
+# Builds FOLDER/NAME.elf as the target nearside-guest-NAME, or does nothing without the compiler.
 function(nearside_guest output)
   cmake_parse_arguments(PARSE_ARGV 1 guest "" "" "FLAGS;LIBRARIES")
   set(linker "${NEARSIDE_GUEST_CC}")
@@ -62,5 +62,5 @@ function(nearside_guest output)
     COMMAND "${linker}" -static ${guest_FLAGS} ${objects} ${guest_LIBRARIES} -o "${output}"
     DEPENDS ${objects} ${archives}
     COMMENT "Linking the guest ${name}" VERBATIM)
-  add_custom_target(guest-${name} ALL DEPENDS "${output}")
+  add_custom_target(nearside-guest-${name} ALL DEPENDS "${output}")
 endfunction()

@@ -1,7 +1,5 @@
 #include "tools/nearside/breakeven/breakeven.hpp"
 
-#include <sstream>
-
 #include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
@@ -11,33 +9,6 @@
 
 namespace nearside::decision {
 namespace {
-
-boost::program_options::options_description breakeven_options() {
-  boost::program_options::options_description options("Options", help_width);
-  // clang-format off
-  options.add_options()
-    ("vary", one_value("KEY=LOW..HIGH"), "a key that takes a number or a quantity, and its range")
-    ("samples", one_value("N"), "how many values to try before closing in; default: 4 a decade, from 9 to 33")
-    ("tolerance", one_value("SHARE"), "how closely to find each crossing; default: 0.5%");
-  // clang-format on
-  add_common_options(options);
-  return options;
-}
-
-std::string breakeven_help() {
-  std::ostringstream options;
-  options << breakeven_options();
-  return "Usage: nearside breakeven --vary KEY=LOW..HIGH [OPTION]... [--] SCENARIO [OPTION]...\n"
-         "Finds where one placement overtakes another in time or in energy.\n\n" +
-         options.str() +
-         "\nExamples:\n"
-         "  nearside breakeven --vary pcie.bandwidth=1GB/s..64GB/s -- spu --workload spmv\n"
-         "  nearside breakeven --vary workload.k=1..64 --metric time -- spu --workload kmeans\n"
-         "  nearside breakeven --vary script.tests=1..1000 --placements host,coproc -- spu "
-         "--script f.spu\n\n"
-         "Exit status: 0 done, crossing or not; 1 an end could not be simulated; 2 bad usage or "
-         "input.\n";
-}
 
 double tolerance_from(const std::string& text) {
   try {
@@ -54,11 +25,30 @@ double tolerance_from(const std::string& text) {
 
 namespace nearside {
 
-void find_breakeven(const std::string& own_name, const std::vector<std::string>& arguments) {
+CommandHelp breakeven_help() {
+  CommandHelp help("breakeven", "Find where one placement overtakes another as a key changes");
+  help.usages = {"--vary KEY=LOW..HIGH [OPTION]... [--] SCENARIO [OPTION]..."};
+  help.description = "Finds where one placement overtakes another in time or in energy.";
+  // clang-format off
+  help.options.add_options()
+    ("vary", one_value("KEY=LOW..HIGH"), "a key that takes a number or a quantity, and its range")
+    ("samples", one_value("N"), "how many values to try before closing in; default: 4 a decade, from 9 to 33")
+    ("tolerance", one_value("SHARE"), "how closely to find each crossing; default: 0.5%");
+  // clang-format on
+  decision::add_common_options(help.options);
+  help.examples = {"--vary pcie.bandwidth=1GB/s..64GB/s -- spu --workload spmv",
+                   "--vary workload.k=1..64 --metric time -- spu --workload kmeans",
+                   "--vary script.tests=1..1000 --placements host,coproc -- spu --script f.spu"};
+  help.exit_status =
+      "0 done, crossing or not; 1 an end could not be simulated; 2 bad usage or input";
+  return help;
+}
+
+void find_breakeven(const CommandHelp& help, const std::vector<std::string>& arguments) {
   constexpr std::size_t most_samples = 1000;
-  const decision::CommandLine line(arguments, decision::breakeven_options());
-  if (line.given.has("help")) {
-    print(decision::breakeven_help());
+  const decision::CommandLine line(arguments, help.options);
+  if (line.given.has("help")) {  // It came after the scenario.
+    print(help.text());
     return;
   }
   const std::optional<std::string> vary = line.given.text("vary");
@@ -68,7 +58,7 @@ void find_breakeven(const std::string& own_name, const std::vector<std::string>&
   const std::size_t count =
       samples ? count_from("--samples", *samples, most_samples) : range.usual_samples();
   const double tolerance = decision::tolerance_from(line.given.text("tolerance").value_or("0.5%"));
-  decision::Command command(own_name, line);
+  decision::Command command(line);
   if (command.study().keeps_its_placement())
     throw InputError({}, "--on leaves nothing to compare; choose with --placements A,B");
 

@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "apps/runner/command_help.hpp"
+
 namespace nearside {
 
-/// `nearside breakeven`. `own_name` is argv[0].
-void find_breakeven(const std::string& own_name, const std::vector<std::string>& arguments);
+CommandHelp breakeven_help();
+/// `nearside breakeven`.
+void find_breakeven(const CommandHelp& help, const std::vector<std::string>& arguments);
 
 }  // namespace nearside

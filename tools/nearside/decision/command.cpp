@@ -54,10 +54,10 @@ Words placements_from(const std::optional<std::string>& option) {
   return placements;
 }
 
-Study study_from(const std::string& own_name, const CommandLine& line) {
+Study study_from(const CommandLine& line) {
   const RunSet scenario(line.scenario, "", {});
-  return {scenario, scenario_program(own_name, scenario.scenario()),
-          placements_from(line.given.text("placements")), jobs_from(line.given.text("jobs"))};
+  return {scenario, scenario.program(), placements_from(line.given.text("placements")),
+          jobs_from(line.given.text("jobs"))};
 }
 
 }  // namespace
@@ -72,13 +72,12 @@ void add_common_options(po::options_description& options) {
     ("metric", one_value("NAME"), "time or energy; default: both")
     ("json", one_value("FILE"), "the findings and every run; a FILE of - is standard output, in place of the text")
     ("report", one_value("FILE"), "an HTML page of them")
-    ("jobs", one_value("N"), "how many simulations to run at once; default: one for each core")
-    ("help,h", "show this help");
+    ("jobs", one_value("N"), "how many simulations to run at once; default: one for each core");
   // clang-format on
+  add_help_option(options);
 }
 
-Command::Command(const std::string& own_name, const CommandLine& line)
-    : scenario_(line.scenario), study_(study_from(own_name, line)) {
+Command::Command(const CommandLine& line) : scenario_(line.scenario), study_(study_from(line)) {
   if (const std::optional<std::string> name = line.given.text("metric")) {
     if (*name != "time" && *name != "energy")
       throw InputError(Location::named("--metric " + *name), "expected time or energy");

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/runner/arguments.hpp"
+#include "apps/runner/command_help.hpp"
 #include "platform/core/output_file.hpp"
 #include "tools/nearside/decision/study.hpp"
 #include "tools/nearside/report/report_file.hpp"
@@ -27,8 +27,7 @@ void add_common_options(boost::program_options::options_description& options);
 /// What those options ask for. The outputs are opened before anything is simulated.
 class Command {
  public:
-  /// `own_name` is argv[0].
-  Command(const std::string& own_name, const CommandLine& line);
+  explicit Command(const CommandLine& line);
 
   [[nodiscard]] Study& study() { return study_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }

@@ -2,52 +2,39 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "apps/runner/exit_status.hpp"
 #include "tools/nearside/decision/command.hpp"
 #include "tools/nearside/explain/explanation.hpp"
 #include "tools/nearside/runs/stopwatch.hpp"
 
 namespace nearside {
-namespace {
 
-boost::program_options::options_description explain_options() {
-  boost::program_options::options_description options("Options", help_width);
-  options.add_options()(
+CommandHelp explain_help() {
+  CommandHelp help("explain", "Rank the parameters by their effect, and test the best placement");
+  help.usages = {"[OPTION]... [--] SCENARIO [OPTION]..."};
+  help.description =
+      "Reruns a scenario with each main parameter halved and doubled, ranks them by their effect,\n"
+      "and says whether the best placement depends on a value that is only assumed or fitted.";
+  help.options.add_options()(
       "keys", one_value("A,B"),
       "the keys to change, in which * is any text; default: the main speeds, counts, "
       "powers and software costs, a script's parameters, and all that is fitted");
-  decision::add_common_options(options);
-  return options;
+  decision::add_common_options(help.options);
+  help.examples = {"-- spu --workload kmeans",
+                   "--keys 'ssd.*_time,workload.k' --json why.json -- spu --workload kmeans",
+                   "-- run --config 970pro --workload io --on host"};
+  help.exit_status = "0 done, 1 the scenario as given could not finish, 2 bad usage or input";
+  return help;
 }
 
-std::string explain_help() {
-  std::ostringstream options;
-  options << explain_options();
-  return "Usage: nearside explain [OPTION]... [--] SCENARIO [OPTION]...\n"
-         "Reruns a scenario with each main parameter halved and doubled, ranks them by their "
-         "effect, and\n"
-         "says whether the best placement depends on a value that is only assumed or fitted.\n\n" +
-         options.str() +
-         "\nExamples:\n"
-         "  nearside explain -- spu --workload kmeans\n"
-         "  nearside explain --keys 'ssd.*_time,workload.k' --json why.json -- spu --workload "
-         "kmeans\n"
-         "  nearside explain -- run --config 970pro --workload io --on host\n\n"
-         "Exit status: 0 done, 1 the scenario as given could not finish, 2 bad usage or input.\n";
-}
-
-}  // namespace
-
-void explain(const std::string& own_name, const std::vector<std::string>& arguments) {
-  const decision::CommandLine line(arguments, explain_options());
-  if (line.given.has("help")) {
-    print(explain_help());
+void explain(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const decision::CommandLine line(arguments, help.options);
+  if (line.given.has("help")) {  // It came after the scenario.
+    print(help.text());
     return;
   }
   const std::optional<std::string> keys = line.given.text("keys");
-  decision::Command command(own_name, line);
+  decision::Command command(line);
 
   const Stopwatch watch;
   const decision::Trial baseline = command.study().run_baseline();

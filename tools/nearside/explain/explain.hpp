@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "apps/runner/command_help.hpp"
+
 namespace nearside {
 
-/// `nearside explain`. `own_name` is argv[0].
-void explain(const std::string& own_name, const std::vector<std::string>& arguments);
+CommandHelp explain_help();
+/// `nearside explain`.
+void explain(const CommandHelp& help, const std::vector<std::string>& arguments);
 
 }  // namespace nearside

@@ -1,6 +1,5 @@
 #include "tools/nearside/import/import.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "apps/runner/exit_status.hpp"
@@ -24,39 +23,44 @@ constexpr std::array import_formats{
     ImportFormat{"mqsim", "A device file, such as ssdconfig.xml", import_mqsim},
 };
 
-std::string import_help() {
-  Table formats("ll");
-  for (const ImportFormat& format : import_formats) formats.add({format.name, format.file});
-  return "Usage: nearside import FORMAT FILE\n"
-         "Prints a host with another simulator's device as TOML, for 'nearside run --config'.\n"
-         "Comments at its end list the settings that have no equivalent.\n\n"
-         "Formats:\n" +
-         formats.text();
-}
-
 }  // namespace
 
-void import_device(const std::vector<std::string>& arguments) {
-  const auto asks_for_help = [](const std::string& word) {
-    return word == "--help" || word == "-h";
-  };
-  if (std::any_of(arguments.begin(), arguments.end(), asks_for_help)) {
-    print(import_help());
-    return;
-  }
-  if (arguments.size() != 2) {
-    throw InputError({}, "import takes a format and a file\n\n" + import_help());
-  }
+std::vector<std::string> import_format_names() {
   std::vector<std::string> names;
+  names.reserve(import_formats.size());
+  for (const ImportFormat& format : import_formats) names.emplace_back(format.name);
+  return names;
+}
+
+CommandHelp import_help() {
+  Table formats("ll");
+  for (const ImportFormat& format : import_formats) formats.add({format.name, format.file});
+  CommandHelp help("import", "Print a device of DiskSim or MQSim as a configuration");
+  help.usages = {"FORMAT FILE"};
+  help.description =
+      "Prints a host with another simulator's device as TOML, for 'nearside run --config'.\n"
+      "Comments at its end list the settings that have no equivalent. The formats are:\n" +
+      formats.text();
+  help.description.pop_back();
+  add_help_option(help.options);
+  help.examples = {"disksim drive.diskspecs > drive.toml"};
+  return help;
+}
+
+void import_device(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const Arguments given(arguments, help.options);
+  const std::vector<std::string>& words = given.words();
+  if (words.size() != 2) throw InputError({}, "import takes a format and a file\n\n" + help.text());
+  const std::vector<std::string> names = import_format_names();
+
   for (const ImportFormat& format : import_formats) {
-    if (to_lower(arguments[0]) == format.name) {
-      print(format.read(arguments[1]).toml());
+    if (to_lower(words[0]) == format.name) {
+      print(format.read(words[1]).toml());
       return;
     }
-    names.emplace_back(format.name);
   }
-  throw InputError({}, "unknown format " + in_quotes(arguments[0]) +
-                           suggestion(arguments[0], names, "; expected " + list_in_words(names)));
+  throw InputError({}, "unknown format " + in_quotes(words[0]) +
+                           suggestion(words[0], names, "; expected " + list_in_words(names)));
 }
 
 }  // namespace nearside

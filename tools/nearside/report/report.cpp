@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "apps/report/claims_page.hpp"
 #include "apps/report/findings_page.hpp"
@@ -22,31 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Paths = std::vector<std::string>;
-
-boost::program_options::options_description report_options() {
-  boost::program_options::options_description options("Options", help_width);
-  // clang-format off
-  options.add_options()
-    ("out", one_value("FILE"), "the page; default: RESULT.html, DIR/report.html, or for several, report.html")
-    ("report", one_value("FILE"), "the same as --out")
-    ("help,h", "show this help");
-  // clang-format on
-  return options;
-}
-
-std::string report_help() {
-  std::ostringstream options;
-  options << report_options();
-  return "Usage: nearside report RESULT.json... [--out FILE]\n"
-         "       nearside report DIR [--out FILE]\n"
-         "Makes one HTML page of what --json or a sweep has saved.\n\n" +
-         options.str() +
-         "\nExamples:\n"
-         "  nearside report run.json\n"
-         "  nearside report before.json after.json --out change.html\n"
-         "  nearside report runs\n\n"
-         "Exit status: 0 done, 2 bad usage, or a damaged result was skipped.\n";
-}
 
 bool is_folder(const std::string& path) {
   std::error_code error;
@@ -153,12 +127,23 @@ std::string default_page_path(const Paths& paths) {
 
 }  // namespace
 
-void report_command(const std::vector<std::string>& arguments) {
-  const Arguments given(arguments, report_options());
-  if (given.has("help")) {
-    print(report_help());
-    return;
-  }
+CommandHelp report_help() {
+  CommandHelp help("report", "Make an HTML page of saved results, or of a sweep's folder");
+  help.usages = {"RESULT.json... [--out FILE]", "DIR [--out FILE]"};
+  help.description = "Makes one HTML page of what --json or a sweep has saved.";
+  // clang-format off
+  help.options.add_options()
+    ("out", one_value("FILE"), "the page; default: RESULT.html, DIR/report.html, or for several, report.html")
+    ("report", one_value("FILE"), "the same as --out");
+  // clang-format on
+  add_help_option(help.options);
+  help.examples = {"run.json", "before.json after.json --out change.html", "runs"};
+  help.exit_status = "0 done, 2 bad usage, or a damaged result was skipped";
+  return help;
+}
+
+void report_command(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const Arguments given(arguments, help.options);
   const Paths& paths = given.words();
   if (paths.empty()) throw InputError({}, "name a saved result or a sweep's folder; see --help");
   if (given.has("out") && given.has("report"))

@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "apps/runner/command_help.hpp"
+
 namespace nearside::report {
 
+CommandHelp report_help();
 /// `nearside report`, with the words after it.
-void report_command(const std::vector<std::string>& arguments);
+void report_command(const CommandHelp& help, const std::vector<std::string>& arguments);
 
 }  // namespace nearside::report

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "apps/report/claims_page.hpp"
 #include "apps/runner/arguments.hpp"
@@ -23,33 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
-
-boost::program_options::options_description reproduce_options() {
-  boost::program_options::options_description options("Options", help_width);
-  // clang-format off
-  options.add_options()
-    ("only", one_value("PREFIX"), "only the claims whose id starts with this")
-    ("set", many_values("KEY=VALUE"), "change a key in every run that does not set it itself; repeatable")
-    ("json", one_value("FILE"), "the verdicts with their series; - is standard output, in place of the table")
-    ("report", one_value("FILE"), "an HTML page with published beside simulated")
-    ("jobs", one_value("N"), "how many simulations to run at once; default: one for each core")
-    ("help,h", "show this help");
-  // clang-format on
-  return options;
-}
-
-std::string reproduce_help() {
-  std::ostringstream options;
-  options << reproduce_options();
-  return "Usage: nearside reproduce [SCENARIO | FILE.toml]... [OPTION]...\n"
-         "Simulates published results afresh, and judges each. By default it does all that are "
-         "built in.\n\n" +
-         options.str() +
-         "\nExamples:\n"
-         "  nearside reproduce spu\n"
-         "  nearside reproduce spu --only spu.kmeans --set ssd.read_time=25us\n"
-         "  nearside reproduce my-experiment.toml --json -\n";
-}
 
 /// Those of a scenario, or with none, all.
 void add_shipped(const std::string& scenario, std::vector<Experiment>& experiments) {
@@ -161,7 +133,7 @@ struct Run {
 
 /// The fields of each experiment.
 std::vector<Formula::Values> simulate(const std::vector<Experiment>& experiments,
-                                      const std::string& own_name, const Arguments& given) {
+                                      const Arguments& given) {
   std::vector<Formula::Values> values(experiments.size());
   std::vector<Run> runs;
   for (std::size_t i = 0; i < experiments.size(); ++i) {
@@ -172,8 +144,7 @@ std::vector<Formula::Values> simulate(const std::vector<Experiment>& experiments
   }
   const auto launch = [&](std::size_t i) {
     const RunSet& set = *runs[i].set;
-    Launch next{scenario_program(own_name, set.scenario()), set.arguments(runs[i].point),
-                set.folder()};
+    Launch next{set.program(), set.arguments(runs[i].point), set.folder()};
     std::vector<std::string> changes = given.texts("set");
     for (std::string& change : changes) change.insert(0, "--set=");
     next.arguments.insert(next.arguments.begin(), changes.begin(), changes.end());
@@ -192,12 +163,30 @@ std::string page_of_claims(const std::string& document) {
 
 }  // namespace
 
-void reproduce(const std::string& own_name, const std::vector<std::string>& arguments) {
-  const Arguments given(arguments, reproduce_options());
-  if (given.has("help")) {
-    print(reproduce_help());
-    return;
-  }
+CommandHelp reproduce_help() {
+  CommandHelp help("reproduce", "Simulate the published results, and judge each");
+  help.usages = {"[SCENARIO | FILE.toml]... [OPTION]..."};
+  help.description =
+      "Simulates published results afresh, and judges each. By default it does all that are built "
+      "in.";
+  // clang-format off
+  help.options.add_options()
+    ("only", one_value("PREFIX"), "only the claims whose id starts with this")
+    ("set", many_values("KEY=VALUE"), "change a key in every run that does not set it itself; repeatable")
+    ("json", one_value("FILE"), "the verdicts with their series; - is standard output, in place of the table")
+    ("report", one_value("FILE"), "an HTML page with published beside simulated")
+    ("jobs", one_value("N"), "how many simulations to run at once; default: one for each core");
+  // clang-format on
+  add_help_option(help.options);
+  help.examples = {"spu", "spu --only spu.kmeans --set ssd.read_time=25us",
+                   "my-experiment.toml --json -"};
+  help.exit_status =
+      "0 done, even if a claim misses; 1 a run could not finish; 2 bad usage or input";
+  return help;
+}
+
+void reproduce(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const Arguments given(arguments, help.options);
   const std::vector<Experiment> experiments =
       choose_experiments(given.words(), given.text("only").value_or(""));
   const std::optional<std::string> json_path = given.text("json");
@@ -216,7 +205,7 @@ void reproduce(const std::string& own_name, const std::vector<std::string>& argu
   if (json_path) other_files.push_back(*json_path);
   report::ReportFile page(given.text("report"), other_files);
 
-  const std::vector<Formula::Values> values = simulate(experiments, own_name, given);
+  const std::vector<Formula::Values> values = simulate(experiments, given);
   std::vector<Verdict> verdicts;
   for (std::size_t i = 0; i < experiments.size(); ++i) {
     for (Verdict& verdict : judge(experiments[i], values[i]))

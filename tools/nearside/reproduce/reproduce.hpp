@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "apps/runner/command_help.hpp"
+
 namespace nearside {
 
-/// `nearside reproduce`. `own_name` is argv[0]. A claim that misses is a result, and no failure.
-void reproduce(const std::string& own_name, const std::vector<std::string>& arguments);
+CommandHelp reproduce_help();
+/// `nearside reproduce`. A claim that misses is a result, and no failure.
+void reproduce(const CommandHelp& help, const std::vector<std::string>& arguments);
 
 }  // namespace nearside

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <list>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -19,13 +17,6 @@ namespace {
 constexpr std::uint64_t most_jobs = 500;  // Each takes two of the usual 1024 descriptors.
 
 }  // namespace
-
-std::string scenario_program(const std::string& own_name, const std::string& scenario) {
-  std::error_code error;
-  std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
-  if (error) self = own_name;
-  return self.replace_filename("nearside-" + scenario).string();
-}
 
 std::size_t count_from(const std::string& option, const std::string& text, std::size_t most) {
   const std::uint64_t count = parse_count(text).value_or(0);

@@ -10,9 +10,6 @@
 
 namespace nearside {
 
-/// The executable of a scenario, which lies beside this one. `own_name` is argv[0].
-std::string scenario_program(const std::string& own_name, const std::string& scenario);
-
 /// The value of an option that takes a whole number from 1 to `most`. Throws InputError.
 std::size_t count_from(const std::string& option, const std::string& text, std::size_t most);
 

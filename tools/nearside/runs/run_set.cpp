@@ -9,6 +9,7 @@
 
 #include "apps/runner/scenario.hpp"
 #include "platform/core/text.hpp"
+#include "tools/nearside/installation.hpp"
 
 namespace nearside {
 namespace {
@@ -19,7 +20,8 @@ constexpr std::size_t most_points = 1'000'000;
 
 RunSet::RunSet(std::vector<std::string> command, std::string folder, const Location& where)
     : command_(std::move(command)), folder_(std::move(folder)) {
-  if (command_.empty() || find_scenario(command_.front()) == nullptr) {
+  if (!command_.empty()) program_ = find_scenario_program(command_.front()).value_or("");
+  if (program_.empty()) {
     std::vector<std::string> known;
     for (const Scenario& each : scenarios()) known.emplace_back(each.name);
     throw InputError(where,

@@ -30,6 +30,8 @@ class RunSet {
   static bool is_option(const std::string& key);
 
   [[nodiscard]] const std::string& scenario() const { return command_.front(); }
+  /// The scenario's executable.
+  [[nodiscard]] const std::string& program() const { return program_; }
   [[nodiscard]] bool has_option(const std::string& name) const;
   [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
@@ -44,6 +46,7 @@ class RunSet {
 
  private:
   std::vector<std::string> command_;
+  std::string program_;
   std::string folder_;
   std::vector<Axis> axes_;
   std::size_t points_ = 1;

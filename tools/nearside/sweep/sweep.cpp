@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "apps/report/sweep_page.hpp"
 #include "apps/runner/arguments.hpp"
@@ -23,37 +22,6 @@ namespace nearside {
 namespace {
 
 using Words = std::vector<std::string>;
-
-boost::program_options::options_description sweep_options() {
-  boost::program_options::options_description options("Options", help_width);
-  // clang-format off
-  options.add_options()
-    ("vary", many_values("KEY=A,B,C"), "a key, or config, script, workload, input, on or seed; repeatable")
-    ("out", one_value("DIR"), "the folder for results.csv and each point's JSON")
-    ("report", one_value("FILE"), "an HTML page with curves, a heat map and the Pareto front")
-    ("jobs", one_value("N"), "how many points to run at once; default: one for each core. With Slurm, how many jobs to have in its queue; default: 500")
-    ("executor", one_value("NAME"), "local or slurm; default: local")
-    ("help,h", "show this help");
-  // clang-format on
-  options.add(slurm_options());
-  return options;
-}
-
-std::string sweep_help() {
-  std::ostringstream options;
-  options << sweep_options();
-  return "Usage: nearside sweep --vary KEY=A,B,C ... --out DIR -- SCENARIO [OPTION]...\n"
-         "       nearside sweep FILE.toml --out DIR\n"
-         "Runs a scenario for every combination of values. Run again, it does only the points "
-         "that\n"
-         "are missing, failed or out of date.\n\n" +
-         options.str() +
-         "\nExamples:\n"
-         "  nearside sweep --vary ssd.channels=8,32 --vary on=host,coproc --out runs -- spu\n"
-         "  nearside sweep --vary workload.k=8,64 --out runs -- spu --workload kmeans --compare\n"
-         "  nearside sweep study.toml --out runs --executor slurm --partition short --time 30\n\n"
-         "Exit status: 0 done, 1 some points failed, 2 bad usage, or bad input at every point.\n";
-}
 
 RunSet from_file(const std::string& path) {
   const TomlDocument document{TextReader(path)};
@@ -195,13 +163,32 @@ class Sweep {
 
 }  // namespace
 
-void sweep(const std::string& own_name, const Words& arguments) {
+CommandHelp sweep_help() {
+  CommandHelp help("sweep", "Run a scenario for every combination of some values");
+  help.usages = {"--vary KEY=A,B,C ... --out DIR -- SCENARIO [OPTION]...", "FILE.toml --out DIR"};
+  help.description =
+      "Runs a scenario for every combination of values. Run again, it does only the points that\n"
+      "are missing, failed or out of date.";
+  // clang-format off
+  help.options.add_options()
+    ("vary", many_values("KEY=A,B,C"), "a key, or config, script, workload, input, on or seed; repeatable")
+    ("out", one_value("DIR"), "the folder for results.csv and each point's JSON")
+    ("report", one_value("FILE"), "an HTML page with curves, a heat map and the Pareto front")
+    ("jobs", one_value("N"), "how many points to run at once; default: one for each core. With Slurm, how many jobs to have in its queue; default: 500")
+    ("executor", one_value("NAME"), "local or slurm; default: local");
+  // clang-format on
+  add_help_option(help.options);
+  help.options.add(slurm_options());
+  help.examples = {"--vary ssd.channels=8,32 --vary on=host,coproc --out runs -- spu",
+                   "--vary workload.k=8,64 --out runs -- spu --workload kmeans --compare",
+                   "study.toml --out runs --executor slurm --partition short --time 30"};
+  help.exit_status = "0 done, 1 some points failed, 2 bad usage, or bad input at every point";
+  return help;
+}
+
+void sweep(const CommandHelp& help, const Words& arguments) {
   const auto divider = std::find(arguments.begin(), arguments.end(), "--");
-  const Arguments given({arguments.begin(), divider}, sweep_options());
-  if (given.has("help")) {
-    print(sweep_help());
-    return;
-  }
+  const Arguments given({arguments.begin(), divider}, help.options);
   const RunSet runs = read_runs(given, divider == arguments.end()
                                            ? std::nullopt
                                            : std::optional(Words(divider + 1, arguments.end())));
@@ -209,7 +196,7 @@ void sweep(const std::string& own_name, const Words& arguments) {
   if (!folder) throw InputError({}, "name a folder for the results with --out");
   const std::optional<SlurmSettings> slurm = read_slurm_settings(given);
   const std::size_t jobs = slurm ? slurm->jobs : jobs_from(given.text("jobs"));
-  Sweep points(runs, scenario_program(own_name, runs.scenario()), *folder, given);
+  Sweep points(runs, runs.program(), *folder, given);
   if (slurm) {
     points.run_on(*slurm);
   } else {

@@ -3,9 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "apps/runner/command_help.hpp"
+
 namespace nearside {
 
-/// `nearside sweep`. `own_name` is argv[0]. If a point fails it throws, once the table is written.
-void sweep(const std::string& own_name, const std::vector<std::string>& arguments);
+CommandHelp sweep_help();
+/// `nearside sweep`. If a point fails it throws, once the table is written.
+void sweep(const CommandHelp& help, const std::vector<std::string>& arguments);
 
 }  // namespace nearside

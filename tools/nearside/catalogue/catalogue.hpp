@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 // What `nearside list` and `nearside describe` print.
 namespace nearside {
@@ -9,5 +10,8 @@ std::string list_everything();
 
 /// `name` is a preset, a TOML file, a component, a key, a workload or "script".
 std::string describe(const std::string& name);
+
+/// All that `describe` takes, but for single keys and files.
+std::vector<std::string> describable_names();
 
 }  // namespace nearside

@@ -1,6 +1,6 @@
 # The settings that every target of the project shares.
 function(nearside_target target)
-  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_compile_definitions(${target} PRIVATE NEARSIDE_VERSION="${PROJECT_VERSION}")
   # Fused multiply-adds would make results differ from one processor to another.
   target_compile_options(${target} PRIVATE -ffp-contract=off
@@ -38,6 +38,33 @@ endfunction()
 function(nearside_library target)
   add_library(${target} STATIC ${ARGN})
   nearside_target(${target})
+endfunction()
+
+# Has a library installed, as Nearside::NAME.
+function(nearside_export target name)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY NEARSIDE_LIBRARIES ${target})
+endfunction()
+
+# Has libraries installed that the public ones need.
+function(nearside_export_internal)
+  foreach(target IN LISTS ARGN)
+    string(REPLACE nearside_ internal_ name ${target})
+    nearside_export(${target} ${name})
+  endforeach()
+endfunction()
+
+# Nearside::NAME is for other projects: the libraries that follow, and this folder's public headers.
+function(nearside_public_library name)
+  set(target nearside_public_${name})
+  add_library(${target} INTERFACE)
+  add_library(Nearside::${name} ALIAS ${target})
+  target_link_libraries(${target} INTERFACE ${ARGN})
+  target_compile_features(${target} INTERFACE cxx_std_17)
+  target_include_directories(${target} INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/platform/include>"
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  nearside_export(${target} ${name})
 endfunction()
 
 function(nearside_executable target)

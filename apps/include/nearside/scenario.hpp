@@ -1,0 +1,8 @@
+#pragma once
+
+// Public: a scenario of your own, with your workloads and components. See docs/embedding.md.
+
+#include <nearside/component.hpp>
+#include <nearside/workload.hpp>
+
+#include "apps/runner/additions.hpp"

@@ -1,0 +1,94 @@
+#include "tools/nearside/commands.hpp"
+
+#include <utility>
+
+#include "apps/runner/exit_status.hpp"
+#include "apps/runner/scenario_help.hpp"
+#include "platform/core/error.hpp"
+#include "tools/nearside/breakeven/breakeven.hpp"
+#include "tools/nearside/catalogue/catalogue.hpp"
+#include "tools/nearside/catalogue/key_reference.hpp"
+#include "tools/nearside/explain/explain.hpp"
+#include "tools/nearside/import/import.hpp"
+#include "tools/nearside/installation.hpp"
+#include "tools/nearside/manual/completion.hpp"
+#include "tools/nearside/manual/man_page.hpp"
+#include "tools/nearside/report/report.hpp"
+#include "tools/nearside/reproduce/reproduce.hpp"
+#include "tools/nearside/sweep/sweep.hpp"
+
+namespace nearside {
+namespace {
+
+CommandHelp without_options(const char* name, const char* usage, const char* summary,
+                            std::vector<std::string> examples = {}) {
+  CommandHelp help(name, summary);
+  help.usages = {usage};
+  add_help_option(help.options);
+  help.examples = std::move(examples);
+  return help;
+}
+
+template <std::string (*Text)()>
+void print_text(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  if (!Arguments(arguments, help.options).words().empty())
+    throw InputError({}, help.name + " takes no arguments");
+  print(Text());
+}
+
+void print_description(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const Arguments given(arguments, help.options);
+  if (given.words().size() != 1)
+    throw InputError({}, "describe takes one name; see 'nearside list'");
+  print(describe(given.words().front()));
+}
+
+std::string home_line() {
+  return home_folder().string() + "\n";
+}
+std::string whole_man_page() {
+  return man_page(help_of_all_commands());
+}
+std::string whole_completion() {
+  return bash_completion(help_of_all_commands());
+}
+
+}  // namespace
+
+const std::vector<FrontCommand>& front_commands() {
+  static const std::vector<FrontCommand> table{
+      {sweep_help(), sweep},
+      {breakeven_help(), find_breakeven},
+      {explain_help(), explain},
+      {reproduce_help(), reproduce},
+      {report::report_help(), report::report_command},
+      {import_help(), import_device},
+      {without_options("list", "", "List the presets, workloads and components"),
+       print_text<list_everything>},
+      {without_options(
+           "describe", "NAME",
+           "Show the keys of a preset, file, component or workload, with values and sources",
+           {"spu", "ssd.read_time", "kmeans", "script"}),
+       print_description},
+      {without_options("keys", "", "Print the reference of all configuration keys, as Markdown"),
+       print_text<key_reference>},
+      {without_options("home", "",
+                       "Print the folder of the shipped scripts, presets, C headers and docs"),
+       print_text<home_line>},
+      {without_options("manual", "", "Print the man page", {"| man -l -"}),
+       print_text<whole_man_page>},
+      {without_options("completion", "", "Print the completion script for bash",
+                       {"> ~/.local/share/bash-completion/completions/nearside"}),
+       print_text<whole_completion>},
+  };
+  return table;
+}
+
+std::vector<CommandHelp> help_of_all_commands() {
+  std::vector<CommandHelp> all;
+  for (const Scenario& scenario : scenarios()) all.push_back(scenario_help(scenario));
+  for (const FrontCommand& command : front_commands()) all.push_back(command.help);
+  return all;
+}
+
+}  // namespace nearside
