@@ -52,6 +52,11 @@ std::pair<Count, Count> chosen_cases() {
   return {first, last};
 }
 
+/// A count that is left out is 0.
+Count count_at(const Json& result, const std::string& path) {
+  return result.value(Json::json_pointer(path), Count{0});
+}
+
 double sum_of(const Json& parts, const char* field) {
   double sum = 0;
   for (const Json& part : parts) sum += part.at(field).get<double>();
@@ -89,7 +94,7 @@ void check_times(const Json& result) {
     CHECK(busy + component.at("held_s").get<double>() <= seconds * (1 + rounding));
     CHECK(component.at("queued_s") <= seconds * (1 + rounding));
   }
-  if (!result.contains("requests")) return;
+  if (count_at(result, "/requests/count") == 0) return;
   const Json& requests = result.at("requests");
   const std::vector<double> percentiles = requests.at("percentiles_s");
   CHECK(std::is_sorted(percentiles.begin(), percentiles.end()));
@@ -108,11 +113,6 @@ void check_phases(const Json& result, const RandomScript& script) {
     CHECK(phase.at("energy_j") <= joules_of(result) * (1 + rounding));
   }
   CHECK(std::all_of(unseen.begin(), unseen.end(), [](const auto& of) { return of.second == 0; }));
-}
-
-/// A count that is left out is 0.
-Count count_at(const Json& result, const std::string& path) {
-  return result.value(Json::json_pointer(path), Count{0});
 }
 
 void check_block_requests(const Json& result, const RandomCase& drawn) {
@@ -159,10 +159,11 @@ void check_warnings(const std::string& messages) {
     CHECK_THAT(line, Contains("warning: the answer was") || Contains(" | "));
 }
 
-void check_case(Count number) {
+/// Counts the cases in which each figure, by its path in the result, is above 0.
+using Sightings = std::map<std::string, Count>;
+
+void check_case(Count number, Sightings& sightings) {
   const RandomCase drawn(number);
-  INFO("NEARSIDE_RANDOM_CASES=" << number << " runs this case alone, and so does:\n"
-                                << drawn.rerun());
   Scratch scratch;
   scratch.write("case.toml", drawn.system.toml);
   scratch.write("case.spu", drawn.script.text);
@@ -173,6 +174,7 @@ void check_case(Count number) {
   check_warnings(first.err);
 
   const Json result = Json::parse(first.out);
+  for (auto& [path, cases] : sightings) cases += count_at(result, path) > 0 ? 1 : 0;
   check_energy(result);
   check_times(result);
   check_phases(result, drawn.script);
@@ -194,7 +196,20 @@ void check_case(Count number) {
 
 TEST_CASE("random systems and scripts: each finishes, balances its books and repeats itself") {
   const auto [first, last] = chosen_cases();
-  for (Count number = first; number <= last; ++number) check_case(number);
+  // Not through Catch, which would wrap its lines.
+  if (first == last) fmt::print("{}", RandomCase(first).rerun());
+  Sightings rare{{"/flash/pages_moved", 0},    {"/flash/suspensions", 0},
+                 {"/flash/mapping_misses", 0}, {"/disk/partial_hits", 0},
+                 {"/disk/spin_ups", 0},        {"/metrics/store_compactions", 0}};
+  for (Count number = first; number <= last; ++number) {
+    INFO("NEARSIDE_RANDOM_CASES=" << number << " runs this case alone, and prints it for a shell");
+    CHECK_NOTHROW(check_case(number, rare));
+  }
+  if (last - first + 1 < usual_cases) return;
+  for (const auto& [path, cases] : rare) {
+    INFO(path);
+    CHECK(cases > 0);
+  }
 }
 
 TEST_CASE("random systems and scripts: the usual cases have every command and kind of system") {
