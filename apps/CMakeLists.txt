@@ -232,7 +232,8 @@ nearside_library(nearside_command
   runner/command_help.cpp
   runner/exit_status.cpp
   runner/key_help.cpp
-  runner/scenario_help.cpp)
+  runner/scenario_help.cpp
+  runner/status_line.cpp)
 target_link_libraries(nearside_command PUBLIC nearside_core Boost::program_options)
 
 nearside_library(nearside_runner

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "platform/core/format_version.hpp"
+#include "platform/core/json_text.hpp"
 
 namespace nearside {
 
@@ -14,7 +15,7 @@ std::string pack_result(Json result) {
     pairs.push_back(Json::array({name, std::move(fields)}));
   }
   result["components"] = std::move(pairs);
-  return to_text(result);
+  return json_text(result);
 }
 
 Json unpack_result(const std::string& packed) {

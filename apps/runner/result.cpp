@@ -244,8 +244,4 @@ Json tidy_number(double number) {
   return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
 }
 
-std::string to_text(const Json& result) {
-  return result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 }  // namespace nearside

@@ -25,7 +25,4 @@ void add_answer(Json& result, const Answer& answer);
 /// A whole number is written without a fraction.
 Json tidy_number(double number);
 
-/// Indented, with a final newline. Bytes of a file name that are not UTF-8 are replaced.
-std::string to_text(const Json& result);
-
 }  // namespace nearside

@@ -10,24 +10,23 @@
 #include "apps/runner/scenario_help.hpp"
 #include "apps/runner/simulate.hpp"
 #include "apps/runner/summary.hpp"
+#include "platform/core/json_text.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
 
-using Clock = ProgressLine::Clock;
-
 /// Begins a child's reply in place of a result.
 constexpr char does_not_fit = '!';
 
-Json compare(const Job& job, const Options& options, Outputs& outputs, Clock::time_point started) {
+Json compare(const Job& job, const Options& options, Outputs& outputs, const Stopwatch& watch) {
   std::vector<Json> results;
   results.reserve(job.runs.size());
   Json left_out;
   for (std::size_t i = 0; i < job.runs.size(); ++i) {
     const std::string reply = run_in_child([&] {
       try {
-        return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), started));
+        return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), watch));
       } catch (const DoesNotFit& error) {
         if (i == 0) throw;  // It is the baseline.
         return does_not_fit + std::string(error.what());
@@ -84,7 +83,7 @@ std::string help_on(const Additions& additions) {
 }
 
 void run_command(const Scenario& scenario, const Additions& additions, const Options& options) {
-  const Clock::time_point started = Clock::now();
+  const Stopwatch watch;
   const Job job = plan_job(scenario, additions.components, options);
   Outputs outputs(options, job);
   if (options.check) {
@@ -98,12 +97,12 @@ void run_command(const Scenario& scenario, const Additions& additions, const Opt
   }
 
   const Json result = options.compare
-                          ? compare(job, options, outputs, started)
-                          : simulate(job, job.runs.front(), options, outputs.of_run(0), started);
-  if (OutputFile* file = outputs.json()) file->write(to_text(result));
+                          ? compare(job, options, outputs, watch)
+                          : simulate(job, job.runs.front(), options, outputs.of_run(0), watch);
+  if (OutputFile* file = outputs.json()) file->write(json_text(result));
   // From the saved form, so that `nearside report` makes the same page of it.
   if (OutputFile* file = outputs.report())
-    file->write(report::run_page(report::Comparison(report::Json::parse(to_text(result)))));
+    file->write(report::run_page(report::Comparison(report::Json::parse(json_text(result)))));
   outputs.commit();
   if (outputs.takes_standard_output()) return;
   print(options.compare ? summarise_comparison(job.title, result)

@@ -17,9 +17,9 @@ const System& build_system(Simulation& simulation, const Job& job) {
 }
 
 void run_with_progress(Simulation& simulation, Runtime& runtime, const PlannedRun& run,
-                       ProgressLine::Clock::time_point command_started) {
-  ProgressLine progress(to_text(run.placement), command_started);
-  if (ProgressLine::wanted()) {
+                       const Stopwatch& command) {
+  ProgressLine progress(to_text(run.placement), command);
+  if (StatusLine::is_on_terminal()) {
     simulation.agenda().set_heartbeat([&, planned = run.program->planned_pages()] {
       progress.update(simulation.now(), static_cast<double>(runtime.pages_done()), planned);
     });
@@ -36,7 +36,7 @@ void check_system(const Job& job, const Options& options) {
 }
 
 Json simulate(const Job& job, const PlannedRun& run, const Options& options, const RunFiles& files,
-              ProgressLine::Clock::time_point command_started) {
+              const Stopwatch& command) {
   Simulation simulation(run.program->reports_key_values() ? RequestKind::key_value
                                                           : RequestKind::block);
   // Other people's modules may keep time with the kernel.
@@ -46,7 +46,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
   Runtime runtime(simulation, system, run.program->phases());
   Traces traces(simulation, job, run, options, files);
   for (Tracer* tracer : traces.tracers()) simulation.add_tracer(*tracer);
-  run_with_progress(simulation, runtime, run, command_started);
+  run_with_progress(simulation, runtime, run, command);
   traces.finish();
 
   Json result = describe_run(job, run, options);

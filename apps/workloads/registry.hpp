@@ -14,8 +14,9 @@ namespace nearside {
 struct WorkloadEntry {
   const char* name;
   const char* summary;
-  const char* overhead_help;  ///< Says what its overhead is counted for. Null if it has none.
   std::function<std::unique_ptr<Workload>()> make;
+  /// What its key under `overhead` is counted for, if it has one.
+  const char* overhead_help = nullptr;
 };
 
 /// To build one in, add a row.

@@ -32,7 +32,7 @@ std::string describe_all(const KeySet& set) {
 }
 
 std::string describe_configuration(const std::string& name) {
-  const Config config = load_config(name);
+  const Config config = config_named(name);
   const KeySet system = system_keys(name);
   // Bound, so that a mistake in a file shows here too.
   static_cast<void>(system.keys.bind(system.config, program_key_prefixes()));
@@ -86,7 +86,7 @@ std::string describe_software(const std::string& name) {
     return name + ": For the workloads that use the parallel file system\n\n" + keys;
   std::string text;
   for (const char* preset : reference_stores) {
-    const std::string keys = describe_under(name, store_keys(load_config(preset)));
+    const std::string keys = describe_under(name, store_keys(config_named(preset)));
     if (keys.empty()) continue;
     text += fmt::format(
         "{}{}: For key-value workloads and scripts, with the values of the {} preset\n\n{}",
@@ -165,7 +165,7 @@ std::string list_everything() {
   for (const Preset& preset : presets()) {
     const std::string name(preset.name);
     Table& parts = preset.folder == "stores" ? stores : devices;
-    (preset.is_system() ? systems : parts).add({name, load_config(name).description()});
+    (preset.is_system() ? systems : parts).add({name, config_named(name).description()});
   }
   Table workload_table("ll");
   for (const WorkloadEntry& entry : workloads()) {

@@ -44,7 +44,7 @@ std::vector<KeySection> key_sections() {
   for (const Preset& preset : presets()) {
     if (preset.is_system()) add_rows(sections, system_keys(std::string(preset.name)));
   }
-  for (const char* preset : reference_stores) add_rows(sections, store_keys(load_config(preset)));
+  for (const char* preset : reference_stores) add_rows(sections, store_keys(config_named(preset)));
   add_rows(sections, file_system_keys({}));
   add_rows(sections, guest_keys());
   add_rows(sections, trace_keys());

@@ -20,14 +20,14 @@ Spec& give_spec(KeySet& set, std::shared_ptr<Spec> spec = std::make_shared<Spec>
 
 }  // namespace
 
-Config load_config(const std::string& name) {
+Config config_named(const std::string& name) {
   Config config;
   config.load(name);
   return config;
 }
 
 KeySet system_keys(const std::string& name, bool every_part) {
-  KeySet set{load_config(name), {}, {}};
+  KeySet set{config_named(name), {}, {}};
   const Setting* model = set.config.find("network.model");
   if (every_part && model != nullptr && model->text == "switched") {
     set.config.add_default("buffer.count",

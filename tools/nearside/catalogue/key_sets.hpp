@@ -22,7 +22,7 @@ struct KeySet {
   std::shared_ptr<void> specs;  ///< What the keys fill.
 };
 
-Config load_config(const std::string& name);
+Config config_named(const std::string& name);
 
 /// A preset or a file as the spu scenario would take it, or smartdisk if it has a network, with the
 /// keys of the parts that it has. With `every_part`, a switched network also has a buffer node.

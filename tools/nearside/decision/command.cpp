@@ -7,6 +7,7 @@
 #include "platform/api/machine.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/format_version.hpp"
+#include "platform/core/json_text.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 
@@ -105,7 +106,7 @@ void Command::deliver(const char* name, const std::string& verdict, const Json& 
   document[name] = {{"verdict", verdict}, {"metrics", Json::array()}};
   for (const Metric metric : metrics_) document[name]["metrics"].push_back(name_of(metric));
   document[name].update(findings);
-  const std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  const std::string text = json_text(document);
   if (json_) json_->write(text);
   page_->save(page_->is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
   if (prints_) print(verdict + "\n" + details);

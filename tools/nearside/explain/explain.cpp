@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/stopwatch.hpp"
 #include "tools/nearside/decision/command.hpp"
 #include "tools/nearside/explain/explanation.hpp"
-#include "tools/nearside/runs/stopwatch.hpp"
 
 namespace nearside {
 

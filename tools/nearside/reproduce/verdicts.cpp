@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "platform/core/format_version.hpp"
+#include "platform/core/json_text.hpp"
 #include "platform/core/table.hpp"
 
 namespace nearside {
@@ -139,12 +140,10 @@ std::string verdicts_as_json(const std::vector<Verdict>& verdicts,
                       {"series", series_as_json(verdict.series)},
                       {"note", claim.note}});
   }
-  return OrderedJson{{"schema", format_version},
-                     {"version", NEARSIDE_VERSION},
-                     {"set", changes},
-                     {"claims", claims}}
-             .dump(2, ' ', false, OrderedJson::error_handler_t::replace) +
-         "\n";
+  return json_text(OrderedJson{{"schema", format_version},
+                               {"version", NEARSIDE_VERSION},
+                               {"set", changes},
+                               {"claims", claims}});
 }
 
 }  // namespace nearside

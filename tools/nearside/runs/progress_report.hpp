@@ -2,7 +2,8 @@
 
 #include <cstddef>
 
-#include "tools/nearside/runs/stopwatch.hpp"
+#include "apps/runner/status_line.hpp"
+#include "platform/core/stopwatch.hpp"
 
 namespace nearside {
 
@@ -13,19 +14,17 @@ enum class Progress : bool { on_a_terminal, always };
 class ProgressReport {
  public:
   ProgressReport(std::size_t count, Progress progress);
-  ~ProgressReport() { wipe(); }
-  ProgressReport(const ProgressReport&) = delete;
-  ProgressReport& operator=(const ProgressReport&) = delete;
 
   void show(std::size_t done);
   /// Makes way for a message.
-  void wipe() const;
+  void wipe() { line_.wipe(); }
 
  private:
   std::size_t count_;
   bool on_terminal_;
   bool wanted_;
   Stopwatch watch_;
+  StatusLine line_;
   double next_line_at_ = 0;
 };
 

@@ -11,8 +11,8 @@
 #include "platform/core/error.hpp"
 #include "platform/core/interruption.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/stopwatch.hpp"
 #include "platform/core/text.hpp"
-#include "tools/nearside/runs/stopwatch.hpp"
 #include "tools/nearside/runs/subprocess.hpp"
 
 namespace nearside::slurm {

@@ -16,6 +16,7 @@
 #include "platform/core/digest.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/format_version.hpp"
+#include "platform/core/json_text.hpp"
 #include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/toml_document.hpp"
@@ -134,7 +135,7 @@ std::optional<std::string> SweepFolder::record_for(const Launch& point, const st
   for (const std::string& file : files)
     is_known &= note(record["files"][file], fs::path(point.folder) / file);
   if (!is_known) return std::nullopt;
-  return record.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(record);
 }
 
 const std::string& SweepFolder::hash_of(const fs::path& file) {
