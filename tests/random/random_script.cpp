@@ -183,10 +183,8 @@ class ScriptDraw {
       script_.add({"end"});
     } else {
       const std::string root = one_of(*setting.on);
-      script_.add({"net_" + name, loops, draw_message(),
-                   name == "broadcast" ? "from " + root
-                   : name == "reduce"  ? "to " + root
-                                       : ""});
+      script_.add({"net_" + name, loops, draw_message(), name == "broadcast" ? "from " + root : "",
+                   name == "reduce" ? "to " + root : ""});
     }
   }
 

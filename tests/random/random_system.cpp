@@ -153,9 +153,9 @@ class SystemDraw {
     const bool has_old_disks = dice_.one_in(2);
     if (has_old_disks)
       presets_.push_back(dice_.word({"atlas-10k", "barracuda-4lp", "dec-rz26", "hp-c2247a"}));
-    set("network.model", joint_ == Joint::attached   ? "none"
-                         : joint_ == Joint::switched ? "switched"
-                                                     : "divided");
+    if (joint_ == Joint::attached) set("network.model", "none");
+    if (joint_ == Joint::switched) set("network.model", "switched");
+    if (joint_ == Joint::divided) set("network.model", "divided");
     if (joint_ != Joint::switched) set("host.count", 1);
     system_.page_size = set_size("drive.page_size", dice_.among<Count>({4096, 12288, 65536}));
     system_.stripe_pages = drives_;

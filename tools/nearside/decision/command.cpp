@@ -108,9 +108,10 @@ void Command::deliver(const char* name, const std::string& verdict, const Json& 
   document[name].update(findings);
   const std::string text = json_text(document);
   if (json_) json_->write(text);
-  page_->save(page_->is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
+  if (page_)
+    page_->save(page_->is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
   if (prints_) print(verdict + "\n" + details);
-  page_->announce();
+  if (page_) page_->announce();
 }
 
 }  // namespace nearside::decision
