@@ -69,6 +69,7 @@ nearside_library(nearside_workloads
   datasets/basket_generator.cpp
   datasets/blkparse_format.cpp
   datasets/block_trace.cpp
+  datasets/dates.cpp
   datasets/dense_matrix.cpp
   datasets/edge_list.cpp
   datasets/face_generator.cpp

@@ -10,13 +10,17 @@ nearside_library(nearside_core
   core/encoding.cpp
   core/error.cpp
   core/format_version.cpp
+  core/input_file.cpp
   core/interruption.cpp
+  core/line_source.cpp
+  core/nesting.cpp
   core/numbers.cpp
   core/output_file.cpp
   core/parameter_binding.cpp
   core/parameters.cpp
   core/quantity.cpp
   core/real_text.cpp
+  core/sheet.cpp
   core/statistics.cpp
   core/table.cpp
   core/table_reader.cpp

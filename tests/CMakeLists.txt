@@ -48,6 +48,8 @@ nearside_executable(nearside-tests
   apps/tpch/tpch_test.cpp
   apps/transactions_test.cpp
   apps/workloads_test.cpp
+  inputs/limits_test.cpp
+  inputs/saved_forms_test.cpp
   isa/riscv/executable_test.cpp
   isa/riscv/faults_test.cpp
   isa/riscv/instructions_test.cpp

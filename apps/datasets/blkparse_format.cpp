@@ -92,11 +92,11 @@ bool read_blkparse(const TraceLine& line, TraceState& state, TraceRecord& record
   return true;
 }
 
-char blkparse_event_in(const std::vector<std::string>& lines) {
+char blkparse_event_in(const std::vector<std::string>& lines, TraceDialect dialect) {
   std::vector<std::string_view> fields;
   const auto has_event = [&](std::string_view letter) {
     return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
-      split_fields(line, fields);
+      dialect.split(line, fields);
       return resembles_blkparse(fields) && fields[action] == letter;
     });
   };

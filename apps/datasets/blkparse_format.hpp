@@ -12,6 +12,6 @@ bool resembles_blkparse(const std::vector<std::string_view>& fields);
 bool read_blkparse(const TraceLine& line, TraceState& state, TraceRecord& record);
 
 /// Q, unless the lines have events for requests that are issued and none for any that is queued.
-char blkparse_event_in(const std::vector<std::string>& lines);
+char blkparse_event_in(const std::vector<std::string>& lines, TraceDialect dialect);
 
 }  // namespace nearside

@@ -9,6 +9,7 @@
 
 #include "apps/datasets/blkparse_format.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -17,7 +18,7 @@ namespace {
 constexpr std::size_t lines_to_judge = 200;
 
 bool is_remark(std::string_view line) {
-  if (line.empty() || line.front() != '#') return line.empty() || starts_with(line, "sep=");
+  if (line.empty() || line.front() != '#') return line.empty();
   // A row that begins with one of these is a request that a spreadsheet has spoilt.
   constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
   return std::none_of(errors.begin(), errors.end(),
@@ -40,26 +41,71 @@ bool are_headings(const std::vector<std::string_view>& fields) {
 /// A way to read the first lines, and how many of them it suits.
 struct Reading {
   const TraceFormat* format = nullptr;
-  char separator = ' ';
+  TraceDialect dialect;
   std::size_t lines = 0;
+
+  /// With another separator than its own, a format must suit far more lines to be chosen.
+  [[nodiscard]] std::size_t score() const {
+    const char separator = dialect.separator;
+    // "1, 2, 3" also splits at its blanks, so those lose a tie.
+    if (dialect.has_cells && (separator == ',' || separator == ';')) return (4 * lines) + 1;
+    const bool is_usual = separator == (dialect.has_cells ? '\t' : ' ');
+    return is_usual ? 4 * lines : 2 * lines;
+  }
 };
 
+bool suits(const TraceFormat& format, const std::vector<std::string_view>& fields) {
+  return fields.size() <= format.most_fields && format.resembles(fields);
+}
+
 Reading best_reading(const TraceFormat& format, const std::vector<std::string>& lines) {
-  Reading best{&format, format.is_csv ? ',' : ' ', 0};
+  Reading best{&format, {format.is_csv ? ',' : ' ', format.is_csv}, 0};
   std::vector<std::string_view> fields;
-  for (const char separator : std::string_view(format.is_csv ? ",;\t" : " ")) {
-    std::size_t suited = 0;
+  for (const char separator : std::string_view(format.is_csv ? ",;\t| " : " ;,|")) {
+    Reading reading{&format, {separator, format.is_csv}, 0};
     for (const std::string& line : lines) {
-      split_trace_fields(line, separator, fields);
-      if (fields.size() <= format.most_fields && format.resembles(fields)) ++suited;
+      reading.dialect.split(line, fields);
+      if (suits(format, fields)) ++reading.lines;
     }
-    if (suited > best.lines) best = {&format, separator, suited};
+    if (reading.lines > 0 && (best.lines == 0 || reading.score() > best.score())) best = reading;
   }
   return best;
 }
 
+/// A faulty request is none, so that it is refused: it has numbers, and as many fields as others.
+bool is_title(const TraceFormat& format, const std::vector<std::string_view>& fields) {
+  const bool has_their_fields = format.least_fields > 1 && fields.size() >= format.least_fields &&
+                                fields.size() <= format.most_fields;
+  if (!fields.empty() && !fields.front().empty() && is_digit(fields.front().front())) return false;
+  const std::size_t numbers = count_numerals(fields);
+  return numbers == 0 || (!has_their_fields && 2 * numbers <= fields.size());
+}
+
+/// Titles count only above a line that suits the format.
+std::size_t count_lines_above_data(const Reading& reading, const std::vector<std::string>& lines) {
+  std::vector<std::string_view> fields;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    reading.dialect.split(lines[line], fields);
+    if (is_remark(trim(lines[line])) || are_headings(fields)) continue;
+    if (reading.lines == 0 || suits(*reading.format, fields) || !is_title(*reading.format, fields))
+      return line;
+  }
+  return lines.size();
+}
+
+/// Between blanks, Tencent's lines are like MQSim's, but for a type of 0 in place of the count.
+bool is_tencent(const Reading& like_mqsim, const std::vector<std::string>& lines) {
+  std::vector<std::string_view> fields;
+  const auto has_no_count = [&](const std::string& line) {
+    like_mqsim.dialect.split(line, fields);
+    return fields.size() == 5 && fields[3] == "0";
+  };
+  return best_reading(*find_trace_format("tencent"), lines).lines >= like_mqsim.lines &&
+         std::any_of(lines.begin(), lines.end(), has_no_count);
+}
+
 /// The two differ in the unit of time, and only DiskSim's has fractions, or flags beyond 0 and 1.
-const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines,
+const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines, TraceDialect dialect,
                                     const std::string& file) {
   // Requests do not keep coming this few nanoseconds apart.
   constexpr double shortest_mean_gap = 100;
@@ -69,7 +115,7 @@ const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines,
   double latest = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : lines) {
-    split_fields(line, fields);
+    dialect.split(line, fields);
     if (fields.size() != 5 || !read_numeral(fields[0])) continue;
     if (fields[0].find_first_of(".,") != std::string_view::npos)
       return find_trace_format("disksim");
@@ -92,10 +138,7 @@ Reading detect_format(const std::vector<std::string>& lines, TextReader& reader)
   Reading best;
   for (const TraceFormat& format : trace_formats()) {
     const Reading reading = best_reading(format, lines);
-    // "1, 2, 3" also splits at its blanks.
-    const bool wins_a_tie =
-        best.separator == ' ' && (reading.separator == ',' || reading.separator == ';');
-    if (reading.lines > 0 && reading.lines + (wins_a_tie ? 1 : 0) > best.lines) best = reading;
+    if (reading.lines > 0 && reading.score() > best.score()) best = reading;
   }
   if (best.format == nullptr) {
     while (reader.next() && is_remark(trim(reader.line()))) continue;
@@ -105,7 +148,8 @@ Reading detect_format(const std::vector<std::string>& lines, TextReader& reader)
                          trace_formats_in_words());
   }
   if (best.format == find_trace_format("mqsim") || best.format == find_trace_format("disksim")) {
-    best.format = mqsim_or_disksim(lines, reader.name());
+    if (is_tencent(best, lines)) return best_reading(*find_trace_format("tencent"), lines);
+    best.format = mqsim_or_disksim(lines, best.dialect, reader.name());
   }
   return best;
 }
@@ -114,6 +158,7 @@ Reading detect_format(const std::vector<std::string>& lines, TextReader& reader)
 
 BlockTrace::BlockTrace(TextReader reader, const TraceHints& hints)
     : reader_(std::move(reader)), line_(reader_, hints.sector_size) {
+  reader_.expect_rows();
   std::vector<std::string> lines;
   while (!(lines = reader_.look_ahead(1)).empty() && is_remark(trim(lines.front()))) reader_.next();
   if (lines.empty()) throw InputError(Location::named(reader_.name()), "the trace is empty");
@@ -122,8 +167,9 @@ BlockTrace::BlockTrace(TextReader reader, const TraceHints& hints)
   const Reading reading =
       hints.format == nullptr ? detect_format(lines, reader_) : best_reading(*hints.format, lines);
   format_ = reading.format;
-  separator_ = reading.separator;
-  state_.blkparse_event = hints.blkparse_event.value_or(blkparse_event_in(lines));
+  dialect_ = reading.dialect;
+  lines_above_data_ = count_lines_above_data(reading, lines);
+  state_.blkparse_event = hints.blkparse_event.value_or(blkparse_event_in(lines, dialect_));
 }
 
 bool BlockTrace::next() {
@@ -132,11 +178,14 @@ bool BlockTrace::next() {
     return true;
   }
   while (reader_.next()) {
+    if (lines_above_data_ > 0) {
+      --lines_above_data_;
+      continue;
+    }
     const std::string_view text = reader_.plain_line();
     if (is_remark(trim(text))) continue;
-    line_.split(text, separator_);
+    line_.split(text, dialect_);
     if (line_.size() == 0) continue;
-    if (std::exchange(may_have_headings_, false) && are_headings(line_.fields())) continue;
     check_field_count();
     if (!format_->read(line_, state_, record_)) continue;
     if (std::exchange(record_.flushes_first, false)) {

@@ -14,8 +14,8 @@ struct TraceHints {
   std::optional<char> blkparse_event;
 };
 
-/// Reads a block trace one request at a time, in constant memory. Blank lines, comments after # and
-/// a row of headings are passed over, and any other line that is not of the format is an
+/// Reads a block trace one request at a time, in constant memory. Blank lines, comments after #,
+/// titles and a row of headings are passed over, and any other line that is not of the format is an
 /// InputError.
 class BlockTrace {
  public:
@@ -41,11 +41,11 @@ class BlockTrace {
   TextReader reader_;
   TraceLine line_;
   const TraceFormat* format_ = nullptr;
-  char separator_ = ' ';
+  TraceDialect dialect_;
   TraceState state_;
   TraceRecord record_;
   std::optional<BlockRequest> after_flush_;
-  bool may_have_headings_ = true;
+  std::size_t lines_above_data_ = 0;  ///< Titles and headings that are still to come.
 };
 
 }  // namespace nearside

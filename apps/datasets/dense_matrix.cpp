@@ -13,12 +13,16 @@
 namespace nearside {
 namespace {
 
-DenseMatrix matrix_of_zeros(std::uint64_t rows, std::uint64_t columns) {
+void check_dense_size(std::uint64_t rows, std::uint64_t columns) {
   constexpr std::uint64_t most_elements = std::uint64_t{8192} * 8192;
   if (rows * columns == 0 || rows * columns > most_elements) {
     throw ValueError(fmt::format("a dense matrix must have 1 to {} elements, but this is {} x {}",
                                  most_elements, rows, columns));
   }
+}
+
+DenseMatrix matrix_of_zeros(std::uint64_t rows, std::uint64_t columns) {
+  check_dense_size(rows, columns);
   return {static_cast<std::uint32_t>(rows), static_cast<std::uint32_t>(columns),
           std::vector<Complex>(rows * columns)};
 }
@@ -47,7 +51,7 @@ std::vector<std::string_view> complex_cells(std::string_view line) {
 
 /// Reads 1+2j, 1-2i, 2j or 1, and the 1+-2j of older NumPy.
 std::optional<Complex> parse_complex(std::string_view cell) {
-  if (cell.back() != 'j' && cell.back() != 'i') return parse_real(cell);
+  if (std::string_view("ijIJ").find(cell.back()) == std::string_view::npos) return parse_real(cell);
   cell.remove_suffix(1);
   if (const auto alone = parse_real(cell)) return Complex(0, *alone);
   const std::size_t length = number_length(cell);
@@ -74,7 +78,7 @@ DenseMatrix read_complex_table(TextReader& reader) {
   std::vector<Complex> elements;
   std::size_t columns = 0;
   while (reader.next()) {
-    const std::vector<std::string_view> cells = complex_cells(reader.line());
+    const std::vector<std::string_view> cells = complex_cells(reader.plain_line());
     if (cells.empty()) continue;
     if (columns == 0) columns = cells.size();
     if (cells.size() != columns) {
@@ -99,7 +103,8 @@ DenseMatrix read_complex_table(TextReader& reader) {
 
 DenseMatrix read_dense_matrix(TextReader& reader, const PointColumns& columns) {
   try {
-    if (is_matrix_market(reader)) return filled_in(read_matrix_market(reader));
+    if (is_matrix_market(reader))
+      return filled_in(read_matrix_market(reader, Mirror::yes, check_dense_size));
     if (is_complex_table(reader)) return read_complex_table(reader);
     const Points table = read_points(reader, columns);
     DenseMatrix matrix = matrix_of_zeros(table.count(), table.dimensions);

@@ -13,14 +13,14 @@
 namespace nearside {
 namespace {
 
+void check_is_square(std::uint64_t rows, std::uint64_t columns) {
+  if (rows == columns && rows > 0) return;
+  throw ValueError(fmt::format("a graph's matrix must be square and not empty, but this is {} x {}",
+                               rows, columns));
+}
+
 EdgeList from_matrix(TextReader& reader) {
-  const SparseMatrix matrix = read_matrix_market(reader, Mirror::no);
-  if (matrix.rows != matrix.columns || matrix.rows == 0) {
-    throw InputError(
-        Location::named(reader.name()),
-        fmt::format("a graph's matrix must be square and not empty, but this is {} x {}",
-                    matrix.rows, matrix.columns));
-  }
+  const SparseMatrix matrix = read_matrix_market(reader, Mirror::no, check_is_square);
   EdgeList graph{std::vector<std::uint64_t>(matrix.rows), {}};
   std::iota(graph.ids.begin(), graph.ids.end(), 1);
   for (Vertex row = 0; row < matrix.rows; ++row) {

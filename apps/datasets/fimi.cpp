@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -70,9 +71,10 @@ class FimiReader {
   explicit FimiReader(TextReader& reader) : reader_(reader) {}
 
   Transactions read() && {
+    reader_.expect_rows();
     while (reader_.next()) {
       const std::string_view line = trim(reader_.plain_line());
-      if (is_fimi_comment(line) || starts_with(line, "sep=")) continue;
+      if (is_fimi_comment(line)) continue;
       split_items(line, fields_);
       if (fields_.empty()) continue;
       if (data_.count() > 0 || !looks_like_a_title()) {
@@ -90,10 +92,7 @@ class FimiReader {
  private:
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
   [[nodiscard]] bool looks_like_a_title() const {
-    const auto is_number = [](std::string_view field) { return read_numeral(field).has_value(); };
-    const auto numbers =
-        static_cast<std::size_t>(std::count_if(fields_.begin(), fields_.end(), is_number));
-    return !is_number(fields_.front()) && 2 * numbers <= fields_.size();
+    return !read_numeral(fields_.front()) && 2 * count_numerals(fields_) <= fields_.size();
   }
 
   void add_transaction() {

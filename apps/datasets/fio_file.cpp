@@ -41,6 +41,7 @@ FioOption fio_option(const TextReader& reader, std::string_view line) {
 }  // namespace
 
 std::vector<FioSection> read_fio_file(TextReader& reader) {
+  reader.limit_size(1, "a job file");
   std::vector<FioSection> jobs;
   std::vector<FioOption> globals;
   std::vector<FioOption>* options = nullptr;

@@ -196,6 +196,7 @@ double read_degrees(const TextReader& reader, std::string_view field, std::strin
 }
 
 std::optional<Storms> read_hurdat(TextReader& reader) {
+  reader.expect_rows();
   HurdatCells cells;
   for (std::string& line : reader.look_ahead(lines_that_tell)) {
     if (CardReader::is_heading(line)) return CardReader(reader).read();

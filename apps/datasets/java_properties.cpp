@@ -28,8 +28,6 @@ std::string joined_line(TextReader& reader) {
     whole += line;
     if (!is_continued(line)) break;
     whole.pop_back();
-    if (whole.size() > TextReader::longest_line)
-      throw InputError(reader.location(), "a property may be at most 1 MiB long");
   } while (reader.next());
   return whole;
 }
@@ -79,9 +77,10 @@ Location part_of_line(Location first, std::size_t begin, std::size_t length) {
 }  // namespace
 
 std::vector<JavaProperty> read_java_properties(TextReader& reader) {
+  reader.limit_size(1, "a property file");
   std::vector<JavaProperty> properties;
   while (reader.next()) {
-    const std::string_view start = trim(reader.line());
+    const std::string_view start = trim(reader.plain_line());
     if (start.empty() || start.front() == '#' || start.front() == '!') continue;
     const Location first = reader.location();
     if (properties.size() == most_properties)

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -35,9 +36,14 @@ class MatrixMarketReader {
  public:
   MatrixMarketReader(TextReader& reader, Mirror mirror) : reader_(reader), mirror_(mirror) {}
 
-  SparseMatrix read() {
+  SparseMatrix read(MatrixSizeCheck check_size) {
     read_banner();
     read_sizes();
+    try {
+      if (check_size != nullptr) check_size(rows_, columns_);
+    } catch (const ValueError& error) {
+      fail({}, error.what());
+    }
     SparseMatrixBuilder matrix(rows_, columns_, field_ == Field::complex);
     array_row_ = first_array_row();
     for (std::uint64_t done = 0; done < listed_; ++done) {
@@ -60,7 +66,8 @@ class MatrixMarketReader {
  private:
   bool next_line() {
     while (reader_.next()) {
-      split_fields(reader_.plain_line(), fields_);
+      const std::string_view line = reader_.plain_line();
+      split_words(line, separator_ == '\0' ? separator_of(line) : separator_, fields_);
       if (!fields_.empty()) return true;
     }
     return false;
@@ -77,10 +84,11 @@ class MatrixMarketReader {
   }
 
   void read_banner() {
+    const bool may_have_titles = is_matrix_market(reader_);
     if (!next_line()) fail({}, "the file is empty");
     const Location first_line = reader_.location();
     while (!is_banner(fields_[0])) {
-      if (fields_[0][0] != '%' || !next_line()) {
+      if ((fields_[0][0] != '%' && !may_have_titles) || !next_line()) {
         throw InputError(first_line,
                          "this is not a Matrix Market file, which starts with a line such "
                          "as '%%MatrixMarket matrix coordinate real general'");
@@ -121,6 +129,8 @@ class MatrixMarketReader {
 
   void read_sizes() {
     if (!next_data_line()) fail({}, "the file is truncated: it ends before the line of sizes");
+    // This line has only whole numbers, so a comma in it is no decimal mark.
+    separator_ = separator_of(reader_.line());
     const bool coordinate = format_ == Format::coordinate;
     expect_fields(index_count() + (coordinate ? 1 : 0),
                   std::string(is_vector_ ? "the length" : "the rows, the columns") +
@@ -226,6 +236,7 @@ class MatrixMarketReader {
   TextReader& reader_;
   Mirror mirror_;
   std::vector<std::string_view> fields_;
+  char separator_ = '\0';  ///< Known from the line of sizes on.
   bool is_vector_ = false;
   Format format_ = Format::coordinate;
   Field field_ = Field::real;
@@ -241,15 +252,18 @@ class MatrixMarketReader {
 
 }  // namespace
 
-SparseMatrix read_matrix_market(TextReader& reader, Mirror mirror) {
-  return MatrixMarketReader(reader, mirror).read();
+SparseMatrix read_matrix_market(TextReader& reader, Mirror mirror, MatrixSizeCheck check_size) {
+  return MatrixMarketReader(reader, mirror).read(check_size);
 }
 
 bool is_matrix_market(TextReader& reader) {
   constexpr std::size_t lines_to_search = 100;
+  reader.expect_rows();
   std::vector<std::string_view> fields;
-  for (const std::string& line : reader.look_ahead(lines_to_search)) {
-    split_fields(line, fields);
+  for (std::string& line : reader.look_ahead(lines_to_search)) {
+    if (line.find('%') == std::string::npos) continue;
+    plain_punctuation(line);
+    split_words(line, separator_of(line), fields);
     if (!fields.empty() && is_banner(fields[0])) return true;
   }
   return false;

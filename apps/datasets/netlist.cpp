@@ -7,6 +7,7 @@
 
 #include "apps/datasets/name_numbers.hpp"
 #include "platform/core/random.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -37,19 +38,30 @@ class NetlistReader {
  private:
   bool next_line() {
     while (reader_.next()) {
-      split_fields(reader_.plain_line(), fields_);
+      const std::string_view line = reader_.plain_line();
+      split_words(line, separator_ == '\0' ? separator_of(line) : separator_, fields_);
       if (!fields_.empty() && fields_[0][0] != '#') return true;
     }
     return false;
   }
 
+  [[nodiscard]] bool is_title() const {
+    return !is_digit(fields_.front().front()) && to_lower(fields_.back()) != "end" &&
+           2 * count_numerals(fields_) <= fields_.size();
+  }
+
   void read_sizes() {
+    reader_.expect_rows();
     if (!next_line()) fail({}, "the file is empty");
-    if (fields_.size() != 3) {
-      fail({},
-           "a netlist starts with three numbers: its elements, and the width and height of the "
-           "chip");
+    const Location first_line = reader_.location();
+    bool is_found = true;
+    while (is_found && is_title()) is_found = next_line();
+    if (!is_found || fields_.size() != 3) {
+      throw InputError(is_found ? reader_.location() : first_line,
+                       "a netlist starts with three numbers: its elements, and the width and "
+                       "height of the chip");
     }
+    separator_ = separator_of(reader_.line());
     elements_ = reader_.count(fields_[0], "the number of elements");
     const std::uint64_t width = reader_.count(fields_[1], "the width");
     const std::uint64_t height = reader_.count(fields_[2], "the height");
@@ -96,6 +108,7 @@ class NetlistReader {
 
   TextReader& reader_;
   std::vector<std::string_view> fields_;
+  char separator_ = '\0';  ///< Known from the line of sizes on.
   std::uint64_t elements_ = 0;
   NameNumbers numbers_;
   std::vector<bool> is_listed_;

@@ -1,16 +1,13 @@
 #include "apps/datasets/pgm.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 
 #include "apps/datasets/raw_files.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 
@@ -20,7 +17,8 @@ namespace {
 constexpr std::uint64_t longest_side = 65535;
 constexpr std::uint64_t most_pixels = std::uint64_t{1} << 28U;
 constexpr std::uint64_t largest_grey = 65535;
-constexpr std::size_t largest_pgm_file = std::size_t{1} << 30U;
+constexpr std::uint64_t most_pixels_in_a_file = std::uint64_t{1} << 30U;
+constexpr std::size_t longest_header = std::size_t{1} << 16U;
 constexpr std::string_view white_space = " \t\r\n\f\v";
 
 struct PgmHeader {
@@ -75,7 +73,18 @@ void skip_space_and_comments(std::string_view& rest) {
   }
 }
 
-GreyImage take_binary_image(std::string_view& rest) {
+/// Says whether anything follows.
+bool skip_to_next_image(InputFile& file) {
+  const std::string_view gap = file.ahead(longest_header);
+  std::string_view rest = gap;
+  skip_space_and_comments(rest);
+  file.skip(gap.size() - rest.size());
+  return file.has_more_than(0);
+}
+
+GreyImage take_binary_image(InputFile& file) {
+  const std::string_view start = file.ahead(longest_header);
+  std::string_view rest = start;
   if (!starts_with(rest, "P5")) throw ValueError("what follows is not another P5 image");
   rest.remove_prefix(2);
   const PgmHeader header = read_header([&rest](const char* what) {
@@ -90,6 +99,8 @@ GreyImage take_binary_image(std::string_view& rest) {
   if (starts_with(rest, "#")) rest.remove_prefix(std::min(rest.find_first_of("\r\n"), rest.size()));
   const std::uint64_t depth = header.white > 255 ? 2 : 1;
   const std::uint64_t size = header.width * header.height * depth;
+  file.skip(start.size() - rest.size());
+  rest = file.ahead(size + 2);
   // One character ends the header, but Windows writes two. The length tells which this is.
   const bool has_two = starts_with(rest, "\r\n") && rest.size() >= size + 2;
   rest.remove_prefix(std::min<std::size_t>(has_two ? 2 : 1, rest.size()));
@@ -97,6 +108,7 @@ GreyImage take_binary_image(std::string_view& rest) {
     throw ValueError(fmt::format("it is cut short: {} x {} pixels take {} bytes, but {} follow",
                                  header.width, header.height, size, rest.size()));
   }
+  file.skip(size + (has_two ? 2 : 1));
   return read_pixels(header, [&rest, depth] {
     std::uint64_t grey = 0;
     for (const char byte : rest.substr(0, depth))
@@ -114,7 +126,9 @@ class PgmWords {
   bool has_more() {
     while (next_ == words_.size()) {
       if (!reader_.next()) return false;
-      split_fields(reader_.line().substr(0, reader_.line().find('#')), words_);
+      const std::string_view line = reader_.plain_line();
+      const std::string_view numbers = line.substr(0, line.find('#'));
+      split_words(numbers, separator_of(numbers), words_);
       next_ = 0;
     }
     return true;
@@ -135,6 +149,7 @@ class PgmWords {
 };
 
 std::vector<GreyImage> read_plain_pgm(TextReader reader) {
+  reader.expect_rows();
   PgmWords words(reader);
   std::vector<GreyImage> images;
   try {
@@ -154,49 +169,39 @@ std::vector<GreyImage> read_plain_pgm(TextReader reader) {
   return images;
 }
 
-std::string unzipped(const std::string& path) {
-  const Location where = Location::named(path);
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) throw InputError(where, std::string("cannot open it: ") + std::strerror(errno));
-  std::string bytes;
-  std::string block(std::size_t{1} << 16U, '\0');
-  int got = 0;
-  while ((got = gzread(file.get(), block.data(), static_cast<unsigned>(block.size()))) > 0) {
-    bytes.append(block, 0, static_cast<std::size_t>(got));
-    if (bytes.size() > largest_pgm_file)
-      throw InputError(where, "it is larger than the limit of 1 GiB");
-  }
-  if (got < 0) throw InputError(where, std::string("cannot read it: ") + gzerror(file.get(), &got));
-  return bytes;
-}
-
-}  // namespace
-
-std::vector<GreyImage> parse_binary_pgm(const std::string& name, std::string_view bytes) {
+std::vector<GreyImage> read_binary_pgm(InputFile file) {
   std::vector<GreyImage> images;
   try {
-    for (; !bytes.empty(); skip_space_and_comments(bytes))
-      images.push_back(take_binary_image(bytes));
+    std::uint64_t pixels = 0;
+    for (bool has_more = file.has_more_than(0); has_more; has_more = skip_to_next_image(file)) {
+      pixels += images.emplace_back(take_binary_image(file)).pixels.size();
+      if (pixels > most_pixels_in_a_file) throw ValueError("a file may have at most 2^30 pixels");
+    }
   } catch (const ValueError& error) {
     throw InputError(
-        Location::named(name),
+        Location::named(file.name()),
         (images.empty() ? "" : fmt::format("after image {}: ", images.size())) + error.what());
   }
   return images;
 }
 
+}  // namespace
+
+std::vector<GreyImage> parse_binary_pgm(const std::string& name, std::string_view bytes) {
+  return read_binary_pgm({name, std::string(bytes)});
+}
+
 std::vector<GreyImage> read_pgm(const std::string& path) {
-  std::string bytes = unzipped(path);
-  if (starts_with(bytes, "P5")) return parse_binary_pgm(path, bytes);
+  InputFile file(path);
+  const std::string_view bytes = file.ahead(4096);
+  if (starts_with(bytes, "P5")) return read_binary_pgm(std::move(file));
   // Text may begin with a byte-order mark, or with a zero in UTF-16.
-  std::string start = bytes.substr(0, 4096);
+  std::string start(bytes);
   start.erase(std::remove(start.begin(), start.end(), '\0'), start.end());
   if (to_lower(start).find("p2") == std::string::npos)
     throw InputError(Location::named(path),
                      bytes.empty() ? "the file is empty" : what_it_is_instead(bytes));
-  // Only a reader of the file itself decodes UTF-16, and only the bytes remain of a pipe.
-  const bool is_wide = bytes.find('\0') != std::string::npos;
-  return read_plain_pgm(is_wide ? TextReader(path) : TextReader(path, std::move(bytes)));
+  return read_plain_pgm(TextReader(std::move(file)));
 }
 
 std::vector<std::string> pgm_files_in(const std::string& path) {

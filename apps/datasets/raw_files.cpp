@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "platform/core/error.hpp"
+#include "platform/core/input_file.hpp"
 
 namespace nearside {
 namespace {
@@ -28,11 +29,14 @@ std::string read_raw(const std::string& path, Bytes room, Bytes limit) {
     if (Bytes(size) > room) refuse(too_large);
     bytes.reserve(size);
   }
+  const bool is_device = std::filesystem::is_character_file(path, error);
   std::string block(std::size_t{1} << 16U, '\0');
   while (std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     const std::size_t got = std::fread(block.data(), 1, block.size(), file.get());
     if (Bytes(bytes.size() + got) > room) refuse(too_large);
     bytes.append(block, 0, got);
+    if (is_device && bytes.size() > 16 * mebibyte)
+      refuse("this is a device, and has not ended after 16 MiB");
   }
   if (std::ferror(file.get()) != 0) refuse(std::string("cannot read it: ") + std::strerror(errno));
   return bytes;

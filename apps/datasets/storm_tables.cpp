@@ -50,7 +50,7 @@ Storms read_storms(TextReader& reader, const std::vector<std::string>& columns) 
   const Location file = Location::named(reader.name());
   std::optional<Storms> storms = columns.empty() ? read_hurdat(reader) : std::nullopt;
   if (!storms) {
-    TableReader table(reader);
+    TableReader table(reader, {false, '\0', "NSEWnsew \u00b0"});
     const auto [latitude, longitude] = place_columns(table, columns, file);
     storms.emplace();
     while (table.next()) {

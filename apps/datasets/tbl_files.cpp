@@ -10,12 +10,24 @@
 #include <string_view>
 #include <system_error>
 
+#include "apps/datasets/dates.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
+#include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 
 namespace nearside {
 namespace {
+
+char capital(char c) {
+  return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+}
+
+bool is_spelt(std::string_view cell, std::string_view in_capitals) {
+  return std::equal(cell.begin(), cell.end(), in_capitals.begin(), in_capitals.end(),
+                    [](char found, char wanted) { return capital(found) == wanted; });
+}
 
 /// 0 for the whole table, and none for a file that is not this table's.
 std::optional<std::uint64_t> part_number(std::string name, const std::string& table) {
@@ -30,15 +42,19 @@ std::optional<std::uint64_t> part_number(std::string name, const std::string& ta
 class TblRow {
  public:
   TblRow(TextReader& reader, const std::vector<std::string_view>& columns)
-      : reader_(reader), columns_(columns) {}
+      : reader_(reader), columns_(columns) {
+    reader_.expect_rows();
+    study(reader_.look_ahead(lines_that_decide));
+  }
 
-  /// Moves to the next row, past blank lines and a header. False at the end of the file.
+  /// Moves to the next row, past blank ones, titles and headers. False at the end of the file.
   bool next() {
     while (reader_.next()) {
-      const std::string_view line = trim(reader_.line());
-      if (line.empty()) continue;
+      const std::string_view line = trim(reader_.plain_line());
+      if (line.empty() || (!is_digit(line.front()) && is_no_row(line))) continue;
       split(line);
-      if (to_lower(cells_.front()) != columns_.front()) return true;
+      has_begun_ = true;
+      return true;
     }
     return false;
   }
@@ -54,7 +70,7 @@ class TblRow {
   char flag() {
     const std::string_view cell = text();
     if (cell.size() != 1 || !is_letter(cell.front())) refuse(cell, "one letter");
-    return cell.front();
+    return capital(cell.front());
   }
 
   Hundredths decimal() {
@@ -70,27 +86,59 @@ class TblRow {
   }
 
   Date date() {
-    constexpr std::string_view shape = "0000-00-00";
     const std::string_view cell = text();
-    Date digits = 0;
-    bool fits = cell.size() == shape.size();
-    for (std::size_t i = 0; fits && i < shape.size(); ++i) {
-      fits = shape[i] == '-' ? cell[i] == '-' : is_digit(cell[i]);
-      if (shape[i] != '-') digits = (digits * 10) + static_cast<Date>(cell[i] - '0');
+    try {
+      return dates_.read(cell);
+    } catch (const ValueError& expected) {
+      refuse(cell, expected.what());
     }
-    const std::uint32_t month = digits / 100 % 100;
-    const std::uint32_t day = digits % 100;
-    if (!fits || month < 1 || month > 12 || day < 1 || day > days_in_month(digits / 10000, month)) {
-      refuse(cell, "a date such as 1996-03-13");
-    }
-    return digits;
   }
 
  private:
-  // dbgen ends every cell with a bar, and other tools only put one between two.
+  static constexpr std::size_t lines_that_decide = 200;
+
+  /// Finds the separator, and the order of days and months.
+  void study(const std::vector<std::string>& lines) {
+    for (const char separator : {'|', ';', '\t', ','}) {
+      bool fits = false;
+      for (const std::string& line : lines) {
+        split_cells(line, separator, cells_);
+        if (2 * cells_.size() <= columns_.size()) continue;
+        fits = true;
+        for (const std::string_view cell : cells_) dates_.learn_order_from(cell);
+      }
+      if (!fits) continue;
+      separator_ = separator;
+      return;
+    }
+  }
+
+  /// A faulty row is one, so that it is refused: it has many cells, and numbers in them.
+  bool is_no_row(std::string_view line) {
+    split_cells(line, separator_, cells_);
+    if (cells_.empty() || to_lower(cells_.front()) == columns_.front()) return true;
+    return !has_begun_ && (count_numerals(cells_) == 0 || 2 * cells_.size() <= columns_.size());
+  }
+
   void split(std::string_view line) {
-    cells_.clear();
     taken_ = 0;
+    if (separator_ == '|') {
+      split_at_bars(line);
+    } else {
+      split_cells(line, separator_, cells_);
+      if (cells_.size() + 1 == columns_.size()) cells_.emplace_back();  // An empty comment.
+    }
+    if (cells_.size() == columns_.size()) return;
+    throw InputError(
+        reader_.location(),
+        fmt::format("a row has {} columns{}, from {} to {}, but this has {}{}", columns_.size(),
+                    separator_ == '|' ? " between bars" : "", columns_.front(), columns_.back(),
+                    cells_.size(), reader_.lacks_line_end() ? "; was the file cut short?" : ""));
+  }
+
+  // dbgen ends every cell with a bar, and other tools only put one between two.
+  void split_at_bars(std::string_view line) {
+    cells_.clear();
     for (std::size_t begin = 0, bar = 0; bar != std::string_view::npos; begin = bar + 1) {
       bar = line.find('|', begin);
       cells_.push_back(without_quotes(trim(line.substr(begin, bar - begin))));
@@ -104,12 +152,7 @@ class TblRow {
     (ends_with_bar ? has_last_bars_ : lacks_last_bars_) = true;
     // Only where rows have no last bar can one at the end stand for an empty comment.
     if (ends_with_bar && (!lacks_last_bars_ || cells_.size() != columns_.size())) cells_.pop_back();
-    if (cells_.size() == columns_.size()) return;
-    throw InputError(
-        reader_.location(),
-        fmt::format("a row has {} columns between bars, from {} to {}, but this has {}{}",
-                    columns_.size(), columns_.front(), columns_.back(), cells_.size(),
-                    reader_.lacks_line_end() ? "; was the file cut short?" : ""));
+    while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
   }
 
   [[nodiscard]] std::string_view column() const { return columns_[taken_ - 1]; }
@@ -123,6 +166,9 @@ class TblRow {
   const std::vector<std::string_view>& columns_;
   std::vector<std::string_view> cells_;
   std::size_t taken_ = 0;
+  char separator_ = '|';
+  DateReader dates_;
+  bool has_begun_ = false;
   bool has_last_bars_ = false;
   bool lacks_last_bars_ = false;
 };
@@ -151,8 +197,8 @@ LineItem parse_line_item(TblRow& row) {
   for (Date* date : {&item.shipped, &item.committed, &item.received}) *date = row.date();
   row.skip(1);
   const std::string_view mode = row.text();
-  if (mode == "MAIL") item.ship_mode = ShipMode::mail;
-  if (mode == "SHIP") item.ship_mode = ShipMode::ship;
+  if (is_spelt(mode, "MAIL")) item.ship_mode = ShipMode::mail;
+  if (is_spelt(mode, "SHIP")) item.ship_mode = ShipMode::ship;
   return item;
 }
 
@@ -163,7 +209,7 @@ Order parse_order(TblRow& row) {
   row.decimal();
   row.date();
   const std::string_view priority = row.text();
-  return {key, priority == "1-URGENT" || priority == "2-HIGH"};
+  return {key, is_spelt(priority, "1-URGENT") || is_spelt(priority, "2-HIGH")};
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ constexpr Duration microsecond = nanosecond * 1000;
 constexpr Duration millisecond = microsecond * 1000;
 constexpr Duration whole_second = millisecond * 1000;
 
-/// A letter for each of the first fields: n for a number, d for a direction, ? for anything.
+/// A letter for each of the first fields: n for a number, b for 0 or 1, d for a direction, ? for
+/// anything.
 bool has_shape(const Fields& fields, std::string_view shape) {
   if (fields.size() < shape.size()) return false;
   for (std::size_t i = 0; i < shape.size(); ++i) {
@@ -25,6 +26,7 @@ bool has_shape(const Fields& fields, std::string_view shape) {
     const bool is_direction = word == "r" || word == "w" || word == "read" || word == "write";
     if ((shape[i] == 'n' && !read_numeral(word)) || (shape[i] == 'd' && !is_direction))
       return false;
+    if (shape[i] == 'b' && parse_count(word).value_or(2) > 1) return false;
   }
   return true;
 }
@@ -102,14 +104,20 @@ bool read_tencent(const TraceLine& line, TraceState& /*state*/, TraceRecord& rec
   return true;
 }
 
+bool is_fio_header(const Fields& fields) {
+  return fields.size() >= 2 && fields[1].size() == 7 && to_lower(fields[0]) == "fio" &&
+         to_lower(fields[1]) == "version";
+}
+
 bool resembles_fio(const Fields& fields) {
-  if (fields.size() == 4 && fields[0] == "fio" && fields[1] == "version") return true;
-  const std::size_t action = fields.size() % 2 == 0 ? 1 : 2;
-  return action < fields.size() && (fields[action] == "read" || fields[action] == "write");
+  if (fields.size() == 4 && is_fio_header(fields)) return true;
+  const std::size_t place = fields.size() % 2 == 0 ? 1 : 2;
+  const std::string action = place < fields.size() ? to_lower(fields[place]) : "";
+  return action == "read" || action == "write";
 }
 
 void read_fio_header(const TraceLine& line, TraceState& state) {
-  if (line[0] != "fio" || line[1] != "version") line.fail(0, "the header 'fio version 2 iolog'");
+  if (!is_fio_header(line.fields())) line.fail(0, "the header 'fio version 2 iolog'");
   state.fio_version = line.count(2, "the version");
   if (state.fio_version != 2 && state.fio_version != 3) line.fail(2, "version 2 or 3");
   state.has_timestamps = state.fio_version == 3;
@@ -121,14 +129,15 @@ bool read_fio(const TraceLine& line, TraceState& state, TraceRecord& record) {
     read_fio_header(line, state);
     return false;
   }
-  if (line[0] == "fio" && line[1] == "version") {
+  if (is_fio_header(line.fields())) {
     line.fail(0, "a request; fio has appended a second log to this file, so split it here");
   }
   const std::size_t file = state.has_timestamps ? 1 : 0;
   record.time = state.has_timestamps ? line.time(0, microsecond) : state.clock;
   record.device = line[file];
   if (line.size() > file + 4) line.fail(file + 4, "the end of the line");
-  const std::string_view action = line[file + 1];
+  const std::string word = to_lower(line[file + 1]);
+  const std::string_view action = word;
   if (action == "add" || action == "open" || action == "close") return false;
   if (action == "wait" && !state.has_timestamps) {
     // fio discards shorter ones.
@@ -144,7 +153,8 @@ bool read_fio(const TraceLine& line, TraceState& state, TraceRecord& record) {
   if (action == "sync" || action == "datasync") {
     record.request = {Access::flush, 0, {}};
   } else if (action == "read" || action == "write" || action == "trim") {
-    const Access access = action == "trim" ? Access::trim : line.direction(file + 1);
+    Access access = action == "read" ? Access::read : Access::write;
+    if (action == "trim") access = Access::trim;
     record.request = in_bytes(line, access, file + 2, file + 3);
   } else {
     line.fail(file + 1, "read, write, trim, sync, datasync, add, open or close");
@@ -174,7 +184,7 @@ const std::vector<TraceFormat>& trace_formats() {
     {"alibaba", "DEVICE,R|W,OFFSET,BYTES,MICROSECONDS", true, 5, 5,
      [](const Fields& f) { return has_shape(f, "?dnnn"); }, read_alibaba},
     {"tencent", "SECONDS,SECTOR,COUNT,0|1,VOLUME", true, 5, 5,
-     [](const Fields& f) { return has_shape(f, "nnnn?"); }, read_tencent},
+     [](const Fields& f) { return has_shape(f, "nnnb?"); }, read_tencent},
   };
   // clang-format on
   return table;

@@ -6,14 +6,14 @@
 #include <cmath>
 
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
 
-void split_trace_fields(std::string_view line, char separator,
-                        std::vector<std::string_view>& fields) {
-  if (separator == ' ') {
-    split_fields(line, fields);
+void TraceDialect::split(std::string_view line, std::vector<std::string_view>& fields) const {
+  if (separator == ' ' || !has_cells) {
+    split_words(line, separator, fields);
     return;
   }
   fields.clear();
@@ -66,7 +66,7 @@ TraceTime TraceLine::time(std::size_t field, Duration unit) const {
     return (TraceTime{*whole} * unit.value()) +
            (TraceTime{parse_count(decimals).value_or(0)} * unit.value() / scale);
   }
-  const std::optional<double> value = parse_real(text);
+  const std::optional<double> value = parse_real(with_decimal_point(text));
   if (!value || *value < 0) fail(field, "a time from 0 up");
   if (*value > 0x1p53) fail(field, "all the digits of so large a time");
   return static_cast<TraceTime>(std::round(*value * static_cast<double>(unit.value())));

@@ -13,10 +13,14 @@ namespace nearside {
 /// Picoseconds since a trace's own epoch, which may lie centuries back.
 using TraceTime = __int128_t;
 
-/// Splits at the `separator` and drops quotes and empty cells at the end. A blank stands for any
-/// run of blanks.
-void split_trace_fields(std::string_view line, char separator,
-                        std::vector<std::string_view>& fields);
+/// How the lines of one trace are split.
+struct TraceDialect {
+  char separator = ' ';    ///< A blank stands for any run of blanks.
+  bool has_cells = false;  ///< A field may then be empty, or have blanks in it.
+
+  /// Drops quotes, and empty cells at the end.
+  void split(std::string_view line, std::vector<std::string_view>& fields) const;
+};
 
 /// The fields of a reader's current line. Each way of reading one throws an InputError that points
 /// at it.
@@ -24,9 +28,7 @@ class TraceLine {
  public:
   TraceLine(TextReader& reader, Bytes sector_size) : reader_(reader), sector_size_(sector_size) {}
 
-  void split(std::string_view line, char separator) {
-    split_trace_fields(line, separator, fields_);
-  }
+  void split(std::string_view line, TraceDialect dialect) { dialect.split(line, fields_); }
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
   [[nodiscard]] std::size_t size() const { return fields_.size(); }
   /// Empty past the last.

@@ -1,5 +1,6 @@
 #include "apps/workloads/workload.hpp"
 
+#include <new>
 #include <vector>
 
 namespace nearside {
@@ -40,7 +41,11 @@ std::vector<std::string> Workload::load(const std::optional<std::string>& input,
   std::vector<std::string> files;
   if (input) {
     warn_of_generator_keys(config);
-    files = read_path(*input);
+    try {
+      files = read_path(*input);
+    } catch (const std::bad_alloc&) {
+      throw InputError(Location::named(*input), "its data does not fit this machine's memory");
+    }
   } else {
     try {
       generate(config);

@@ -147,7 +147,7 @@ class Evaluator {
   [[nodiscard]] const Function& find_function(const Token& name) const {
     std::vector<std::string> known;
     for (const Function& function : functions) {
-      if (function.name == name.text) return function;
+      if (function.name == to_lower(name.text)) return function;
       known.emplace_back(function.name);
     }
     tokens_.fail(name, fmt::format("unknown function {}; there are {}", in_quotes(name.text),

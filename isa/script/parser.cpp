@@ -17,7 +17,8 @@ namespace nearside::script {
 namespace {
 
 constexpr std::size_t most_errors = 20;
-constexpr std::size_t largest_script = std::size_t{64} << 20U;
+constexpr std::size_t largest_script_mib = 64;
+constexpr std::size_t most_lines = 4'000'000;
 constexpr std::size_t most_phases = 1000;
 
 /// A script has one statement a line, so an error spoils only its own line.
@@ -296,10 +297,12 @@ class Parser {
 }  // namespace
 
 Text::Text(TextReader reader) : name(reader.name()) {
-  for (std::size_t size = 0; reader.next();) {
-    size += lines.emplace_back(reader.plain_line()).size() + 1;
-    if (size > largest_script)
-      throw InputError(reader.location(), "a script may be at most 64 MiB");
+  reader.limit_size(largest_script_mib, "a script");
+  while (reader.next()) {
+    if (lines.size() == most_lines)
+      throw InputError(reader.location(), "a script may have at most 4 million lines");
+    if (lines.emplace_back(reader.plain_line()).size() > mebibyte)
+      throw InputError(reader.location(), "a line of a script may be at most 1 MiB");
   }
 }
 

@@ -60,10 +60,20 @@ std::pair<Token::Kind, std::size_t> scan(std::string_view text) {
 
 Tokens::Tokens(std::string_view text, Location line) : line_(std::move(line)) {
   std::size_t end = 0;
+  int open_brackets = 0;
+  std::string copy;
   for (std::size_t begin = 0; (begin = skip_while(text, end, is_blank)) < text.size();) {
     if (text[begin] == '#' || text.substr(begin, 2) == "//") break;
+    // Only in brackets can a comma stand between two arguments.
+    const std::size_t comma = skip_while(text, begin, is_digit);
+    if (open_brackets == 0 && comma > begin && text.substr(comma, 1) == ",") {
+      const std::size_t last = skip_while(text, comma + 1, is_digit);
+      if (copy.empty()) text = copy = text;
+      copy[comma] = with_decimal_point(text.substr(begin, last + 1 - begin))[comma - begin];
+    }
     const auto [kind, length] = scan(text.substr(begin));
     tokens_.push_back({kind, std::string(text.substr(begin, length)), begin});
+    open_brackets += (text[begin] == '(' ? 1 : 0) - (text[begin] == ')' ? 1 : 0);
     end = begin + length;
   }
   tokens_.push_back({Token::Kind::end, "", end});
@@ -114,6 +124,12 @@ void Tokens::fail(const Token& first, const std::string& message) const {
 }
 
 void Tokens::fail_expecting(std::string_view what) const {
+  if (next_ > 0 && peek().text == ",") {
+    const Token& before = tokens_[next_ - 1];
+    const std::string number = before.text + "," + peek(1).text.substr(0, 3);
+    if (read_numeral(number).value_or(Numeral()).could_be_grouped)
+      fail(before, two_readings(number) + "; write it as one of those");
+  }
   fail(peek(), fmt::format("expected {}, found {}", what,
                            at_end() ? "the end of the line" : in_quotes(peek().text)));
 }

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "platform/core/nesting.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/toml_document.hpp"
@@ -18,6 +19,18 @@ namespace fs = std::filesystem;
 
 constexpr std::array source_names{"paper", "datasheet", "fitted", "assumed", "user"};
 constexpr std::size_t deepest_extension = 32;
+/// Files that each extend the next twice would otherwise be read billions of times.
+constexpr std::size_t most_files_extended = 256;
+
+/// In lower case, but for a script's parameter and a file's label, which are the user's own names.
+std::string plain_key(const std::string& key) {
+  std::string plain = to_lower(key);
+  const std::size_t begin = key.find('.') + 1;
+  std::size_t end = begin;
+  if (starts_with(plain, "script.")) end = key.size();
+  if (starts_with(plain, "file.")) end = std::max(begin, key.rfind('.'));
+  return plain.replace(begin, end - begin, key, begin, end - begin);
+}
 
 }  // namespace
 
@@ -25,10 +38,13 @@ constexpr std::size_t deepest_extension = 32;
 class ConfigFile {
  public:
   /// `parent` is the file that extends this one, at `named_at`.
-  ConfigFile(Config& config, const std::string& name, const ConfigFile* parent,
-             const Location& named_at)
+  ConfigFile(Config& config, const std::string& name, ConfigFile* parent, const Location& named_at)
       : config_(config), parent_(parent), document_(open(name, named_at)) {
     check_for_a_cycle(named_at);
+    if (parent_ != nullptr && ++first_file().files_extended_ > most_files_extended) {
+      throw InputError(named_at, fmt::format("extends may name at most {} files and presets in all",
+                                             most_files_extended));
+    }
   }
 
   void apply() {
@@ -52,6 +68,7 @@ class ConfigFile {
     const fs::path path = fs::path(parent_ == nullptr ? "" : parent_->folder_) / name;
     std::error_code error;
     if (!fs::exists(path, error)) {
+      if (find_preset(to_lower(name)) != nullptr) return open(to_lower(name), named_at);
       std::vector<std::string> names;
       for (const Preset& preset : presets()) names.emplace_back(preset.name);
       throw InputError(named_at, fmt::format("there is no preset or file called {}{}",
@@ -62,6 +79,8 @@ class ConfigFile {
     config_.files_.push_back(path.string());
     return TextReader(path.string());
   }
+
+  ConfigFile& first_file() { return parent_ == nullptr ? *this : parent_->first_file(); }
 
   void check_for_a_cycle(const Location& named_at) const {
     std::size_t depth = 0;
@@ -106,7 +125,12 @@ class ConfigFile {
       setting.folder = folder_;
       setting.from_preset = preset_ != nullptr;
       if (inner != nullptr) read_provenance(*inner, setting);
-      config_.settings_[key] = std::move(setting);
+      const std::string& spelling = spellings_.emplace(plain_key(key), key).first->second;
+      if (spelling != key) {
+        throw InputError(setting.key_location, fmt::format("{} and {} are the same key",
+                                                           in_quotes(key), in_quotes(spelling)));
+      }
+      config_.settings_[plain_key(key)] = std::move(setting);
     }
   }
 
@@ -131,9 +155,11 @@ class ConfigFile {
   }
 
   Config& config_;
-  const ConfigFile* parent_;
+  ConfigFile* parent_;
+  std::size_t files_extended_ = 0;  ///< Counted in the first file.
   const Preset* preset_ = nullptr;  ///< Null for a file.
   std::string identity_;
+  std::map<std::string, std::string> spellings_;  ///< Of each key that this file sets.
   std::string folder_;
   TomlDocument document_;  ///< Last, because opening it sets the others.
 };
@@ -153,7 +179,7 @@ void Config::load(const std::string& name_or_path) {
 void Config::set(std::string_view assignment) {
   const Location where = Location::named("--set " + std::string(assignment));
   const std::size_t equals = assignment.find('=');
-  const std::string key(trim(assignment.substr(0, equals)));
+  const std::string key = plain_key(std::string(trim(assignment.substr(0, equals))));
   if (equals == std::string_view::npos || key.empty()) {
     throw InputError(where, "expected KEY=VALUE, such as ssd.channels=8");
   }
@@ -163,6 +189,7 @@ void Config::set(std::string_view assignment) {
   setting.value_location = where;
   // In TOML a # would start a comment, and silently cut the value short.
   if (setting.text.find('#') == std::string::npos || setting.text.find_first_of("\"'") == 0) {
+    check_nesting(setting.text, Location::named("--set " + key));
     try {
       setting.text = text_of(*toml::parse("value = " + setting.text).get("value"));
     } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): a string without quotes

@@ -28,19 +28,22 @@ void append_utf8(char32_t code, std::string& text) {
 }
 
 bool is_utf8(std::string_view text) {
-  std::size_t expected = 0;
-  for (const char c : text) {
-    const unsigned byte = byte_value(c);
-    if (((byte & 0xC0U) == 0x80U) != (expected > 0)) return false;
-    if (expected > 0) {
-      --expected;
-    } else if (byte >= 0x80) {
-      if (byte < 0xC2 || byte > 0xF4) return false;
-      expected = 1;
-      if (byte >= 0xE0) expected = byte < 0xF0 ? 2 : 3;
+  constexpr std::array<char32_t, 4> least_with_tail{0, 0x80, 0x800, 0x10000};
+  for (std::size_t at = 0; at < text.size();) {
+    const unsigned first = byte_value(text[at++]);
+    if (first < 0x80) continue;
+    if (first < 0xC0 || first > 0xF4) return false;
+    unsigned tail = 1;
+    if (first >= 0xE0) tail = first < 0xF0 ? 2 : 3;
+    char32_t code = first & (0x3FU >> tail);
+    for (const std::size_t end = at + tail; at < end; ++at) {
+      if (at == text.size() || (byte_value(text[at]) & 0xC0U) != 0x80U) return false;
+      code = (code << 6U) | (byte_value(text[at]) & 0x3FU);
     }
+    const bool is_surrogate = code >= 0xD800 && code < 0xE000;
+    if (code < least_with_tail.at(tail) || code > 0x10FFFF || is_surrogate) return false;
   }
-  return expected == 0;
+  return true;
 }
 
 /// Windows-1252 differs from Latin-1 only in the bytes 0x80 to 0x9F.
@@ -61,6 +64,16 @@ void repair_encoding(std::string& line) {
   line = std::move(utf8);
 }
 
+void replace_all(std::string& line, std::string_view fancy, std::string_view plain) {
+  std::string replaced;
+  std::size_t from = 0;
+  for (std::size_t at = 0; (at = line.find(fancy, from)) != std::string::npos;) {
+    replaced.append(line, from, at - from).append(plain);
+    from = at + fancy.size();
+  }
+  if (from > 0) line = replaced.append(line, from);
+}
+
 void plain_punctuation(std::string& line) {
   if (is_ascii(line)) return;
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> replacements{{
@@ -72,15 +85,7 @@ void plain_punctuation(std::string& line) {
       {"\u200b", ""},
       {"\ufeff", ""},
   }};
-  for (const auto& [fancy, plain] : replacements) {
-    std::string replaced;
-    std::size_t from = 0;
-    for (std::size_t at = 0; (at = line.find(fancy, from)) != std::string::npos;) {
-      replaced.append(line, from, at - from).append(plain);
-      from = at + fancy.size();
-    }
-    line = replaced.append(line, from);
-  }
+  for (const auto& [fancy, plain] : replacements) replace_all(line, fancy, plain);
 }
 
 void Utf16Decoder::decode(std::string_view block, std::string& utf8) {

@@ -8,6 +8,8 @@ namespace nearside {
 /// Leaves valid UTF-8 as it is, and reads anything else as Windows-1252 or Latin-1.
 void repair_encoding(std::string& line);
 
+void replace_all(std::string& line, std::string_view fancy, std::string_view plain);
+
 /// Replaces the spaces, minus signs and invisible marks that word processors and web pages put in
 /// with their ASCII forms. For formats in which they cannot be data.
 void plain_punctuation(std::string& line);

@@ -90,6 +90,22 @@ std::optional<Numeral> read_numeral(std::string_view text) {
   return std::nullopt;
 }
 
+std::string two_readings(std::string_view number) {
+  const std::size_t mark = number.find_first_of(".,");
+  return fmt::format("'{0}' can mean {1}.{2} or {1}{2}", number, number.substr(0, mark),
+                     number.substr(mark + 1));
+}
+
+std::string with_decimal_point(std::string_view text) {
+  std::string plain(text);
+  const std::size_t comma = text.find_first_not_of("+-0123456789");
+  if (comma == 0 || comma >= text.size() || text[comma] != ',') return plain;
+  const std::size_t end = std::min(text.find_first_not_of("0123456789", comma + 1), text.size());
+  if (end > comma + 1 && text.substr(end, 1) != "," && !is_grouped(text.substr(0, end), ','))
+    plain[comma] = '.';
+  return plain;
+}
+
 std::optional<std::uint64_t> parse_count(std::string_view text) {
   std::uint64_t count = 0;
   const char* begin = text.data();

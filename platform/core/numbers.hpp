@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Numbers from text, the same in every locale.
@@ -23,6 +24,13 @@ struct Numeral {
 
 /// Reads "1.5", "1,5", "1,234.5", "1.234,5", "1 234,5" and "1'234.5".
 std::optional<Numeral> read_numeral(std::string_view text);
+
+/// For a number that could be grouped: "'1,234' can mean 1.234 or 1234".
+std::string two_readings(std::string_view number);
+
+/// With a point in place of the decimal comma of the number that starts it, as in "2,5ns". A comma
+/// that could group thousands stays.
+std::string with_decimal_point(std::string_view text);
 
 /// A whole number from 0 up that fills `text`, even if written as "3.0" or "1e+05".
 std::optional<std::uint64_t> parse_count(std::string_view text);

@@ -46,6 +46,7 @@ std::string missing_keys(std::vector<std::string> keys) {
 
 std::vector<BoundValue> Parameters::bind(const Config& config,
                                          const std::vector<std::string>& foreign_prefixes) const {
+  constexpr std::size_t most_errors = 50;
   std::vector<BoundValue> values;
   std::vector<InputError> errors;
   std::vector<std::string> known;
@@ -70,6 +71,7 @@ std::vector<BoundValue> Parameters::bind(const Config& config,
     if (std::find(known.begin(), known.end(), key) == known.end() &&
         std::none_of(foreign_prefixes.begin(), foreign_prefixes.end(), owns_key)) {
       errors.emplace_back(entry.second.key_location, unknown_key(key, known));
+      if (errors.size() >= most_errors) break;
     }
   }
   if (!missing.empty()) {

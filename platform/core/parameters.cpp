@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -265,6 +266,11 @@ std::vector<std::string> list_items(std::string_view text) {
   std::string line(text);
   std::replace(line.begin(), line.end(), '\n', ' ');
   text = trim(line);
+  // "2,5us" is one item, since a 2 on its own would lack its unit.
+  const std::size_t unit_at = std::min(text.find_first_not_of("0123456789,"), text.size());
+  const std::optional<Quantity> unit = find_unit(trim(text.substr(unit_at)));
+  if (unit && unit->dimension != dimension::number && read_numeral(text.substr(0, unit_at)))
+    return {std::string(text)};
   if (starts_with(text, "[") && text.back() == ']') text = trim(text.substr(1, text.size() - 2));
   std::vector<std::string> items;
   if (text.empty()) return items;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "platform/core/encoding.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
@@ -136,19 +137,26 @@ std::string unknown_unit(std::string_view unit) {
 }
 
 double parse_quantity(std::string_view text, Dimension expected) {
-  text = trim(text);
+  std::string typed(text);
+  plain_punctuation(typed);
+  typed = with_decimal_point(trim(typed));
+  const std::string_view given = trim(text);
+  text = typed;
   const std::size_t digits = number_length(text);
   const std::optional<double> number = parse_real(text.substr(0, digits));
   const std::string_view symbol = trim(text.substr(digits));
   const auto refuse = [expected](const std::string& cause) {
     return ValueError(fmt::format("{}; expected {}", cause, kind_with_example(expected)));
   };
-  if (!number) throw refuse(in_quotes(text) + " is not a number");
+  if (!number) throw refuse(in_quotes(given) + " is not a number");
   if (starts_with(symbol, ",")) {
-    throw refuse(in_quotes(text) + " has a comma; write decimals with a point, and no grouping");
+    const std::string_view numerals = text.substr(0, text.find_first_not_of("+-0123456789,"));
+    if (read_numeral(numerals).value_or(Numeral()).could_be_grouped)
+      throw refuse(two_readings(numerals));
+    throw refuse(in_quotes(given) + " has a comma; write decimals with a point, and no grouping");
   }
   if (symbol.empty()) {
-    if (expected != dimension::number) throw refuse(in_quotes(text) + " has no unit");
+    if (expected != dimension::number) throw refuse(in_quotes(given) + " has no unit");
     return *number;
   }
   const std::optional<Quantity> unit = find_unit(symbol);
@@ -159,7 +167,7 @@ double parse_quantity(std::string_view text, Dimension expected) {
   if (expected == dimension::bandwidth && unit->dimension == dimension::time / dimension::size) {
     return 1 / value;
   }
-  throw refuse(fmt::format("{} has the wrong unit: it is {}", in_quotes(text),
+  throw refuse(fmt::format("{} has the wrong unit: it is {}", in_quotes(given),
                            kind_in_words(unit->dimension)));
 }
 

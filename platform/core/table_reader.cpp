@@ -10,6 +10,7 @@
 
 #include "platform/core/csv.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -23,15 +24,6 @@ constexpr char blanks = ' ';
 constexpr std::array separators{'\t', ';', '|', ',', blanks};
 constexpr char number_cell = 'n';
 constexpr char text_cell = 't';
-
-/// Where the quote that opens `text` closes, or npos.
-std::size_t closing_quote(std::string_view text) {
-  std::size_t quote = text.find('"', 1);
-  while (quote != std::string_view::npos && text.substr(quote, 2) == "\"\"") {
-    quote = text.find('"', quote + 2);
-  }
-  return quote;
-}
 
 /// Such as #N/A or #DIV/0!, in any language, or the ##### of a narrow column.
 bool is_spreadsheet_error(std::string_view cell) {
@@ -50,10 +42,12 @@ bool stands_for_a_number(std::string_view cell) {
   return std::find(words.begin(), words.end(), to_lower(cell)) != words.end();
 }
 
-std::string pattern_of(const Cells& cells) {
+std::string pattern_of(const Cells& cells, const TableHints& hints) {
   std::string pattern;
-  for (const std::string_view cell : cells)
-    pattern += stands_for_a_number(cell) ? number_cell : text_cell;
+  for (const std::string_view cell : cells) {
+    const std::string_view number = cell.substr(0, cell.find_last_not_of(hints.unit_letters) + 1);
+    pattern += stands_for_a_number(number) ? number_cell : text_cell;
+  }
   return pattern;
 }
 
@@ -78,7 +72,8 @@ struct Fit {
 
 /// The commonest pattern with numbers in it, scored by how many lines have it and how numeric it
 /// is.
-Fit fit_of(const std::vector<std::string>& lines, char separator, std::size_t fewest_cells) {
+Fit fit_of(const std::vector<std::string>& lines, char separator, std::size_t fewest_cells,
+           const TableHints& hints) {
   std::map<std::string, std::size_t> counts;
   Fit best;
   Cells cells;
@@ -87,7 +82,7 @@ Fit fit_of(const std::vector<std::string>& lines, char separator, std::size_t fe
     if (cells.size() < fewest_cells || starts_with(cells[0], "#") || starts_with(cells[0], "%")) {
       continue;
     }
-    const std::string pattern = pattern_of(cells);
+    const std::string pattern = pattern_of(cells, hints);
     const auto numbers =
         static_cast<std::size_t>(std::count(pattern.begin(), pattern.end(), number_cell));
     const double score =
@@ -126,6 +121,7 @@ bool is_heading_of_classes(std::string_view heading) {
 }
 
 TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader), hints_(hints) {
+  reader_.expect_rows();
   std::vector<std::string> lines;
   // A long preamble must not hide the data.
   for (std::size_t wanted = lines_that_decide; pattern_.empty(); wanted *= 4) {
@@ -150,14 +146,14 @@ TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader)
 void TableReader::choose_separator(const std::vector<std::string>& lines) {
   Fit best;
   for (const char separator : separators) {
-    Fit fit = fit_of(lines, separator, 2);
+    Fit fit = fit_of(lines, separator, 2, hints_);
     if (fit.score <= best.score) continue;
     best = std::move(fit);
     separator_ = separator;
   }
   // A row of "1,2" would pass for one number, so a ragged table could pass for one column.
   const bool is_all_numbers = best.score > 0 && best.pattern.find(text_cell) == std::string::npos;
-  Fit single = fit_of(lines, blanks, 1);
+  Fit single = fit_of(lines, blanks, 1, hints_);
   const bool commas_are_decimal = hints_.decimal_mark == ',' && separator_ == ',';
   if (commas_are_decimal ? single.score >= best.score
                          : !is_all_numbers && single.score > best.score) {
@@ -186,14 +182,14 @@ void TableReader::find_header(const std::vector<std::string>& lines) {
       first_data.reset();
     } else if (looks_like_data()) {
       first_data = first_data.value_or(line);
-      if (pattern_of(cells_) == pattern_) break;
+      if (pattern_of(cells_, hints_) == pattern_) break;
     }
   }
   lines_to_skip_ = first_data.value_or(lines.size());
 }
 
 bool TableReader::is_header(std::string_view next_line) const {
-  const std::string pattern = pattern_of(cells_);
+  const std::string pattern = pattern_of(cells_, hints_);
   // R gives its column of quoted row names no cell.
   if (cells_.size() + 1 == columns()) {
     return pattern.find(number_cell) == std::string::npos && starts_with(next_line, "\"") &&
@@ -258,12 +254,13 @@ bool TableReader::is_comment(std::string_view line) const {
   if (!starts_with(line, "#") && !starts_with(line, "%") && !starts_with(line, "//")) return false;
   // A cell such as "#N/A" or "#ff0000" starts a row like any other.
   const bool is_a_rule = line.find_first_not_of('#') == std::string_view::npos;
-  return is_a_rule || line.size() == 1 || is_blank(line[1]) || pattern_of(cells_) != pattern_;
+  return is_a_rule || line.size() == 1 || is_blank(line[1]) ||
+         pattern_of(cells_, hints_) != pattern_;
 }
 
 /// Even if it is faulty, so that it is refused and not skipped.
 bool TableReader::looks_like_data() const {
-  const std::string pattern = pattern_of(cells_);
+  const std::string pattern = pattern_of(cells_, hints_);
   const std::size_t first = pattern_.find(number_cell);
   if (pattern.size() != columns()) {
     return pattern.find(text_cell) == std::string::npos ||

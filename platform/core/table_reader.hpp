@@ -23,6 +23,9 @@ struct TableHints {
   bool has_header =
       false;  ///< The first row with a cell for each column is one, even if of numbers.
   char decimal_mark = '\0';
+  /// What may follow a number in its cell.
+  std::string_view unit_letters =
+      {};  // NOLINT(readability-redundant-member-init): it may be left out
 };
 
 /// Reads a table that is mostly numbers, however it was saved: with commas, semicolons, tabs, bars

@@ -3,17 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "platform/core/encoding.hpp"
 #include "platform/core/error.hpp"
-
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
+#include "platform/core/line_source.hpp"
 
 namespace nearside {
 
@@ -22,16 +19,28 @@ namespace nearside {
 /// Every failure is an InputError that names the file and the line.
 class TextReader {
  public:
-  static constexpr std::size_t longest_line = std::size_t{1} << 20U;
-
-  explicit TextReader(const std::string& path);
+  explicit TextReader(const std::string& path) : source_(InputFile(path)) {}
   /// Reads `text` as if it were a file called `name`.
-  TextReader(std::string name, std::string text);
+  TextReader(std::string name, std::string text)
+      : source_(InputFile(std::move(name), std::move(text))) {}
+  explicit TextReader(InputFile file) : source_(std::move(file)) {}
+
+  /// For a format that is kept in memory, before its first line: refuses a larger file, which it
+  /// calls a `kind_of_file`. No other limit then applies.
+  void limit_size(std::size_t mebibytes, std::string_view kind_of_file) {
+    source_.limit_size(mebibytes, kind_of_file);
+  }
+  /// All of such a file, with a line feed after each line.
+  std::string whole(std::size_t mebibytes, std::string_view kind_of_file);
+
+  /// For a format of rows, which may have been through a spreadsheet. From here on, lines come
+  /// without padding and without quotes around a whole row, and a line break in a cell is a blank.
+  void expect_rows();
 
   /// Moves to the next line. False at the end of the file.
   bool next();
 
-  /// The next lines, up to `count` of them, without moving on.
+  /// The next lines, up to `count` of them or a few MiB, without moving on.
   std::vector<std::string> look_ahead(std::size_t count);
 
   /// The current line without its line end, valid until `next`.
@@ -42,7 +51,7 @@ class TextReader {
   /// Whether the file ends within the current line, as one that was cut short does.
   [[nodiscard]] bool lacks_line_end() const { return line_.lacks_end; }
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return source_.name(); }
   /// The current line, or the `part` of it (a view into it).
   [[nodiscard]] Location location(std::string_view part = {}) const;
 
@@ -60,36 +69,23 @@ class TextReader {
   void set_remedy_for_doubt(std::string remedy) { remedy_for_doubt_ = std::move(remedy); }
 
  private:
-  struct Closer {
-    void operator()(gzFile_s* file) const;
-  };
-
-  struct Line {
-    std::string text;
-    bool lacks_end = false;
-  };
-
   /// What the file's numbers show of a point or a comma.
   struct MarkUse {
     bool is_decimal = false;
     std::optional<Location> first_ambiguous;  ///< As in "1,234".
   };
 
-  bool read_line(Line& line);
-  bool read_block();
-  void detect_encoding(std::string_view first_block);
+  bool read_line(TextLine& line);
+  bool read_row(TextLine& line);
+  bool join_rest_of_cell(TextLine& line, std::size_t quote);
   void check_marks_were_decimal() const;
 
-  std::string name_;
-  std::unique_ptr<gzFile_s, Closer> file_;
-  std::optional<Utf16Decoder> utf16_;
-  bool started_ = false;
-  std::string block_;
-  std::size_t position_ = 0;
-  bool after_carriage_return_ = false;
-  std::size_t lines_read_ = 0;
-  std::deque<Line> ahead_;
-  Line line_;
+  LineSource source_;
+  std::deque<TextLine> given_back_;  ///< As the source gave them.
+  std::deque<TextLine> ahead_;       ///< As `next` will give them.
+  TextLine line_;
+  bool has_rows_ = false;
+  bool has_rows_in_quotes_ = false;
   MarkUse point_, comma_;
   char decimal_mark_ = '\0';
   bool doubts_points_ = false;

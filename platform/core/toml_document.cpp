@@ -6,12 +6,14 @@
 #include <sstream>
 
 #include "platform/core/format_version.hpp"
+#include "platform/core/nesting.hpp"
+#include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
 
-constexpr std::size_t largest_file = std::size_t{16} << 20U;
+constexpr std::size_t largest_toml_mib = 4;
 
 /// The commonest slip is `read_time = 25us`, which --set accepts and TOML does not.
 std::string missing_quotes_hint(const Location& where) {
@@ -21,6 +23,12 @@ std::string missing_quotes_hint(const Location& where) {
   const std::string_view value = trim(line.substr(equals + 1));
   if (starts_with(value, "\u201c") || starts_with(value, "\u2018"))
     return "; TOML needs straight quotes, not curly ones";
+  const std::size_t comma = value.find(',');
+  if (comma != std::string_view::npos && parse_real(value.substr(0, comma)) &&
+      parse_count(value.substr(comma + 1))) {
+    return fmt::format("; {0} can mean the number {1}.{2} or the list [{1}, {2}]", in_quotes(value),
+                       value.substr(0, comma), value.substr(comma + 1));
+  }
   if (std::none_of(value.begin(), value.end(), is_letter) ||
       value.find_first_of("\"'[{") != std::string_view::npos) {
     return "";
@@ -28,22 +36,52 @@ std::string missing_quotes_hint(const Location& where) {
   return fmt::format("; in a TOML file, text and quantities need quotes: \"{}\"", value);
 }
 
+/// Undoes what a word processor or a web page does. Curly quotes beside straight ones may be text.
+std::string as_typed(std::string line) {
+  plain_punctuation(line);
+  if (line.find_first_of("\"'") != std::string::npos) return line;
+  for (const char* curly : {"\u201c", "\u201d", "\u201e", "\u2018", "\u2019"})
+    replace_all(line, curly, "\"");
+  return line;
+}
+
+/// The names at the top of a file are all Nearside's own, while some further down are the user's.
+void lower_top_names(toml::table& root) {
+  std::vector<toml::key> names;
+  for (const auto& [name, node] : root) {
+    const std::string lower = to_lower(name.str());
+    if (lower.find('.') == std::string::npos && !root.contains(lower)) names.push_back(name);
+  }
+  for (const toml::key& name : names) {
+    const toml::key lower(to_lower(name.str()), name.source());
+    if (root.insert(lower, std::move(*root.get(name))).second) root.erase(name);
+  }
+}
+
 }  // namespace
 
 TomlDocument::TomlDocument(TextReader reader) : name_(reader.name()) {
-  std::string text;
-  while (reader.next()) {
-    text.append(*lines_.emplace_back(std::make_shared<const std::string>(reader.line())))
-        .append("\n");
-    if (text.size() > largest_file)
-      throw InputError(reader.location(), "a TOML file may be at most 16 MiB");
-  }
-  try {
+  reader.limit_size(largest_toml_mib, "a TOML file");
+  while (reader.next()) lines_.push_back(std::make_shared<const std::string>(reader.line()));
+  const auto parse_lines = [this] {
+    std::string text;
+    for (const auto& line : lines_) text.append(*line).push_back('\n');
+    check_nesting(text, Location::named(name_));
     root_ = toml::parse(text);
+  };
+  try {
+    try {
+      parse_lines();
+    } catch (const toml::parse_error&) {
+      // Only now, because in the strings of a valid file every character is meant.
+      for (auto& line : lines_) line = std::make_shared<const std::string>(as_typed(*line));
+      parse_lines();
+    }
   } catch (const toml::parse_error& error) {
     const Location where = locate(error.source());
     throw InputError(where, std::string(error.description()) + missing_quotes_hint(where));
   }
+  lower_top_names(root_);
   if (const toml::node* schema = root_.get("schema")) {
     try {
       check_format_version(text_of(*schema));

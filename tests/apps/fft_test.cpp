@@ -95,7 +95,7 @@ TEST_CASE("fft2d: what cannot work is refused with the cause") {
   scratch.write("huge.mtx",
                 "%%MatrixMarket matrix coordinate real general\n90000 90000 1\n1 1 1\n");
   CHECK_THAT(refusal({}, {"--input", "huge.mtx"}),
-             Contains("huge.mtx: error: a dense matrix must have 1 to"));
+             Contains("huge.mtx:2: error: a dense matrix must have 1 to"));
   scratch.write("ragged.csv", "1,2\n3,4\n5,6,7\n");
   CHECK_THAT(refusal({}, {"--input", "ragged.csv"}), Contains("ragged.csv:3"));
   scratch.write("z.csv", "1+2j,3j\n4j\n");

@@ -204,7 +204,7 @@ TEST_CASE("script: each mistake has its place and cause") {
       {read + "4kib", "1:36", "did you mean KiB"},
       {read + "-4", "1:36", "from 0"},
       {read + "4 4", "1:38", "the end of the line"},
-      {read + "4,096", "1:37", "the end of the line"},
+      {read + "4,096", "1:36", "4.096 or 4096"},
       {read + "1KiB + 1", "1:36", "units do not match"},
       {read + "1 / 0", "1:36", "division by zero"},
       {read + "log2(0)", "1:36", "not a finite number"},

@@ -9,12 +9,26 @@
 #include "apps/workloads/compiled/built_in_guests.hpp"
 
 namespace nearside {
+namespace {
+
+void check_fits(const riscv::Executable& executable, Bytes limit) {
+  Bytes size;
+  for (const riscv::Executable::Segment& segment : executable.segments())
+    size += Bytes(segment.size);
+  if (size <= limit) return;
+  throw InputError(Location::named(executable.name()),
+                   fmt::format("its code and data take {}, but program.memory_limit is {}",
+                               to_text(size), to_text(limit)));
+}
+
+}  // namespace
 
 void GuestWorkload::fit_to(const Machine& machine, const Config& config) {
   const os::Drives drives = os::Drives::of(machine);
   // A layout must suit every placement, and none sees fewer disks than this.
   spec_.check(config, os::Drives::of(guest::as_program_sees(machine, Placement::drive)));
   launch_ = std::make_unique<guest::Launch>(make_launch(drives));
+  check_fits(*launch_->image.executable, spec_.program.memory_limit);
   launch_->spec = spec_;
   launch_->cores = cores_;
   launch_->seed = seed();

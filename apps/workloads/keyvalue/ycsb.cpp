@@ -50,7 +50,7 @@ class Ycsb final : public KeyValueWorkload {
     std::vector<std::string> known;
     for (const Parameter& key : keys.all()) known.push_back(key.key.substr(workload_prefix.size()));
     const auto is_known = [&known](const JavaProperty& property) {
-      return std::find(known.begin(), known.end(), property.name) != known.end();
+      return std::find(known.begin(), known.end(), to_lower(property.name)) != known.end();
     };
     const Location file = Location::named(input_or(""));
     if (std::none_of(properties_.begin(), properties_.end(), is_known)) {
@@ -71,7 +71,7 @@ class Ycsb final : public KeyValueWorkload {
       setting.text = trim(property->value);
       setting.key_location = property->name_location;
       setting.value_location = property->value_location;
-      config.add_default(workload_prefix + property->name, std::move(setting));
+      config.add_default(workload_prefix + to_lower(property->name), std::move(setting));
     }
     for (const std::string name : {"recordcount", "operationcount"}) {
       if (config.find(workload_prefix + name) == nullptr)

@@ -141,7 +141,7 @@ TEST_CASE("ycsb: nonsense is refused with its line and cause") {
       {"readproportion=50", "out of range"},
       {"readproportion=half", "not a number"},
       {"readproportion=NaN", "not a number"},
-      {"readproportion=0,95", "has a comma"},
+      {"recordcount=1,000", "can mean 1.000 or 1000"},
       {"readproportion=0\nupdateproportion=0", "every proportion is 0"},
       {"readproportion=0.7\nupdateproportion=0.7", "add up to 1.4, not 1"},
       {"readproportion=0.5", "updateproportion is 0.05 by default"},

@@ -59,8 +59,22 @@ TEST_CASE("text reader: what is not text is named") {
   CHECK_THROWS_WITH(lines_of(scratch.path("")), Contains("directory"));
   CHECK_THROWS_WITH(lines_of(scratch.write("zero", std::string("ok\nb\0d", 6))),
                     Contains("zero:2: "));
-  CHECK_THROWS_WITH(lines_of(scratch.write("wide", std::string(2'000'000, 'x'))),
-                    Contains("longer than 1 MiB"));
+}
+
+TEST_CASE("text reader: rows come without what a spreadsheet adds") {
+  const auto rows_in = [](const std::string& text) {
+    TextReader reader("rows", text);
+    reader.expect_rows();
+    Lines rows;
+    while (reader.next())
+      rows.push_back(fmt::format("{}: {}", reader.location().line, reader.line()));
+    return rows;
+  };
+  CHECK(rows_in("1,\"a\nb\",\"c\n\nd\"\n2,e") == Lines{"1: 1,\"a b\",\"c  d\"", "5: 2,e"});
+  CHECK(rows_in("1,\"a\n2,\"b\n3") == Lines{"1: 1,\"a", "2: 2,\"b", "3: 3"});
+  CHECK(rows_in("sep=;\n1;2;;\n;;\n1,2,;") == Lines{"1: ", "2: 1;2", "3: ", "4: 1,2,;"});
+  CHECK(rows_in("\"1,2,\"\"a\"\"\"\n\"3,4,b\"") == Lines{"1: 1,2,\"a\"", "2: 3,4,b"});
+  CHECK(rows_in("\"1,5\"\n\"$1,000\"") == Lines{"1: \"1,5\"", "2: \"$1,000\""});
 }
 
 TEST_CASE("text reader: a decimal comma is read unless it could be grouping") {

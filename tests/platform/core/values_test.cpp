@@ -33,7 +33,9 @@ TEST_CASE("quantities: a doubtful one is refused with its cause") {
   CHECK_THROWS_WITH(parse_quantity("4kb", dimension::size), Contains("did you mean kB or KB"));
   CHECK_THROWS_WITH(parse_quantity("4K", dimension::size), Contains("KB or KiB"));
   CHECK_THROWS_WITH(parse_quantity("1gb/s", dimension::bandwidth), Contains("GB/s or Gb/s"));
-  CHECK_THROWS_WITH(parse_quantity("2,5ns", dimension::time), Contains("comma"));
+  CHECK(parse_quantity("2,5ns", dimension::time) == parse_quantity("2.5ns", dimension::time));
+  CHECK_THROWS_WITH(parse_quantity("2,500ns", dimension::time), Contains("2.500 or 2500"));
+  CHECK_THROWS_WITH(parse_quantity("2,500,000ns", dimension::time), Contains("comma"));
   for (const char* text : {"", "us", "nan", "inf", "1e999s", "--1s"}) {
     CHECK_THROWS_AS(parse_quantity(text, dimension::time), ValueError);
   }

@@ -97,7 +97,7 @@ TEST_CASE("report: a damaged result is named and skipped, and the status says so
       {good.substr(0, good.size() / 2), "cut short"},
       {"{\n\"schema\": 1,\n<<<<<<< ours\n}", "bad.json:3: error: this is not valid JSON"},
       {"[1, 2]", "no schema"},
-      {std::string(100000, '[') + std::string(100000, ']'), "no schema"},
+      {std::string(100000, '[') + std::string(100000, ']'), "nested more than 64 deep"},
       {changed("schema", 2), "schema 2 needs a later Nearside"},
       {changed("time_s", "soon"), "time_s is not a number"},
       {changed("bottleneck", "gone"), "'gone' not found"}};

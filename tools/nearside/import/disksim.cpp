@@ -158,7 +158,9 @@ void list_unused(const Node& node, std::set<std::pair<std::string, std::string>>
 }
 
 Node& first_drive(std::vector<Node>& blocks, const std::string& path) {
-  const auto is_drive = [](const Node& block) { return block.block_type() == "disksim_disk"; };
+  const auto is_drive = [](const Node& block) {
+    return to_lower(block.block_type()) == "disksim_disk";
+  };
   const auto drive = std::find_if(blocks.begin(), blocks.end(), is_drive);
   if (drive == blocks.end()) {
     throw InputError(blocks.empty() ? Location::named(path) : blocks.front().span.location(),

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "platform/core/text.hpp"
 #include "tools/nearside/import/disksim_keys.hpp"
 
 namespace nearside::disksim {
@@ -40,7 +41,7 @@ bool counts_revolutions(Node& block, bool otherwise) {
   if (units->word() != "revolutions" && units->word() != "sectors") {
     units->refuse("expected sectors or revolutions, not " + in_quotes(units->word()));
   }
-  return units->word() == "revolutions";
+  return to_lower(units->word()) == "revolutions";
 }
 
 std::uint64_t angle_in_sectors(Node& zone, const char* setting, bool revolutions) {

@@ -8,6 +8,7 @@
 
 #include "models/disk/seek_curve.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 #include "tools/nearside/import/disksim_keys.hpp"
@@ -30,15 +31,20 @@ struct SeekTable {
 };
 
 void read_seek_line(TextReader& reader, std::string_view line, SeekTable& table) {
-  const std::vector<std::string_view> fields = split_list(line);
+  const char separator = separator_of(line);
+  std::vector<std::string_view> fields;
+  split_words(line, separator, fields);
   // With a decimal comma, "1, 0,83" would pass for a time of 0 and a deviation of 83.
-  const bool has_deviation = fields.size() == 3 && fields[1].find('.') != std::string_view::npos;
+  const bool has_deviation =
+      fields.size() == 3 &&
+      (separator != ',' || fields[1].find_first_of(".,") != std::string_view::npos);
   if (fields.size() != 2 && !has_deviation) {
     throw InputError(reader.location(), "expected 'CYLINDERS, MILLISECONDS', such as '10, 1.45'");
   }
   const std::uint64_t distance = reader.count(fields[0], "a seek distance");
-  const std::optional<double> time = parse_real(fields[1]);
-  if (!time || *time < 0) {
+  // No seek takes a thousand milliseconds, so a comma is a decimal mark.
+  const double time = read_numeral(fields[1]).value_or(Numeral{-1}).value;
+  if (time < 0) {
     throw InputError(reader.location(fields[1]),
                      "expected a time in milliseconds, not " + in_quotes(fields[1]));
   }
@@ -47,19 +53,21 @@ void read_seek_line(TextReader& reader, std::string_view line, SeekTable& table)
                      fmt::format("the distances must rise, but {} follows {}", distance,
                                  table.distances.back()));
   }
-  table.add(distance, *time);
+  table.add(distance, time);
 }
 
 SeekTable measured_seeks(const std::string& path) {
-  constexpr std::string_view header = "Seek distances measured:";
+  constexpr std::string_view header = "seek distances measured:";
   TextReader reader(path);
+  reader.limit_size(4, "a table of seek times");
+  reader.expect_rows();
   SeekTable table;
   std::uint64_t announced = 0;
   std::uint64_t rows = 0;
   while (reader.next()) {
     const std::string_view whole = reader.plain_line();
     const std::string_view line = trim(whole.substr(0, whole.find('#')));
-    if (starts_with(line, header)) {
+    if (starts_with(to_lower(line), header)) {
       announced = reader.count(trim(line.substr(header.size())), "the number of distances");
     } else if (!line.empty()) {
       read_seek_line(reader, line, table);
@@ -118,7 +126,7 @@ SeekTable linear_seeks(Node& mechanics, std::uint64_t longest) {
 }
 
 SeekTable seek_table(Node& mechanics, const Node& type, std::uint64_t longest) {
-  const std::string& name = type.word();
+  const std::string name = to_lower(type.word());
   if (name == "extracted") return measured_seeks(mechanics.at("Full seek curve").path());
   if (name == "hpl" || name == "hplplus10") {
     return equation_seeks(mechanics, name == "hplplus10", longest);
@@ -154,12 +162,12 @@ void import_mechanics(Node& model, DiskKeys& keys) {
   const Node& rpm = mechanics.at("Rotation speed (in rpms)");
   keys.set("rpm", fmt::format("{}", rpm.real()), rpm);
   const Node& access = mechanics.at("Access time type");
-  if (access.word() != "trackSwitchPlusRotation") {
+  if (to_lower(access.word()) != "trackswitchplusrotation") {
     keys.leave_out(access, "seeks and the true position of the platters are always simulated");
   }
 
   const Node& type = mechanics.at("Seek type");
-  if (type.word() == "curve") {
+  if (to_lower(type.word()) == "curve") {
     set_time("seek.shortest", "Single cylinder seek time");
     set_time("seek.average", "Average seek time");
     set_time("seek.longest", "Full strobe seek time");

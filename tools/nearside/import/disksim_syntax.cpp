@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <iterator>
 #include <optional>
@@ -18,6 +19,14 @@ namespace {
 
 constexpr std::string_view punctuation = "{}[]=,";
 constexpr std::size_t deepest_nesting = 32;
+/// Of the files that are read, together. Each counts as often as it is sourced.
+constexpr std::size_t most_files = 256;
+constexpr std::size_t most_mib = 4;
+
+struct ReadSoFar {
+  std::size_t files = 0;
+  std::size_t bytes = 0;
+};
 
 /// A mark, or all the text between two marks on a line. An empty one ends the file.
 struct Token {
@@ -25,12 +34,19 @@ struct Token {
   Span span;
 };
 
-std::vector<Token> read_tokens(const std::string& path) {
+std::deque<Token> read_tokens(const std::string& path, ReadSoFar& so_far) {
   TextReader reader(path);
-  std::vector<Token> tokens;
+  reader.limit_size(most_mib, "a DiskSim file");
+  ++so_far.files;
+  std::deque<Token> tokens;
   auto place = std::make_shared<const Location>(Location::named(path));
   while (reader.next()) {
     const std::string_view line = reader.plain_line();
+    so_far.bytes += line.size() + 1;
+    if (so_far.bytes > most_mib * mebibyte) {
+      throw InputError(reader.location(),
+                       fmt::format("DiskSim's files may be at most {} MiB together", most_mib));
+    }
     std::string_view rest = trim(line.substr(0, line.find('#')));
     if (!rest.empty()) place = std::make_shared<const Location>(reader.location());
     while (!rest.empty()) {
@@ -47,7 +63,7 @@ std::vector<Token> read_tokens(const std::string& path) {
 
 /// What follows `keyword` and a blank at the start of `text`.
 std::optional<std::string> after_keyword(std::string_view text, std::string_view keyword) {
-  if (!starts_with(text, keyword) || text.size() == keyword.size() ||
+  if (to_lower(text.substr(0, keyword.size())) != keyword || text.size() == keyword.size() ||
       !is_blank(text[keyword.size()])) {
     return std::nullopt;
   }
@@ -56,13 +72,13 @@ std::optional<std::string> after_keyword(std::string_view text, std::string_view
 
 class FileParser {
  public:
-  FileParser(const std::string& path, std::size_t depth)
-      : tokens_(read_tokens(path)), depth_(depth) {}
+  FileParser(const std::string& path, std::size_t depth, ReadSoFar& so_far)
+      : tokens_(read_tokens(path, so_far)), depth_(depth), so_far_(so_far) {}
 
   std::vector<Node> top_level() {
     std::vector<Node> blocks;
     while (!peek().text.empty()) {
-      if (peek().text == "instantiate") {
+      if (to_lower(peek().text) == "instantiate") {
         take();
         value();
         take_word("'as' and a name");
@@ -149,13 +165,16 @@ class FileParser {
 
   [[nodiscard]] std::vector<Node> sourced(Node statement) const {
     if (depth_ >= deepest_nesting - 1) statement.refuse("the files source each other in a circle");
+    if (so_far_.files == most_files)
+      statement.refuse(fmt::format("at most {} files may be sourced in all", most_files));
     statement.text = after_keyword(statement.text, "source").value_or("");
-    return FileParser(statement.path(), depth_ + 1).top_level();
+    return FileParser(statement.path(), depth_ + 1, so_far_).top_level();
   }
 
-  std::vector<Token> tokens_;
+  std::deque<Token> tokens_;
   std::size_t next_ = 0;
   std::size_t depth_;
+  ReadSoFar& so_far_;
 };
 
 }  // namespace
@@ -212,7 +231,7 @@ std::vector<Node>& Node::items() {
 
 Node& Node::block_of_type(std::string_view type) {
   if (kind != Kind::block) refuse(fmt::format("expected a block, '{} {{ ... }}'", type));
-  if (block_type() != type) {
+  if (to_lower(block_type()) != type) {
     refuse(fmt::format("only a {} can be imported here, not {}", type, in_quotes(block_type())));
   }
   return *this;
@@ -227,7 +246,8 @@ std::string Node::path() const {
 }
 
 std::vector<Node> read_blocks(const std::string& path) {
-  return FileParser(path, 0).top_level();
+  ReadSoFar so_far;
+  return FileParser(path, 0, so_far).top_level();
 }
 
 }  // namespace nearside::disksim

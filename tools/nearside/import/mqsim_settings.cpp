@@ -15,18 +15,8 @@ namespace nearside {
 namespace {
 
 /// Hundreds of times a real one.
-constexpr std::size_t largest_device_file = std::size_t{1} << 20U;
-
-std::string whole_device_file(const std::string& path) {
-  std::string text;
-  for (TextReader reader(path); reader.next(); text += '\n') {
-    text += reader.line();
-    if (text.size() > largest_device_file) {
-      throw InputError(Location::named(path), "over 1 MiB, so this is not an MQSim device file");
-    }
-  }
-  return text;
-}
+constexpr std::size_t largest_device_file_mib = 1;
+constexpr int deepest_element = 64;
 
 Location place_in(const std::string& path, const std::string& text, std::ptrdiff_t offset,
                   std::size_t length) {
@@ -39,10 +29,19 @@ Location place_in(const std::string& path, const std::string& text, std::ptrdiff
   return where;
 }
 
+/// Stops at the first node that is nested too deeply.
+struct DepthCheck : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node& node) override {
+    last = node;
+    return depth() < deepest_element;
+  }
+  pugi::xml_node last;
+};
+
 }  // namespace
 
 MqsimSettings::MqsimSettings(const std::string& path)
-    : path_(path), text_(whole_device_file(path)) {
+    : path_(path), text_(TextReader(path).whole(largest_device_file_mib, "an MQSim device file")) {
   pugi::xml_document document;
   const pugi::xml_parse_result parsed =
       document.load_buffer(text_.data(), text_.size(),
@@ -53,6 +52,10 @@ MqsimSettings::MqsimSettings(const std::string& path)
   if (!parsed) {
     throw InputError(place_in(path, text_, parsed.offset, 1),
                      "this is not well-formed XML: " + to_lower(parsed.description()));
+  }
+  if (DepthCheck check; !document.traverse(check)) {
+    throw InputError(place_in(path, text_, check.last.offset_debug(), 1),
+                     fmt::format("this is nested more than {} deep", deepest_element));
   }
   const pugi::xml_node root = document.document_element();
   if (root.child("Device_Parameter_Set").empty()) {
@@ -92,7 +95,7 @@ void MqsimSettings::refuse(const std::string& name, const std::string& cause) {
 double MqsimSettings::number(const std::string& name, double fallback, double least, double most) {
   const Entry* entry = use(name);
   if (entry == nullptr) return fallback;
-  const std::optional<double> value = parse_real(entry->setting.value);
+  const std::optional<double> value = parse_real(with_decimal_point(entry->setting.value));
   if (!value || *value < least || *value > most) {
     refuse(name, fmt::format("expected a number from {} to {}, not {}", least, most,
                              in_quotes(entry->setting.value)));

@@ -3,37 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/nesting.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 
 namespace nearside::report {
 namespace {
 
-/// Plain JSON is taken whole, which is faster, and allows the one long line that `jq -c` writes.
-std::string json_text_of(const std::string& path) {
-  std::error_code error;
-  if (std::filesystem::is_regular_file(path, error)) {
-    std::ostringstream whole;
-    whole << std::ifstream(path, std::ios::binary).rdbuf();
-    std::string text = whole.str();
-    if (starts_with(text, "\xEF\xBB\xBF")) text.erase(0, 3);
-    if (text.size() > 1 && text[0] == '{' && text[1] != '\0') {
-      repair_encoding(text);
-      return text;
-    }
-  }
-  std::string text;
-  for (TextReader reader(path); reader.next();) text.append(reader.line()).push_back('\n');
-  return text;
-}
+/// A comparison on the largest array has a few hundred thousand components in each run.
+constexpr std::size_t largest_result_mib = 256;
 
 Json parse_saved(const std::string& path) {
-  const std::string text = json_text_of(path);
+  const std::string text = TextReader(path).whole(largest_result_mib, "a result");
+  check_nesting(text, Location::named(path));
   const std::size_t last = text.find_last_not_of(" \t\r\n");
   if (last == std::string::npos) throw ValueError("it is empty");
   try {

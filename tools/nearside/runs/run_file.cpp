@@ -1,6 +1,9 @@
 #include "tools/nearside/runs/run_file.hpp"
 
 #include <algorithm>
+#include <map>
+
+#include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
@@ -10,29 +13,31 @@ struct Leaf {
   const toml::node* node = nullptr;
 };
 
+using LeavesByKey = std::map<std::string, const toml::node*>;
+
 /// `ssd.channels` and `"ssd.channels"` give the same key.
-void add_leaves(const toml::table& table, const std::string& prefix, std::vector<Leaf>& leaves) {
+void add_leaves(const toml::table& table, const std::string& prefix, LeavesByKey& leaves) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
     if (const toml::table* inner = node.as_table()) {
       add_leaves(*inner, key + ".", leaves);
-      continue;
+    } else {
+      leaves[key] = &node;
     }
-    leaves.erase(std::remove_if(leaves.begin(), leaves.end(),
-                                [&key](const Leaf& leaf) { return leaf.key == key; }),
-                 leaves.end());
-    leaves.push_back({key, &node});
   }
 }
 
 /// In the order of the file.
 std::vector<Leaf> leaves_of(const TomlDocument& document,
                             const std::vector<const toml::table*>& tables, const char* section) {
-  std::vector<Leaf> leaves;
+  LeavesByKey by_key;
   for (const toml::table* table : tables) {
     if (const toml::node* node = table->get(section))
-      add_leaves(document.table(*node, section), "", leaves);
+      add_leaves(document.table(*node, section), "", by_key);
   }
+  std::vector<Leaf> leaves;
+  leaves.reserve(by_key.size());
+  for (const auto& [key, node] : by_key) leaves.push_back({key, node});
   std::sort(leaves.begin(), leaves.end(), [](const Leaf& a, const Leaf& b) {
     return a.node->source().begin < b.node->source().begin;
   });
@@ -62,14 +67,15 @@ RunSet read_run_set(const TomlDocument& document, const std::vector<const toml::
   const toml::node* scenario = last_given(tables, "scenario");
   if (scenario == nullptr)
     document.fail(*tables.back(), "name a scenario, as in: scenario = \"spu\"");
-  std::vector<std::string> command{document.string(*scenario, "scenario")};
+  std::vector<std::string> command{to_lower(document.string(*scenario, "scenario"))};
   for (const std::string& key : run_set_keys()) {
     const toml::node* node = last_given(tables, key);
     if (node == nullptr || !RunSet::is_option(key)) continue;
     if (!node->is_value())
       document.fail(*node,
                     key + " takes one value; settings go under [set], and lists under [vary]");
-    command.push_back("--" + key + "=" + text_of(*node));
+    const bool is_a_name = key == "workload" || key == "on";
+    command.push_back("--" + key + "=" + (is_a_name ? to_lower(text_of(*node)) : text_of(*node)));
   }
   if (const toml::node* compare = last_given(tables, "compare")) {
     if (!compare->is_boolean()) document.fail(*compare, "compare must be true or false");

@@ -1,0 +1,94 @@
+#include "apps/datasets/dates.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <optional>
+
+#include "platform/core/error.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+struct DateParts {
+  std::array<std::uint32_t, 3> numbers{};
+  char mark = '\0';
+  bool is_year_first = false;
+};
+
+std::optional<DateParts> parts_of_date(std::string_view text) {
+  DateParts parts;
+  std::array<std::size_t, 3> digits{};
+  std::size_t part = 0;
+  for (const char c : text) {
+    if (is_digit(c) && ++digits[part] <= 4) {
+      parts.numbers[part] = (parts.numbers[part] * 10) + static_cast<std::uint32_t>(c - '0');
+      continue;
+    }
+    if (part == 0) parts.mark = c;
+    if (c != parts.mark || (c != '-' && c != '/' && c != '.') || ++part == 3) return std::nullopt;
+  }
+  parts.is_year_first = digits[0] == 4;
+  if (parts.is_year_first || digits[2] == 4) return parts;
+  // With dashes, 96-03-13 could have its year at either end.
+  if (digits[2] != 2 || parts.mark == '-') return std::nullopt;
+  parts.numbers[2] += parts.numbers[2] < 30 ? 2000 : 1900;  // As spreadsheets have it.
+  return parts;
+}
+
+/// The usual form, on its own because a table has millions of them.
+std::optional<DateParts> parts_of_iso_date(std::string_view text) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+  bool has_digits = true;
+  const auto pair_at = [&](std::size_t at) {
+    has_digits = has_digits && is_digit(text[at]) && is_digit(text[at + 1]);
+    return static_cast<std::uint32_t>(((text[at] - '0') * 10) + (text[at + 1] - '0'));
+  };
+  const DateParts parts{{(pair_at(0) * 100) + pair_at(2), pair_at(5), pair_at(8)}, '-', true};
+  return has_digits ? std::optional(parts) : std::nullopt;
+}
+
+/// 0 if there is no such day.
+Date date_of(std::uint32_t year, std::uint32_t month, std::uint32_t day) {
+  const bool exists = month >= 1 && month <= 12 && day >= 1 && day <= days_in_month(year, month);
+  return exists ? (year * 10000) + (month * 100) + day : 0;
+}
+
+std::string iso_text(Date date) {
+  return fmt::format("{}-{:02}-{:02}", date / 10000, date / 100 % 100, date % 100);
+}
+
+}  // namespace
+
+void DateReader::learn_order_from(std::string_view text) {
+  const std::optional<DateParts> parts = parts_of_date(text);
+  if (!parts || parts->is_year_first || order_ != Order::unknown) return;
+  const auto [first, second, year] = parts->numbers;
+  if (first > 12 && date_of(year, second, first) != 0) order_ = Order::day_first;
+  if (second > 12 && date_of(year, first, second) != 0) order_ = Order::month_first;
+}
+
+Date DateReader::read(std::string_view text) const {
+  const std::optional<DateParts> iso = parts_of_iso_date(text);
+  const DateParts parts = iso ? *iso : parts_of_date(text).value_or(DateParts());
+  const auto [first, second, third] = parts.numbers;
+  Date date = 0;
+  if (parts.is_year_first) {
+    date = date_of(first, second, third);
+  } else {
+    const Date day_first = date_of(third, second, first);
+    const Date month_first = date_of(third, first, second);
+    const Order order = parts.mark == '.' ? Order::day_first : order_;
+    if (order == Order::unknown && day_first != month_first && day_first != 0 && month_first != 0) {
+      throw ValueError(
+          fmt::format("written as {} or as {}", iso_text(day_first), iso_text(month_first)));
+    }
+    const bool is_day_first = order == Order::unknown ? day_first != 0 : order == Order::day_first;
+    date = is_day_first ? day_first : month_first;
+  }
+  if (date == 0) throw ValueError("a date such as 1996-03-13");
+  return date;
+}
+
+}  // namespace nearside

@@ -1,0 +1,116 @@
+#include "platform/core/sheet.hpp"
+
+#include <algorithm>
+
+#include "platform/core/csv.hpp"
+#include "platform/core/numbers.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+
+bool separates_cells(char c) {
+  return c == ',' || c == ';' || c == '\t' || c == '|';
+}
+
+bool is_one_quoted_cell(std::string_view line) {
+  return starts_with(line, "\"") && closing_quote(line) == line.size() - 1;
+}
+
+/// Unlike "1,5" or "$1,000", which are in quotes for their comma.
+bool is_row_in_quotes(std::string_view line) {
+  if (!is_one_quoted_cell(line)) return false;
+  const std::string_view row = line.substr(1, line.size() - 2);
+  std::vector<std::string_view> words;
+  split_words(row, separator_of(row), words);
+  return !read_numeral(row) && count_numerals(words) >= 2 &&
+         (read_numeral(words.front()) || is_letter(words.front().front()));
+}
+
+}  // namespace
+
+std::size_t closing_quote(std::string_view text) {
+  std::size_t quote = text.find('"', 1);
+  while (quote != nowhere && text.substr(quote, 2) == "\"\"") quote = text.find('"', quote + 2);
+  return quote;
+}
+
+void remove_padding(std::string& line) {
+  if (line.empty()) return;
+  if (const char padding = line.back(); padding == ',' || padding == ';') {
+    const std::size_t kept = line.find_last_not_of(padding) + 1;
+    // One after another separator is a cell, such as the class of a punctuation mark.
+    const bool is_a_cell = kept > 0 && kept + 1 == line.size() && line[kept - 1] != '|' &&
+                           separates_cells(line[kept - 1]);
+    if (!is_a_cell) line.resize(kept);
+  }
+  if (line.size() <= 5 && starts_with(line, "sep=")) line.clear();
+}
+
+std::size_t unclosed_cell(std::string_view line) {
+  if (line.empty() || line[0] == '#' || line[0] == '%') return nowhere;
+  for (std::size_t quote = line.find('"'); quote != nowhere; quote = line.find('"', quote + 1)) {
+    if (quote > 0 && !separates_cells(line[quote - 1])) continue;
+    const std::size_t length = closing_quote(line.substr(quote));
+    if (length == nowhere) return quote;
+    quote += length;
+  }
+  return nowhere;
+}
+
+bool closes_a_cell(std::string_view text) {
+  const std::size_t quote = closing_quote(text);
+  return quote != nowhere && (quote + 1 == text.size() || separates_cells(text[quote + 1]));
+}
+
+bool are_rows_in_quotes(const std::vector<std::string>& lines) {
+  const auto is_a_row = [](const std::string& line) {
+    return std::any_of(line.begin(), line.end(), is_digit) && line[0] != '#' && line[0] != '%';
+  };
+  // One such line may be a title.
+  const auto in_quotes = std::count_if(lines.begin(), lines.end(), is_row_in_quotes);
+  return in_quotes >= 2 && 2 * in_quotes >= std::count_if(lines.begin(), lines.end(), is_a_row);
+}
+
+void take_out_of_quotes(std::string& line) {
+  if (is_one_quoted_cell(line))
+    line = with_quotes_undoubled(std::string_view(line).substr(1, line.size() - 2));
+}
+
+char separator_of(std::string_view line) {
+  line = trim(line);
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '"') is_quoted = !is_quoted;
+    if (is_quoted || (!is_blank(line[at]) && !separates_cells(line[at]))) continue;
+    const char next = trim(line.substr(at)).front();
+    return separates_cells(next) ? next : ' ';
+  }
+  return ' ';
+}
+
+void split_words(std::string_view line, char separator, std::vector<std::string_view>& words) {
+  if (separator == ' ' && line.find('"') == nowhere) {
+    split_fields(line, words);
+    return;
+  }
+  words.clear();
+  bool is_quoted = false;
+  std::size_t begin = 0;
+  for (std::size_t at = 0; at <= line.size(); ++at) {
+    const char c = at < line.size() ? line[at] : ' ';
+    if (c == '"') is_quoted = !is_quoted;
+    if (c != '"' && !is_blank(c) && (c != separator || is_quoted)) continue;
+    if (at > begin) words.push_back(line.substr(begin, at - begin));
+    begin = at + 1;
+  }
+}
+
+std::size_t count_numerals(const std::vector<std::string_view>& words) {
+  return static_cast<std::size_t>(std::count_if(
+      words.begin(), words.end(), [](std::string_view word) { return read_numeral(word); }));
+}
+
+}  // namespace nearside

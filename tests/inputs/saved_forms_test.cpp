@@ -1,0 +1,231 @@
+// Every format that is read, saved in every way that people, Windows and spreadsheets save it.
+
+#include <algorithm>
+#include <set>
+
+#include "platform/core/text.hpp"
+#include "tests/support/guests.hpp"
+
+namespace nearside::test {
+namespace {
+
+/// What a format has, which decides the ways in which it can be saved.
+enum Trait : std::uint16_t {
+  text = 1U << 0U,
+  free_spacing = 1U << 1U,
+  keys = 1U << 2U,        ///< Each line begins with a name of Nearside's.
+  any_case = 1U << 3U,    ///< Of every letter.
+  decimals = 1U << 4U,    ///< Any number may have a decimal comma.
+  quantities = 1U << 5U,  ///< Those in quotes may.
+  rows = 1U << 6U,        ///< A spreadsheet can open it.
+  blanks_between = 1U << 7U,
+  commas_between = 1U << 8U,
+  bars_between = 1U << 9U,
+  no_commas = 1U << 10U,  ///< So they can take the place of its blanks.
+  dates = 1U << 11U,
+  titles = 1U << 12U,
+};
+
+constexpr unsigned sheet = text | free_spacing | any_case | rows | titles;
+constexpr unsigned words = sheet | blanks_between | decimals | no_commas;
+constexpr unsigned csv = sheet | commas_between;
+
+struct Format {
+  const char* sample;  ///< In tests/fuzz/seeds.
+  unsigned traits;
+  std::string command;  ///< It finds the file in $f.
+};
+
+std::string workload_on(const char* scenario, const char* workload) {
+  return fmt::format("nearside {} --json - --input $f --workload {}", scenario, workload);
+}
+
+std::vector<Format> formats() {
+  const std::string replay = "nearside run --config host-ssd --json - --trace $f";
+  const char* const small = "spu --set ssd.channels=1";
+  std::vector<Format> all{
+      {"config/ssd.toml", text | free_spacing | keys | quantities,
+       "nearside run --config $f --workload io --set workload.number_ios=3 --json -"},
+      {"experiment/sweep.toml", text | free_spacing | keys,
+       "rm -rf out; nearside sweep $f --out out >/dev/null 2>&1; cut -d, -f1-5 out/results.csv"},
+      {"script/pipeline.spu", text | free_spacing | decimals,
+       "nearside spu --set ssd.channels=1 --json - --script $f"},
+      {"jobs/two-jobs.fio", text | free_spacing | keys | any_case, workload_on(small, "io")},
+      {"jobs/ycsb.properties", text | free_spacing | keys | decimals,
+       workload_on("kinetic", "ycsb")},
+      {"matrix/general.mtx", words, workload_on(small, "spmv")},
+      {"table/points.csv", csv, workload_on(small, "kmeans --set workload.k=2")},
+      {"table/edges.txt", words, workload_on(small, "bfs")},
+      {"table/integers.txt", words, workload_on("smartdisk", "sort")},
+      {"records/baskets.dat", words, workload_on("smartdisk", "itemsets")},
+      {"records/chip.nets", words, workload_on(small, "canneal")},
+      {"records/lineitem.tbl", sheet | bars_between | decimals | dates,
+       "nearside smartdisk --json - --input . --workload tpch --set workload.query=1"},
+      {"trace/disksim.txt", words, replay},
+      {"trace/mqsim.txt", words, replay},
+      {"trace/validate.txt", words, replay},
+      {"trace/fio-3.iolog", words, replay},
+      {"trace/blkparse.txt", text | free_spacing | rows | titles | blanks_between | decimals,
+       replay},
+      {"trace/msr.csv", csv, replay},
+      {"trace/spc.csv", csv, replay},
+      {"trace/alibaba.csv", csv, replay},
+      {"trace/tencent.csv", csv, replay},
+      {"mqsim/device.xml", text | decimals, "nearside import mqsim $f"},
+      {"disksim/toy.txt", text | free_spacing | any_case,
+       R"(n=0; for part in diskspecs model seek parv; do
+            awk -v RS='\f' -v n=$((++n)) 'NR == n' clean >toy.$part
+          done; nearside import disksim $f)"},
+      {"results/run.json", text, "nearside report $f --out -"},
+  };
+  if (!has_guest_compiler()) return all;
+  all.push_back({"records/hurdat2.txt", csv, workload_on("midas", "nearest")});
+  all.push_back(
+      {"records/hurdat.txt", text | any_case | rows | titles, workload_on("midas", "nearest")});
+  all.push_back({"pgm/plain.pgm", words & ~titles, workload_on("midas", "edges")});
+  return all;
+}
+
+struct Way {
+  const char* name;
+  unsigned needs;
+  const char* filter;
+};
+
+const std::vector<Way>& ways() {
+  static const std::vector<Way> table{
+      {"gzipped", text, "gzip"},
+      {"byte-order mark", text, R"(printf '\357\273\277'; cat)"},
+      {"PowerShell's UTF-16", text, R"(sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16)"},
+      {"UTF-16 without a mark", text, "iconv -f UTF-8 -t UTF-16BE"},
+      {"CRLF", text, R"(sed 's/$/\r/')"},
+      {"CR", text, R"(tr '\n' '\r')"},
+      {"no final line end", text, "head -c -1"},
+      {"blank lines and blanks at the end", text, "echo; sed 's/$/  /; G'"},
+      {"no-break spaces in Windows-1252", free_spacing, R"(tr ' ' '\240')"},
+      {"curly quotes", quantities, R"(sed -E 's/"([^"]*)["]/“\1”/g')"},
+      {"keys in capitals", keys, R"(sed 's/^[^=]*/\U&/')"},
+      {"capitals", any_case, R"(sed 's/.*/\U&/; s/TOY\.[A-Z]*/\L&/')"},
+      {"small letters", any_case, R"(sed 's/.*/\L&/')"},
+      {"decimal commas", decimals,
+       R"(sed '/?xml/!s/\([0-9]\)\.\([0-9]\)/\1,\2/g; s/0,125$/0,1250/')"},
+      {"decimal commas in quantities", quantities, R"(sed 's/\("[0-9]*\)\./\1,/')"},
+      {"title rows", titles, R"(printf 'Measurements, second try\nExported: May 2024\n\n'; cat)"},
+      {"padding and empty rows", rows, R"(echo 'sep=;'; sed 's/$/;;\n;;;;/')"},
+      {"each row one cell", rows | blanks_between, R"(sed 's/.*/"&"/')"},
+      {"each row one cell", commas_between, R"(sed 's/.*/"&"/')"},
+      {"tabs", blanks_between, R"(tr -s ' ' '\t')"},
+      {"commas", no_commas, "tr -s ' ' ,"},
+      {"semicolons and decimal commas", blanks_between,
+       R"(sed 's/  */;/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g')"},
+      {"quoted cells and decimal commas", blanks_between,
+       R"(sed 's/[^ ]\+/"&"/g; s/  */,/g; s/\([0-9]\)\.\([0-9]\)/\1,\2/g')"},
+      {"tabs", commas_between, R"(tr , '\t')"},
+      {"bars", commas_between, "tr , '|'"},
+      {"semicolons and decimal commas", commas_between, "tr ,. ';,'"},
+      {"quoted cells", commas_between, R"(sed 's/[^,]\+/"&"/g')"},
+      {"a line break in a heading", commas_between, R"(printf '"Two\nlines"\n'; cat)"},
+      {"semicolons and decimal commas", bars_between, "tr '|.' ';,'"},
+      {"tabs", bars_between, R"(tr '|' '\t')"},
+      {"quoted cells", bars_between, R"(sed 's/\([^|]*\)|/"\1",/g; s/,$//')"},
+      {"American dates", dates, R"(sed -E 's,([0-9]{4})-0?([0-9]+)-0?([0-9]+),\2/\3/\1,g')"},
+      {"British dates", dates, R"(sed -E 's,19([0-9]{2})-([0-9]+)-([0-9]+),\3/\2/\1,g')"},
+      {"German dates", dates, R"(sed -E 's,([0-9]{4})-([0-9]+)-([0-9]+),\3.\2.\1,g')"},
+  };
+  return table;
+}
+
+/// A sample in a folder of its own, with what it gives as it is.
+class SavedSample {
+ public:
+  explicit SavedSample(Format format) : format_(std::move(format)) {
+    const std::filesystem::path seed = source_folder() / "tests/fuzz/seeds" / format_.sample;
+    const std::string content = read_file(seed);
+    name_ = seed.filename();
+    scratch_.write("clean", content);
+    // One that stands for several files is saved up to the end of its first.
+    scratch_.write("first", content.substr(0, content.find('\f')));
+    clean_ = run("cat");
+    INFO(format_.sample << "\n" << clean_.err);
+    REQUIRE(clean_.status == 0);
+    REQUIRE(clean_.out.size() > 100);
+  }
+
+  void check_saved_by(const char* filter, bool may_warn, const std::string& environment = "") {
+    const Outcome saved = run(filter, environment);
+    INFO(format_.sample << "\n" << scratch_.read(name_) << "\n" << saved.err);
+    const bool is_the_same = saved.status == 0 && saved.out == clean_.out;
+    CHECK(is_the_same);
+    if (clean_.err.empty()) CHECK(saved.err.empty() != may_warn);
+  }
+
+ private:
+  /// A result repeats names and settings as they were spelt, so those are left out of it.
+  Outcome run(const char* filter, const std::string& environment = "") {
+    Outcome outcome = scratch_.shell(fmt::format("f={}; (export LC_ALL=C; {}) <first >$f; {}\n{}",
+                                                 name_, filter, environment, format_.command));
+    if (starts_with(outcome.out, "{")) {
+      Json result = Json::parse(outcome.out);
+      for (const char* repeated : {"config", "notes"}) result.erase(repeated);
+      outcome.out = result.dump();
+    }
+    outcome.out = to_lower(outcome.out);
+    return outcome;
+  }
+
+  Format format_;
+  Scratch scratch_;
+  std::string name_;
+  Outcome clean_;
+};
+
+}  // namespace
+
+TEST_CASE("saved forms: each format gives the clean result, however it was saved") {
+  // The last number could be cut short, and the text could be a transaction with names.
+  const std::set<std::pair<std::string, std::string>> have_a_second_reading{
+      {"matrix/general.mtx", "no final line end"}, {"records/baskets.dat", "title rows"}};
+  for (const Format& format : formats()) {
+    SavedSample sample(format);
+    for (const Way& way : ways()) {
+      if ((format.traits & way.needs) != way.needs) continue;
+      INFO(way.name);
+      sample.check_saved_by(way.filter, have_a_second_reading.count({format.sample, way.name}) > 0);
+    }
+  }
+}
+
+TEST_CASE("saved forms: a locale with decimal commas changes no result") {
+  Scratch scratch;
+  if (scratch.shell("localedef -i de_DE -f ISO-8859-1 ./commas").status != 0) {
+    WARN("SKIPPED: the sources of locales are not installed");
+    return;
+  }
+  const std::string env = fmt::format("env LOCPATH='{}' LC_ALL=commas", scratch.path(""));
+  REQUIRE(scratch.shell(env + " locale decimal_point").out == ",\n");
+  const std::string german = "nearside() { " + env + " nearside \"$@\"; }";
+  for (const Format& format : formats()) SavedSample(format).check_saved_by("cat", false, german);
+}
+
+TEST_CASE("saved forms: what can be read in two ways is refused with both") {
+  const std::string row = "1|1|1|1|1|1|0|0|N|O|3/4/1995|3/4/1995|3/4/1995|NONE|MAIL|x|";
+  const std::vector<std::array<std::string, 3>> cases{
+      {"ssd.read_time = \"1,250us\"", "spu --config in", "'1,250' can mean 1.250 or 1250"},
+      {"ssd.fill = 0,5", "spu --config in", "the number 0.5 or the list [0, 5]"},
+      {"ssd.dies = 2\nssd.Dies = 4", "spu --config in", "'ssd.dies' and 'ssd.Dies' are the same"},
+      {"ssd_nand_read loops 1 instructions 4,096", "spu --script in", "can mean 4.096 or 4096"},
+      {"1,250;2\n3;4", "spu --workload kmeans --input in", "can mean 1.250 or 1250"},
+      {"0;1\n1;2,048", "spu --workload bfs --input in", "can mean 2.048 or 2048"},
+      {"1,0,0,8,1\n2,0,8,8,1", "spu --trace in", "nanoseconds or milliseconds"},
+      {row, "smartdisk --workload tpch --input .", "as 1995-04-03 or as 1995-03-04"},
+  };
+  for (const auto& [content, arguments, readings] : cases) {
+    Scratch scratch;
+    scratch.write("in", content + "\n");
+    const Outcome outcome = scratch.shell("cp in lineitem.tbl; nearside " + arguments);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, Contains(readings));
+  }
+}
+
+}  // namespace nearside::test
