@@ -66,8 +66,7 @@ add_dependencies(nearside nearside_scenarios)
 # `nearside home` finds the shipped files from where the program is, in the build folder too.
 file(RELATIVE_PATH home_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_DATAROOTDIR}/nearside")
-set_source_files_properties(nearside/installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS "NEARSIDE_HOME_FROM_BIN=\"${home_from_bin}\"")
+target_compile_definitions(nearside_front_end PRIVATE NEARSIDE_HOME_FROM_BIN="${home_from_bin}")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/nearside/apps")
 foreach(part README.md apps/guest configs docs)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/nearside/${part}"

@@ -42,7 +42,7 @@ std::optional<std::string> find_scenario_program(const std::string& name) {
     const std::filesystem::path program =
         std::filesystem::absolute(std::filesystem::path(folder) / file, error);
     if (std::filesystem::is_regular_file(program, error) && ::access(program.c_str(), X_OK) == 0)
-      return program;
+      return program.string();
   }
   return std::nullopt;
 }

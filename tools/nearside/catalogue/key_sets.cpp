@@ -13,7 +13,7 @@ namespace nearside {
 namespace {
 
 template <class Spec>
-Spec& give_spec(KeySet& set, std::shared_ptr<Spec> spec = std::make_shared<Spec>()) {
+Spec& give_spec(KeySet& set, const std::shared_ptr<Spec>& spec = std::make_shared<Spec>()) {
   set.specs = spec;
   return *spec;
 }

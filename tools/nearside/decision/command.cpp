@@ -61,6 +61,13 @@ Study study_from(const CommandLine& line) {
           jobs_from(line.given.text("jobs"))};
 }
 
+/// The files that the page must not replace.
+Words inputs_and_json(const Study& study, const CommandLine& line) {
+  Words files = study.scenario().possible_files();
+  if (const std::optional<std::string> json = line.given.text("json")) files.push_back(*json);
+  return files;
+}
+
 }  // namespace
 
 CommandLine::CommandLine(const Words& words, const po::options_description& options)
@@ -78,26 +85,27 @@ void add_common_options(po::options_description& options) {
   add_help_option(options);
 }
 
-Command::Command(const CommandLine& line) : scenario_(line.scenario), study_(study_from(line)) {
+Command::Command(const CommandLine& line)
+    : scenario_(line.scenario),
+      study_(study_from(line)),
+      page_(line.given.text("report"), inputs_and_json(study_, line)),
+      prints_(!page_.takes_standard_output()) {
   if (const std::optional<std::string> name = line.given.text("metric")) {
     if (*name != "time" && *name != "energy")
       throw InputError(Location::named("--metric " + *name), "expected time or energy");
     metrics_ = {*name == "time" ? Metric::time : Metric::energy};
   }
-  Words other_files = study_.scenario().possible_files();
   if (const std::optional<std::string> path = line.given.text("json")) {
+    const Words inputs = study_.scenario().possible_files();
     const auto is_it = [&path](const std::string& input) {
       return OutputFile::is_same(*path, input);
     };
-    if (std::any_of(other_files.begin(), other_files.end(), is_it))
+    if (std::any_of(inputs.begin(), inputs.end(), is_it))
       throw InputError(Location::named(*path),
                        "the scenario reads this file, so it cannot be an output");
-    prints_ = !OutputFile::is_standard_output(*path);
+    prints_ = prints_ && !OutputFile::is_standard_output(*path);
     json_.emplace(*path);
-    other_files.push_back(*path);
   }
-  page_.emplace(line.given.text("report"), other_files);
-  prints_ = prints_ && !page_->takes_standard_output();
 }
 
 void Command::deliver(const char* name, const std::string& verdict, const Json& findings,
@@ -108,10 +116,9 @@ void Command::deliver(const char* name, const std::string& verdict, const Json& 
   document[name].update(findings);
   const std::string text = json_text(document);
   if (json_) json_->write(text);
-  if (page_)
-    page_->save(page_->is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
+  page_.save(page_.is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
   if (prints_) print(verdict + "\n" + details);
-  if (page_) page_->announce();
+  page_.announce();
 }
 
 }  // namespace nearside::decision

@@ -42,8 +42,8 @@ class Command {
   Study study_;
   std::vector<Metric> metrics_{Metric::time, Metric::energy};
   std::optional<OutputFile> json_;
-  std::optional<report::ReportFile> page_;
-  bool prints_ = true;
+  report::ReportFile page_;
+  bool prints_;
 };
 
 }  // namespace nearside::decision

@@ -17,7 +17,7 @@ namespace nearside {
 namespace {
 
 /// Stands for the names of files among the choices.
-constexpr const char* files = "@files";
+constexpr const char* any_file = "@files";
 
 template <class Entries>
 std::string names_of(const Entries& entries) {
@@ -33,7 +33,7 @@ std::string spaced(const std::vector<std::string>& words) {
 /// What can follow an option that takes a value.
 std::string values_of(const boost::program_options::option_description& option) {
   static const std::map<std::string, std::string> by_option{
-      {"config", names_of(presets()) + " " + files},
+      {"config", names_of(presets()) + " " + any_file},
       {"workload", names_of(workloads())},
       {"format", names_of(trace_formats())},
       {"on", spaced(placement_names())},
@@ -46,19 +46,19 @@ std::string values_of(const boost::program_options::option_description& option) 
   if (const auto found = by_option.find(option.long_name()); found != by_option.end())
     return found->second;
   const std::string value = value_name(option);
-  return value == "FILE" || value == "PATH" || value == "DIR" || value == "ELF" ? files : "";
+  return value == "FILE" || value == "PATH" || value == "DIR" || value == "ELF" ? any_file : "";
 }
 
 /// What can follow a command, other than an option.
 std::string words_of(const std::string& command) {
   static const std::map<std::string, std::string> by_command{
-      {"sweep", std::string("$scenarios ") + files},
+      {"sweep", std::string("$scenarios ") + any_file},
       {"breakeven", "$scenarios"},
       {"explain", "$scenarios"},
-      {"reproduce", std::string("$scenarios ") + files},
-      {"report", files},
-      {"import", spaced(import_format_names()) + " " + files},
-      {"describe", spaced(describable_names()) + " $keys " + files}};
+      {"reproduce", std::string("$scenarios ") + any_file},
+      {"report", any_file},
+      {"import", spaced(import_format_names()) + " " + any_file},
+      {"describe", spaced(describable_names()) + " $keys " + any_file}};
   const auto found = by_command.find(command);
   return found == by_command.end() ? "" : found->second;
 }
@@ -134,7 +134,7 @@ _nearside() {{
 complete -F _nearside nearside
 )bash",
                      fmt::arg("scenarios", spaced(scenario_names)),
-                     fmt::arg("keys", spaced(all_keys())), fmt::arg("files", files),
+                     fmt::arg("keys", spaced(all_keys())), fmt::arg("files", any_file),
                      fmt::arg("cases", cases), fmt::arg("commands", names_of(commands)));
 }
 
