@@ -141,7 +141,8 @@ class TblRow {
     cells_.clear();
     for (std::size_t begin = 0, bar = 0; bar != std::string_view::npos; begin = bar + 1) {
       bar = line.find('|', begin);
-      cells_.push_back(without_quotes(trim(line.substr(begin, bar - begin))));
+      const std::string_view cell = without_quotes(trim(line.substr(begin, bar - begin)));
+      cells_.emplace_back(cell.data(), cell.size());
     }
     const bool ends_with_bar = cells_.back().empty();
     if (!ends_with_bar && has_last_bars_ && reader_.lacks_line_end() &&

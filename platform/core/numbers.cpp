@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <string>
 
 #include "platform/core/text.hpp"
@@ -13,13 +14,25 @@
 namespace nearside {
 namespace {
 
-std::optional<double> parse_plain(std::string_view text) {
+constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+
+double parse_plain(std::string_view text) {
   double value = 0;
   const char* begin = text.data();
   const char* end = begin + text.size();
   const auto result = fast_float::from_chars(begin, end, value);
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  return result.ec == std::errc() && result.ptr == end ? value : no_number;
+}
+
+/// Not finite if it is none. Passing on an optional instead takes a sixth of the time of a table.
+double real_in(std::string_view text) {
+  if (starts_with(text, "+") && !starts_with(text, "+-")) text.remove_prefix(1);
+  if (const double value = parse_plain(text); std::isfinite(value)) return value;
+  const std::size_t letter = text.find_first_of("dD");
+  if (letter == std::string_view::npos) return no_number;
+  std::string copy(text);
+  copy[letter] = 'e';
+  return parse_plain(copy);
 }
 
 /// Whether `digits` is a whole number with `separator` before each group of three.
@@ -67,19 +80,14 @@ std::size_t number_length(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-  if (starts_with(text, "+") && !starts_with(text, "+-")) text.remove_prefix(1);
-  if (const auto value = parse_plain(text)) return value;
-  const std::size_t letter = text.find_first_of("dD");
-  if (letter == std::string_view::npos) return std::nullopt;
-  std::string copy(text);
-  copy[letter] = 'e';
-  return parse_plain(copy);
+  const double value = real_in(text);
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<Numeral> read_numeral(std::string_view text) {
-  if (const auto value = parse_real(text)) {
+  if (const double value = real_in(text); std::isfinite(value)) {
     const bool has_point = text.find('.') != std::string_view::npos;
-    return Numeral{*value, has_point ? '.' : '\0', has_point && is_grouped(text, '.')};
+    return Numeral{value, has_point ? '.' : '\0', has_point && is_grouped(text, '.')};
   }
   std::string with_point(text);
   std::replace(with_point.begin(), with_point.end(), ',', '.');

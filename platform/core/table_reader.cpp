@@ -107,9 +107,10 @@ void split_cells(std::string_view line, char separator, Cells& cells) {
     const std::size_t quote = line[0] == '"' ? closing_quote(line) : std::string_view::npos;
     std::size_t end = quote == std::string_view::npos ? 0 : quote;
     while (end < line.size() && !is_separator(line[end])) ++end;
-    const std::string_view cell = trim(line.substr(0, end));
-    const bool quoted = quote != std::string_view::npos && cell.size() == quote + 1;
-    cells.push_back(quoted ? trim(cell.substr(1, quote - 1)) : cell);
+    std::string_view cell = trim(line.substr(0, end));
+    if (quote != std::string_view::npos && cell.size() == quote + 1)
+      cell = trim(cell.substr(1, quote - 1));
+    cells.emplace_back(cell.data(), cell.size());
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
