@@ -163,6 +163,7 @@ class Parser {
     script_.placement = std::max(script_.placement, call.placement);
   }
 
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): the keywords are members
   void schema(Tokens& tokens, const Token& keyword) {
     tokens.accept("=");
     const Token& version = tokens.peek();

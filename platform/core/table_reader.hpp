@@ -24,8 +24,7 @@ struct TableHints {
       false;  ///< The first row with a cell for each column is one, even if of numbers.
   char decimal_mark = '\0';
   /// What may follow a number in its cell.
-  std::string_view unit_letters =
-      {};  // NOLINT(readability-redundant-member-init): it may be left out
+  const char* unit_letters = "";
 };
 
 /// Reads a table that is mostly numbers, however it was saved: with commas, semicolons, tabs, bars

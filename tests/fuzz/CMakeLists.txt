@@ -6,6 +6,9 @@ if(NEARSIDE_FUZZ)
   set(driver libfuzzer.cpp)
 else()
   set(driver replay.cpp)
+  # Not built, but it gives tools/lint a compile command for the other driver.
+  add_library(nearside_fuzz_driver OBJECT EXCLUDE_FROM_ALL libfuzzer.cpp)
+  nearside_target(nearside_fuzz_driver)
 endif()
 
 nearside_executable(nearside-fuzz

@@ -53,6 +53,11 @@ const toml::node* last_given(const std::vector<const toml::table*>& tables,
   return found;
 }
 
+/// Nearside's own names may be in any case, unlike those of files.
+std::string option_for(const std::string& key, const std::string& value) {
+  return "--" + key + "=" + (key == "workload" || key == "on" ? to_lower(value) : value);
+}
+
 }  // namespace
 
 const std::vector<std::string>& run_set_keys() {
@@ -74,8 +79,7 @@ RunSet read_run_set(const TomlDocument& document, const std::vector<const toml::
     if (!node->is_value())
       document.fail(*node,
                     key + " takes one value; settings go under [set], and lists under [vary]");
-    const bool is_a_name = key == "workload" || key == "on";
-    command.push_back("--" + key + "=" + (is_a_name ? to_lower(text_of(*node)) : text_of(*node)));
+    command.push_back(option_for(key, text_of(*node)));
   }
   if (const toml::node* compare = last_given(tables, "compare")) {
     if (!compare->is_boolean()) document.fail(*compare, "compare must be true or false");
