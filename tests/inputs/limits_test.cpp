@@ -115,6 +115,9 @@ TEST_CASE("limits: scripts and jobs") {
       {"printf 'phase p%d\\nend\\n' {0..1000}", "spu --script in", "in:2001:", "1000 phases"},
       {"echo parallel; yes ssd_nand_read loops 1 instructions 1 | head -n 1001; echo end",
        "spu --script in", "in:1:", "1000"},
+      {R"(echo on every node; echo parallel; yes kernel_add loops 1 instructions 4 | head -n 500
+          echo end; echo end)",
+       "smartdisk --set drive.count=64 --script in", "in:1:", "at most 30000"},
       {"printf '[j%d]\\n' {0..1024}", "spu --workload io --input in", "in:1025:", "1024 jobs"},
       {"echo [j]; yes bs=4k | head -n 1025", "spu --workload io --input in",
        "in:1026:", "1024 options"},
@@ -192,6 +195,7 @@ TEST_CASE("limits: compiled programs and their files") {
       {"truncate -s 5G /dev/stdout", on_large_file.c_str(), "in:", "program.memory_limit"},
       {":", "midas --workload edges --input /dev/zero", "/dev/zero:", "not a PGM image"},
       {"echo P5 65536 1 255", "midas --workload edges --input in", "in:", "65535 a side"},
+      {"echo P5 16385 16384 255", "midas --workload edges --input in", "in:", "268435456 pixels"},
       {"echo P5 16384 16384 255", "midas --workload edges --input in", "in:", "cut short"},
       {"echo P5 2 2 255 | gzip; bomb x", "midas --workload edges --input in",
        "in:", "not another P5 image"},
