@@ -186,6 +186,7 @@ endif()
 add_library(nearside-example OBJECT EXCLUDE_FROM_ALL
   ../docs/example/checksum.cpp ../docs/example/own_platform.cpp ../docs/example/own_scenario.cpp)
 nearside_target(nearside-example)
+set_target_properties(nearside-example PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(nearside-example PRIVATE Nearside::scenario)
 file(CONFIGURE OUTPUT outside.cmake @ONLY CONTENT [[
 set(CMAKE_CXX_COMPILER "@CMAKE_CXX_COMPILER@" CACHE STRING "")
