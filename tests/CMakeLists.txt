@@ -197,4 +197,9 @@ set(CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@" CACHE STRING "")
 ]])
 
 include(Catch)
-catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 1200)
+set(most_seconds 1200)
+if(NEARSIDE_SANITIZE)
+  set(most_seconds 7200)
+endif()
+catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:"
+  TIMEOUT ${most_seconds})
