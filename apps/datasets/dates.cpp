@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
 #include "platform/core/error.hpp"
+#include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -17,7 +19,29 @@ struct DateParts {
   bool is_year_first = false;
 };
 
+std::uint32_t with_century(std::uint32_t year) {
+  return year + (year < 30 ? 2000 : 1900);  // As spreadsheets have it.
+}
+
+/// 14-Mar-94 or 14-Mar-1994.
+std::optional<DateParts> parts_of_named_month(std::string_view text) {
+  constexpr std::string_view months = "-jan-feb-mar-apr-may-jun-jul-aug-sep-oct-nov-dec-";
+  const std::size_t dash = text.find('-');
+  if (dash > 2 || (text.size() != dash + 7 && text.size() != dash + 9)) return std::nullopt;
+  const std::size_t month = months.find(to_lower(text.substr(dash, 5)));
+  const auto day = static_cast<std::uint32_t>(parse_count(text.substr(0, dash)).value_or(0));
+  const std::string_view digits = text.substr(dash + 5);
+  if (month == std::string_view::npos || !std::all_of(digits.begin(), digits.end(), is_digit))
+    return std::nullopt;
+  const auto year = static_cast<std::uint32_t>(parse_count(digits).value_or(0));
+  return DateParts{{digits.size() == 2 ? with_century(year) : year,
+                    static_cast<std::uint32_t>((month / 4) + 1), day},
+                   '-',
+                   true};
+}
+
 std::optional<DateParts> parts_of_date(std::string_view text) {
+  if (std::any_of(text.begin(), text.end(), is_letter)) return parts_of_named_month(text);
   DateParts parts;
   std::array<std::size_t, 3> digits{};
   std::size_t part = 0;
@@ -33,7 +57,7 @@ std::optional<DateParts> parts_of_date(std::string_view text) {
   if (parts.is_year_first || digits[2] == 4) return parts;
   // With dashes, 96-03-13 could have its year at either end.
   if (digits[2] != 2 || parts.mark == '-') return std::nullopt;
-  parts.numbers[2] += parts.numbers[2] < 30 ? 2000 : 1900;  // As spreadsheets have it.
+  parts.numbers[2] = with_century(parts.numbers[2]);
   return parts;
 }
 

@@ -34,10 +34,15 @@ EdgeList from_matrix(TextReader& reader) {
 /// Two for each edge.
 std::vector<std::uint64_t> read_ends(TextReader& reader) {
   TableReader table(reader);
-  const std::size_t first = table.columns() > 2 && table.has_row_names() ? 1 : 0;
+  std::size_t first = table.columns() > 2 && table.has_row_names() ? 1 : 0;
   std::vector<std::uint64_t> ends;
+  std::size_t margin = 0;
   while (table.next()) {
     const std::vector<std::string_view>& cells = table.cells();
+    // A sheet whose data starts in a later column.
+    while (ends.empty() && cells.size() > first + 2 && cells[first].empty()) margin = ++first;
+    if (margin > 0 && margin <= cells.size() && !cells[margin - 1].empty())
+      throw InputError(reader.location(), "this row starts in an earlier column than the first");
     if (cells.size() < first + 2)
       throw InputError(reader.location(), "an edge needs two vertex ids, but this row has one");
     // More numbers than usual may be a list of neighbours, all but one of which would be lost.

@@ -38,6 +38,10 @@ void split_items(std::string_view line, std::vector<std::string_view>& fields) {
   }
 }
 
+bool starts_with_empty_cell(std::string_view line) {
+  return starts_with(line, ",") || starts_with(line, ";") || starts_with(line, "\"\"");
+}
+
 /// Tells a table with a column of 0 or 1 for each item, which would pass for lists of the items 0
 /// and 1. Its first line may number the columns, and its first column the rows.
 class OneHotSigns {
@@ -77,6 +81,12 @@ class FimiReader {
       if (is_fimi_comment(line)) continue;
       split_items(line, fields_);
       if (fields_.empty()) continue;
+      if (data_.count() == 0 && !has_row_numbers_ && is_numbered_header(line)) {
+        has_row_numbers_ = true;
+        continue;
+      }
+      if (has_row_numbers_) drop_row_number(line);
+      if (fields_.empty()) continue;
       if (data_.count() > 0 || !looks_like_a_title()) {
         add_transaction();
       } else if (++title_lines_ == 1) {
@@ -93,6 +103,24 @@ class FimiReader {
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
   [[nodiscard]] bool looks_like_a_title() const {
     return !read_numeral(fields_.front()) && 2 * count_numerals(fields_) <= fields_.size();
+  }
+
+  /// pandas writes ",0,1,2" above its columns, and then a number before each row.
+  [[nodiscard]] bool is_numbered_header(std::string_view line) const {
+    std::uint64_t column = 0;
+    return starts_with_empty_cell(line) &&
+           std::all_of(fields_.begin(), fields_.end(), [&column](std::string_view field) {
+             return parse_count(field) == column++;
+           });
+  }
+
+  void drop_row_number(std::string_view line) {
+    if (starts_with_empty_cell(line)) {
+      throw InputError(reader_.location(),
+                       "the first line can be the numbers of the columns or a transaction; remove "
+                       "it, or the empty first column");
+    }
+    fields_.erase(fields_.begin());
   }
 
   void add_transaction() {
@@ -146,6 +174,7 @@ class FimiReader {
   OneHotSigns one_hot_;
   std::optional<Location> title_;
   std::uint64_t title_lines_ = 0;
+  bool has_row_numbers_ = false;
   Transactions data_;
 };
 

@@ -174,6 +174,9 @@ Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_
   keys.group("overhead", job.overheads);
   job.added_components = added_components;
   for (const ComponentEntry& entry : added_components) {
+    if (to_lower(entry.name) != entry.name)
+      throw InputError(Location::named(entry.name),
+                       "a component's name must be in lower case, as keys are");
     if (entry.declare) keys.group(entry.name, entry);
   }
   std::optional<script::Text> text;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/report/run_page.hpp"
+#include "apps/runner/answer_lines.hpp"
 #include "apps/runner/child_process.hpp"
 #include "apps/runner/comparison.hpp"
 #include "apps/runner/exit_status.hpp"
@@ -18,6 +19,16 @@ namespace {
 
 /// Begins a child's reply in place of a result.
 constexpr char does_not_fit = '!';
+
+std::string answers_of(const std::vector<Json>& results) {
+  std::string lines;
+  for (const Json& result : results) {
+    lines += fmt::format("\n  {}: {} (digest {})", result.value("placement", ""),
+                         answer_in_words(result.value("answer", Json::object())),
+                         result.value("answer_digest", ""));
+  }
+  return lines;
+}
 
 Json compare(const Job& job, const Options& options, Outputs& outputs, const Stopwatch& watch) {
   std::vector<Json> results;
@@ -45,7 +56,7 @@ Json compare(const Job& job, const Options& options, Outputs& outputs, const Sto
   if (!left_out.empty()) comparison["left_out"] = std::move(left_out);
   if (!comparison.value("answers_agree", true)) {
     if (job.workload->answers_must_agree())
-      throw SimulationError("the placements computed different answers");
+      throw SimulationError("the placements computed different answers:" + answers_of(results));
     warn(Location::named(options.program.value_or("")),
          job.runs.front().program->reports_key_values()
              ? "the counts differ between the placements, as they do if a store fills up or a "

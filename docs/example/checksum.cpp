@@ -3,6 +3,7 @@
 #include "checksum.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <numeric>
@@ -115,7 +116,8 @@ class Checksum final : public nearside::Workload {
 
   std::vector<std::string> read_path(const std::string& path) override {
     std::ifstream file(path, std::ios::binary);
-    if (!file) throw nearside::InputError(nearside::Location::named(path), "cannot open the file");
+    if (!file || std::filesystem::is_directory(path))
+      throw nearside::InputError(nearside::Location::named(path), "cannot open the file");
     data_.assign(std::istreambuf_iterator<char>(file), {});
     return {path};
   }

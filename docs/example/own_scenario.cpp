@@ -16,7 +16,7 @@ extern "C" int sc_main(int argc, char** argv) {
       {"engine", [&](nearside::Parameters& keys) { spec.declare(keys); },
        [&](nearside::Simulation& simulation) { engine.emplace(simulation, spec); }});
   additions.workloads.push_back(
-      {"checksum", "The sum of a file's  bytes", [&] { return example::make_checksum(engine); }});
+      {"checksum", "The sum of a file's bytes", [&] { return example::make_checksum(engine); }});
 
   const nearside::Scenario scenario{"checksum",
                                     "Simulate a host with a checksum engine, and an SSD",

@@ -1,8 +1,19 @@
 #include "models/disk/disk.hpp"
 
 #include "models/storage/block_protocol.hpp"
+#include "platform/core/error.hpp"
 
 namespace nearside {
+namespace {
+
+/// A system of SSDs leaves its disk's spec empty.
+const DiskSpec& filled_in(const DiskSpec& spec, const char* name) {
+  if (spec.layout.heads > 0) return spec;
+  throw InputError(Location::named(name),
+                   "the system has no disk; load one that has, such as nearline");
+}
+
+}  // namespace
 
 Disk::Disk(const sc_core::sc_module_name& name, Simulation& simulation, const DiskSpec& spec,
            const std::string& label)
@@ -10,7 +21,7 @@ Disk::Disk(const sc_core::sc_module_name& name, Simulation& simulation, const Di
       host_port(simulation, "host_port", [this](Request& request) { accept(request, true); }),
       local_port(simulation, "local_port", [this](Request& request) { accept(request, false); }),
       simulation_(simulation),
-      controller_(*this, simulation, spec, label) {}
+      controller_(*this, simulation, filled_in(spec, this->name()), label) {}
 
 // SystemC refuses a socket that is bound to nothing.
 void Disk::before_end_of_elaboration() {

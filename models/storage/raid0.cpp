@@ -4,15 +4,24 @@
 #include <string>
 
 #include "models/storage/block_protocol.hpp"
+#include "platform/core/error.hpp"
 
 namespace nearside {
+namespace {
+
+StripeMap usable(StripeMap map, const char* name) {
+  if (map.members > 0 && map.chunk > Bytes()) return map;
+  throw InputError(Location::named(name), "an array needs a member, and a chunk of a byte or more");
+}
+
+}  // namespace
 
 Raid0::Raid0(const sc_core::sc_module_name& name, Simulation& simulation, StripeMap map,
              Bytes member_capacity)
     : sc_module(name),
       host_port(simulation, "host_port", [this](Request& request) { accept(request); }),
-      map_(map),
-      capacity_(map.capacity(member_capacity)) {
+      map_(usable(map, this->name())),
+      capacity_(map_.capacity(member_capacity)) {
   for (std::uint32_t member = 0; member < map.members; ++member) {
     member_ports_.emplace_back(simulation, ("member_port" + std::to_string(member)).c_str());
   }

@@ -12,7 +12,8 @@ namespace nearside {
 class SsdDrive {
  public:
   /// The `suffix` tells its modules from those of other drives.
-  SsdDrive(Simulation& simulation, const SystemSpec& spec, const std::string& suffix, SsdSeat seat)
+  SsdDrive(Simulation& simulation, const SystemSpec& spec, const std::string& suffix,
+           SsdSeat seat = {})
       : link_(("pcie" + suffix).c_str(), simulation, spec.pcie, "PCIe"),
         ssd_(("ssd" + suffix).c_str(), simulation, spec.ssd, spec.controller,
              spec.coproc.enabled ? &spec.coproc.processor : nullptr, seat) {

@@ -23,6 +23,9 @@ std::string missing_quotes_hint(const Location& where) {
   const std::string_view value = trim(line.substr(equals + 1));
   if (starts_with(value, "\u201c") || starts_with(value, "\u2018"))
     return "; TOML needs straight quotes, not curly ones";
+  if (starts_with(value, "\"") && value.find('\\') != std::string_view::npos)
+    return "; a backslash in double quotes starts an escape, so write a path with / or in 'single "
+           "quotes'";
   const std::size_t comma = value.find(',');
   if (comma != std::string_view::npos && parse_real(value.substr(0, comma)) &&
       parse_count(value.substr(comma + 1))) {
@@ -40,6 +43,12 @@ std::string missing_quotes_hint(const Location& where) {
 std::string as_typed(std::string line) {
   plain_punctuation(line);
   if (line.find_first_of("\"'") != std::string::npos) return line;
+  const std::size_t equals = line.find('=');
+  if (equals != std::string::npos) {
+    const std::string value =
+        to_lower(trim(line.substr(equals + 1, line.find('#', equals) - equals - 1)));
+    if (value == "true" || value == "false") return line.substr(0, equals) + "= " + value;
+  }
   for (const char* curly : {"\u201c", "\u201d", "\u201e", "\u2018", "\u2019"})
     replace_all(line, curly, "\"");
   return line;

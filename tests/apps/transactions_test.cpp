@@ -28,6 +28,7 @@ TEST_CASE("transactions: a file gives the same however it was saved") {
         "\ufeff12345678901\t0\t7\t7\n30\t\t\n30\t7\t\n", "0,7,12345678901\n30,,\n,,\n7, 30,\n",
         "sep=;\n0;7;12345678901\n30;;\n7;30;\n", "\"0\",\"7\",\"12345678901\"\n\"30\"\n7,30\n",
         "\"0 7 12345678901\"\n30\n\"7 30\"\n", "0.0,7.0,12345678901\n30.0,,\n7.0,3e1,\n",
+        ",0,1,2\n0,0,7.0,12345678901\n1,30,,\n2,7,30.0,\n",
         "# from the till\n@ITEM=7=milk\n0 7 12345678901\n% more\n30\n7\u00a030\n#\n"}) {
     INFO(text);
     CHECK(baskets_in(text) == IdLists{{0, 7, 12345678901}, {30}, {7, 30}});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "apps/datasets/dates.hpp"
 #include "platform/core/text.hpp"
 #include "tests/support/guests.hpp"
 
@@ -207,11 +208,25 @@ TEST_CASE("saved forms: a locale with decimal commas changes no result") {
   for (const Format& format : formats()) SavedSample(format).check_saved_by("cat", false, german);
 }
 
+TEST_CASE("saved forms: a spreadsheet's TRUE, names of months and empty first column") {
+  Scratch scratch;
+  scratch.write("in.toml", "coproc.enabled = FALSE  # none\n");
+  CHECK(scratch.spu({"--config", "in.toml"}).at("placement") == "controller");
+  scratch.write("edges.csv", ",1,2\n,2,3\n,2,4\n");
+  CHECK(scratch.workload("bfs", {}, {"--input", "edges.csv"}).at("answer").at("levels") ==
+        Json{1, 1, 2});
+  CHECK(DateReader().read("14-Mar-94") == 19940314);
+  CHECK(DateReader().read("1-DEC-2001") == 20011201);
+  CHECK_THROWS(DateReader().read("31-Feb-94"));
+  CHECK_THROWS(DateReader().read("14-Max-94"));
+}
+
 TEST_CASE("saved forms: what can be read in two ways is refused with both") {
   const std::string row = "1|1|1|1|1|1|0|0|N|O|3/4/1995|3/4/1995|3/4/1995|NONE|MAIL|x|";
   const std::vector<std::array<std::string, 3>> cases{
       {"ssd.read_time = \"1,250us\"", "spu --config in", "'1,250' can mean 1.250 or 1250"},
       {"ssd.fill = 0,5", "spu --config in", "the number 0.5 or the list [0, 5]"},
+      {",0,1\n,2,3", "spu --workload itemsets --input in", "the columns or a transaction"},
       {"ssd.dies = 2\nssd.Dies = 4", "spu --config in", "'ssd.dies' and 'ssd.Dies' are the same"},
       {"ssd_nand_read loops 1 instructions 4,096", "spu --script in", "can mean 4.096 or 4096"},
       {"1,250;2\n3;4", "spu --workload kmeans --input in", "can mean 1.250 or 1250"},

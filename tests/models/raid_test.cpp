@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/disk/disk.hpp"
 #include "models/storage/block_protocol.hpp"
 #include "models/storage/raid0.hpp"
+#include "models/system/ssd_drive.hpp"
+#include "models/system/system_config.hpp"
 #include "platform/core/random.hpp"
 #include "tests/support/support.hpp"
 
@@ -126,6 +129,17 @@ TEST_CASE("raid: a request ends with its slowest member, and fails if one does")
   CHECK(bench.send(Access::read, array_size - 1, data) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   bench.members[1].is_broken = true;
   CHECK(bench.send(Access::read, 0, data) == tlm::TLM_GENERIC_ERROR_RESPONSE);
+}
+
+TEST_CASE("as a library: a drive or an array that cannot be built says why") {
+  const SystemSpec with_disk = load_system("nearline");
+  const SystemSpec with_ssd = load_system("970pro");
+  Simulation simulation;
+  CHECK_THROWS_WITH(Ssd("first", simulation, with_disk.ssd, with_disk.controller),
+                    Contains("first: error: the system has no SSD"));
+  CHECK_THROWS_WITH(Disk("second", simulation, with_ssd.disk), Contains("has no disk"));
+  CHECK_THROWS_WITH(Raid0("third", simulation, {2, Bytes(0)}, Bytes(100)), Contains("a chunk"));
+  CHECK(SsdDrive(simulation, with_ssd, "0").ssd().name() == std::string("ssd0"));
 }
 
 }  // namespace nearside::test

@@ -59,6 +59,9 @@ void check_example(Scratch& scratch, const std::string& set_up) {
       must(scratch, set_up + "nearside sweep --vary engine.bandwidth=1GB/s,2GB/s --out runs -- "
                              "checksum --on host --input data.bin"),
       Contains("2 simulated, 0 already done, 0 failed"));
+  CHECK_THAT(must(scratch, set_up + "echo a > one; nearside explain --json - -- checksum --on host "
+                                    "--input one --config host-ssd"),
+             Contains("\"engine.power\""));
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ install(EXPORT Nearside NAMESPACE Nearside:: FILE NearsideExports.cmake
   DESTINATION "${cmake_folder}" COMPONENT library)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/NearsideConfigVersion.cmake"
   COMPATIBILITY AnyNewerVersion)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/libnearside-dev"
+  RENAME copyright COMPONENT library)
 install(FILES tools/cmake/NearsideConfig.cmake tools/cmake/NearsideSystemC.cmake
   "${PROJECT_BINARY_DIR}/NearsideConfigVersion.cmake"
   DESTINATION "${cmake_folder}" COMPONENT library)

@@ -9,6 +9,7 @@
 
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
+#include "tools/nearside/catalogue/key_reference.hpp"
 
 namespace nearside::decision {
 namespace {
@@ -35,6 +36,14 @@ bool is_in_a_family(const std::string& key) {
                            "disk.seek.average", "disk.seek.longest"});
 }
 
+/// Of a component that a scenario adds. Only its author knows which of those matter.
+bool is_of_an_addition(const std::string& key) {
+  static const std::vector<std::string> built_in = all_keys();
+  const std::string group = key.substr(0, key.find('.') + 1);
+  return std::none_of(built_in.begin(), built_in.end(),
+                      [&group](const std::string& known) { return starts_with(known, group); });
+}
+
 bool is_main(const UsedValue& value, const std::string& workload) {
   // A preset has the overheads of many workloads.
   if (starts_with(value.key, "overhead."))
@@ -42,7 +51,8 @@ bool is_main(const UsedValue& value, const std::string& workload) {
            std::string::npos;
   // A second drive makes an array, which is another design.
   if (value.key == "drive.count") return value.text != "1";
-  if (value.source == "fitted" || is_in_a_family(value.key)) return true;
+  if (value.source == "fitted" || is_in_a_family(value.key) || is_of_an_addition(value.key))
+    return true;
   if (matches_any(value.key, {"*.dram.*_power"})) return false;
   return matches_any(
       value.key,

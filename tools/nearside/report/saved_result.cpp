@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/format_version.hpp"
 #include "platform/core/nesting.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
@@ -31,6 +32,16 @@ Json parse_saved(const std::string& path) {
   }
 }
 
+/// Such a file is not damaged, and must not be called so.
+void refuse_later_format(const Json& saved, const std::string& path) {
+  if (!saved.contains("schema") || !saved.at("schema").is_number()) return;
+  try {
+    check_format_version(saved.at("schema").dump());
+  } catch (const ValueError& error) {
+    throw InputError(Location::named(path), error.what());
+  }
+}
+
 }  // namespace
 
 void SavedResults::read(const std::string& path, const std::function<void(const Json&)>& take) {
@@ -39,7 +50,9 @@ void SavedResults::read(const std::string& path, const std::function<void(const 
     skip(InputError(Location::named(path), "this is not a whole result: " + cause));
   };
   try {
-    take(parse_saved(path));
+    const Json saved = parse_saved(path);
+    refuse_later_format(saved, path);
+    take(saved);
   } catch (const InputError& error) {
     skip(error);
   } catch (const ValueError& error) {
