@@ -107,11 +107,10 @@ class FimiReader {
 
   /// pandas writes ",0,1,2" above its columns, and then a number before each row.
   [[nodiscard]] bool is_numbered_header(std::string_view line) const {
-    std::uint64_t column = 0;
-    return starts_with_empty_cell(line) &&
-           std::all_of(fields_.begin(), fields_.end(), [&column](std::string_view field) {
-             return parse_count(field) == column++;
-           });
+    for (std::size_t column = 0; column < fields_.size(); ++column) {
+      if (parse_count(fields_[column]) != column) return false;
+    }
+    return starts_with_empty_cell(line);
   }
 
   void drop_row_number(std::string_view line) {

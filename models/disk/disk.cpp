@@ -7,8 +7,8 @@ namespace nearside {
 namespace {
 
 /// A system of SSDs leaves its disk's spec empty.
-const DiskSpec& filled_in(const DiskSpec& spec, const char* name) {
-  if (spec.layout.heads > 0) return spec;
+const DiskSpec& filled_in(const DiskSpec* spec, const char* name) {
+  if (spec->layout.heads > 0) return *spec;
   throw InputError(Location::named(name),
                    "the system has no disk; load one that has, such as nearline");
 }
@@ -21,7 +21,7 @@ Disk::Disk(const sc_core::sc_module_name& name, Simulation& simulation, const Di
       host_port(simulation, "host_port", [this](Request& request) { accept(request, true); }),
       local_port(simulation, "local_port", [this](Request& request) { accept(request, false); }),
       simulation_(simulation),
-      controller_(*this, simulation, filled_in(spec, this->name()), label) {}
+      controller_(*this, simulation, filled_in(&spec, this->name()), label) {}
 
 // SystemC refuses a socket that is bound to nothing.
 void Disk::before_end_of_elaboration() {

@@ -15,8 +15,8 @@ namespace {
 constexpr std::uint64_t pieces_on_a_channel = 2;
 
 /// A system of disks leaves its SSD's spec empty.
-const SsdSpec& filled_in(const SsdSpec& spec, const char* name) {
-  if (spec.geometry.channels > 0) return spec;
+const SsdSpec& filled_in(const SsdSpec* spec, const char* name) {
+  if (spec->geometry.channels > 0) return *spec;
   throw InputError(Location::named(name),
                    "the system has no SSD; load one that has, such as 970pro");
 }
@@ -28,7 +28,7 @@ Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdS
     : sc_module(name),
       host_port(simulation, "host_port", [this](Request& request) { accept(request); }),
       simulation_(simulation),
-      spec_(filled_in(spec, this->name())),
+      spec_(filled_in(&spec, this->name())),
       seat_(seat),
       capacity_(spec.capacity()),
       controller_("controller", simulation, seat.controller, "controller", controller.processor,
