@@ -59,7 +59,7 @@ TEST_CASE("slurm: 200 points give the CSV of a local sweep, also after a job is 
   REQUIRE(whole.status == 0);
   CHECK(scratch.read("whole/results.csv") == local);
   CHECK(scratch.shell("diff -r local/points whole/points").status == 0);
-  CHECK(listing(scratch, "whole") == "points results.csv sweep.lock\n");
+  CHECK(listing(scratch, "whole") == "points results.csv sweep.lock sweep.version\n");
   const Arguments jobs = cluster.jobs("%P %a %l %m %k");
   CHECK(jobs == Arguments(jobs.size(), "short physics 7:00 100M hello"));
   // Short points share jobs, and those are more than one array may have.
@@ -102,14 +102,14 @@ TEST_CASE("slurm: no job outlives Ctrl-C, or the run after a sweep that was kill
   CHECK(stopped.status == 130);
   CHECK_THAT(stopped.err, Contains("Cancelled this sweep's Slurm jobs"));
   CHECK(scratch.shell(others).out == "other\n");
-  CHECK(listing(scratch, "o") == "points sweep.lock\n");
+  CHECK(listing(scratch, "o") == "points sweep.lock sweep.version\n");
 
   scratch.shell(hanging + "kill -KILL $!; wait");
   CHECK_THAT(scratch.shell(others).out, Contains("nearside-"));
   CHECK_THAT(scratch.shell("rm trap; bin/nearside sweep" + points).out,
              Contains("6 points: 4 simulated, 2 already done, 0 failed"));
   CHECK(scratch.shell(others).out == "other\n");
-  CHECK(listing(scratch, "o") == "points results.csv sweep.lock\n");
+  CHECK(listing(scratch, "o") == "points results.csv sweep.lock sweep.version\n");
 }
 
 // Slurm's shortest limit is a minute, so a cancelled job stands in, with its state reworded.
@@ -170,7 +170,7 @@ TEST_CASE(
   CHECK_THAT(scratch.refusal({"sweep", "--vary=seed=1", "--out=o", "--executor=slurm",
                               "--partition=nowhere", "--", "spu"}),
              Contains("sbatch refused the jobs") && Contains("nowhere"));
-  CHECK(listing(scratch, "o") == "points sweep.lock\n");
+  CHECK(listing(scratch, "o") == "points sweep.lock sweep.version\n");
 }
 
 TEST_CASE("slurm: bad usage is refused") {

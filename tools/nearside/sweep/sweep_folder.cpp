@@ -55,7 +55,6 @@ SweepFolder::SweepFolder(const std::string& path) : path_(path) {
   try {
     fs::create_directories(path_);
     lock();
-    write_whole(path_ / version_file, fmt::format("schema = {}\n", format_version));
     fs::create_directory(path_ / "points");
     remove_temporaries(path_ / "points");
     const OutputFile writable(table_path());
@@ -64,6 +63,7 @@ SweepFolder::SweepFolder(const std::string& path) : path_(path) {
                                 ? "another sweep is using this folder"
                                 : "cannot use the folder: " + failure.code().message());
   }
+  write_whole(path_ / version_file, fmt::format("schema = {}\n", format_version));
 }
 
 void SweepFolder::check_version(const fs::path& folder) {
