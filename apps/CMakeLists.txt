@@ -3,6 +3,7 @@ add_subdirectory(guest)
 nearside_library(nearside_execution
   execution/element.cpp
   execution/exchange.cpp
+  execution/guest_program.cpp
   execution/guest_spec.cpp
   execution/image.cpp
   execution/node_environment.cpp
@@ -15,7 +16,9 @@ nearside_library(nearside_execution
   os/file_system.cpp
   os/frames.cpp
   os/open_files.cpp
+  os/partition.cpp
   os/range_cache.cpp
+  os/requests.cpp
   os/span_set.cpp
   os/volume.cpp)
 target_link_libraries(nearside_execution PUBLIC nearside_riscv)
@@ -103,6 +106,7 @@ nearside_library(nearside_workloads
   workloads/allocation/range_map.cpp
   workloads/annealing/annealer.cpp
   workloads/annealing/canneal.cpp
+  workloads/annealing/page_cache.cpp
   workloads/annealing/swap_source.cpp
   workloads/compiled/chunks.cpp
   workloads/compiled/edges.cpp
@@ -110,6 +114,7 @@ nearside_library(nearside_workloads
   workloads/compiled/kernel_run.cpp
   workloads/compiled/nearest.cpp
   workloads/compiled/user_program.cpp
+  workloads/files/block_pipeline.cpp
   workloads/files/ior.cpp
   workloads/files/processes.cpp
   workloads/fourier/fft2d.cpp
@@ -125,6 +130,8 @@ nearside_library(nearside_workloads
   workloads/io/io.cpp
   workloads/io/io_job.cpp
   workloads/io/job_files.cpp
+  workloads/io/job_options.cpp
+  workloads/io/job_plan.cpp
   workloads/io/job_reader.cpp
   workloads/io/job_requests.cpp
   workloads/io/job_values.cpp
@@ -165,8 +172,8 @@ nearside_library(nearside_workloads
   workloads/mining/record_kinds.cpp
   workloads/mining/records.cpp
   workloads/mining/rules.cpp
+  workloads/mining/section.cpp
   workloads/mining/subspace_clusters.cpp
-  workloads/page_cache.cpp
   workloads/points/clustering.cpp
   workloads/points/kmeans.cpp
   workloads/points/kmeans_on_files.cpp
@@ -202,7 +209,9 @@ target_link_libraries(nearside_workloads PUBLIC nearside_keyvalue nearside_pfs
 nearside_embed_page_assets("${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
   STYLE report/web/page.css
   SCRIPTS
+    report/web/colours.js
     report/web/units.js
+    report/web/axes.js
     report/web/figure.js
     report/web/charts.js
     report/web/diagram.js

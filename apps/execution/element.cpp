@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "apps/os/requests.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::guest {

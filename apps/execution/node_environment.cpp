@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "apps/guest/include/nearside/abi.h"
+#include "apps/os/requests.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::guest {

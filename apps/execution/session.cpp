@@ -87,11 +87,4 @@ std::vector<CoreFigures> Session::figures() const {
   return all;
 }
 
-void GuestProgram::run(Context& host) {
-  Outcome& outcome = session_.outcome();
-  outcome.exit_code = execute(host);
-  outcome.files = session_.files().written();
-  answer_ = interpret_(outcome);
-}
-
 }  // namespace nearside::guest

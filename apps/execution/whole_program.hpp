@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "apps/execution/session.hpp"
+#include "apps/execution/guest_program.hpp"
 
 namespace nearside::guest {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "apps/os/volume.hpp"
+#include "apps/os/requests.hpp"
 
 namespace nearside::hashtable {
 namespace {

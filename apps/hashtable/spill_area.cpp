@@ -42,26 +42,18 @@ std::vector<BlockRequest> SpillArea::sweep(Access access) const {
   return cover(access, {{0, high_water_}});
 }
 
-std::vector<BlockRequest> SpillArea::flush() const {
-  std::vector<BlockRequest> all;
-  partition_.add(all, {Access::flush, 0, {}});
-  return all;
-}
-
 SpillArea::Runs SpillArea::runs_of(Slot slot) const {
   const auto pieces = scattered_.find(slot.address);
   return pieces == scattered_.end() ? Runs{{slot.address, slot.size.value()}} : pieces->second;
 }
 
 std::vector<BlockRequest> SpillArea::cover(Access access, const Runs& runs) const {
-  const std::uint64_t largest = (std::uint64_t{1} << 20U) * partition_.disks();
+  const Bytes largest = Bytes(std::uint64_t{1} << 20U) * partition_.disks();
   std::vector<BlockRequest> all;
   for (const os::Run run : runs) {
-    for (std::uint64_t address = run.first; address < run.end(); address += largest) {
-      BlockRequest request{access, address, Bytes(std::min(largest, run.end() - address))};
-      request.finds_data = access == Access::read;
-      partition_.add(all, request);
-    }
+    BlockRequest request{access, run.first, Bytes(run.count)};
+    request.finds_data = access == Access::read;
+    partition_.add(all, request, largest);
   }
   return all;
 }

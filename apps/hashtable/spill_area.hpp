@@ -34,7 +34,7 @@ class SpillArea {
                                                    const std::vector<Slot>& slots) const;
   /// For every byte that has held a record.
   [[nodiscard]] std::vector<BlockRequest> sweep(Access access) const;
-  [[nodiscard]] std::vector<BlockRequest> flush() const;
+  [[nodiscard]] std::vector<BlockRequest> flush() const { return partition_.flush(); }
 
  private:
   using Runs = std::vector<os::Run>;

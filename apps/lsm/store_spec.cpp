@@ -80,11 +80,7 @@ void StoreSpec::check(const Config& config, const Machine& machine, Placement pl
             "store.level0 must have compact_at <= slow_at <= stop_at, but they are {}, {} and {}",
             level0.compact_at, level0.slow_at, level0.stop_at));
   }
-  if (page_cache.background_share > page_cache.dirty_share) {
-    refuse_settings(config, {"store.page_cache.background_share", "store.page_cache.dirty_share"},
-                    "store.page_cache.background_share is above dirty_share, so writers would wait "
-                    "for a write-back that has not started");
-  }
+  page_cache.check(config, "store.page_cache");
   const Tier& tier = *machine.find(placement);
   const std::string place = to_text(placement);
   if (tier.memory < own_memory() + least_page_cache) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "apps/os/cached_files_spec.hpp"
+#include "apps/os/page_cache_spec.hpp"
 #include "platform/api/machine.hpp"
 
 namespace nearside::lsm {
@@ -50,7 +50,7 @@ struct StoreSpec {
   bool flush_writes_table = false;
 
   std::optional<Bytes> capacity;
-  os::CacheSpec page_cache;
+  os::PageCacheSpec page_cache;
   StoreCosts operations;
 
   void declare(Parameters& keys);

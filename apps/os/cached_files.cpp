@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/os/volume.hpp"
+#include "apps/os/requests.hpp"
 
 namespace nearside::os {
 namespace {
@@ -27,7 +27,7 @@ CachedFiles::File::~File() {
   unsettled.erase(std::remove(unsettled.begin(), unsettled.end(), this), unsettled.end());
 }
 
-CachedFiles::CachedFiles(const CacheSpec& spec, const Partition& partition, Bytes cache_size)
+CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size)
     : spec_(spec),
       allocator_(partition),
       cache_size_(cache_size),

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "apps/os/cached_files_spec.hpp"
 #include "apps/os/extents.hpp"
+#include "apps/os/page_cache_spec.hpp"
 #include "platform/api/waiting.hpp"
 
 namespace nearside::os {
@@ -50,7 +50,7 @@ class CachedFiles {
   };
   using Handle = std::shared_ptr<File>;
 
-  CachedFiles(const CacheSpec& spec, const Partition& partition, Bytes cache_size);
+  CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size);
 
   Handle create() { return std::make_shared<File>(*this, files_created_++); }
   /// Adds bytes that were written before the run, and are the newest in the cache.
@@ -99,7 +99,7 @@ class CachedFiles {
   void set_dirty(Bytes dirty);
   [[nodiscard]] Bytes share_of_cache(double share) const;
 
-  const CacheSpec& spec_;
+  const PageCacheSpec& spec_;
   ExtentAllocator allocator_;
   Bytes cache_size_;
   Bytes read_ahead_;

@@ -99,12 +99,6 @@ std::vector<BlockRequest> ExtentAllocator::journal_write(std::uint64_t blocks, b
   return all;
 }
 
-std::vector<BlockRequest> ExtentAllocator::flush() const {
-  std::vector<BlockRequest> all;
-  partition_.add(all, {Access::flush, 0, {}});
-  return all;
-}
-
 std::vector<BlockRequest> ExtentAllocator::wipe() {
   std::vector<BlockRequest> all;
   add_run(all, {Access::write, 0, {}}, {0, std::exchange(high_water_, 0)}, largest_wipe);
@@ -114,12 +108,9 @@ std::vector<BlockRequest> ExtentAllocator::wipe() {
 
 void ExtentAllocator::add_run(std::vector<BlockRequest>& all, BlockRequest kind, Run run,
                               Bytes largest) const {
-  const std::uint64_t end = run.end() * block_size.value();
-  for (kind.address = run.first * block_size.value(); kind.address < end;
-       kind.address += largest.value()) {
-    kind.size = std::min(largest, Bytes(end - kind.address));
-    partition_.add(all, kind);
-  }
+  kind.address = run.first * block_size.value();
+  kind.size = block_size * run.count;
+  partition_.add(all, kind, largest);
 }
 
 }  // namespace nearside::os

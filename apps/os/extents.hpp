@@ -35,7 +35,7 @@ class ExtentAllocator {
                     Span span) const;
   /// Writes the next blocks of the journal.
   std::vector<BlockRequest> journal_write(std::uint64_t blocks, bool forced);
-  [[nodiscard]] std::vector<BlockRequest> flush() const;
+  [[nodiscard]] std::vector<BlockRequest> flush() const { return partition_.flush(); }
   /// Writes over every block that has held data since the last call.
   std::vector<BlockRequest> wipe();
 

@@ -11,7 +11,6 @@ constexpr std::uint64_t directory_blocks = 1;
 /// A fragment is followed by a gap of one block up to this many units.
 constexpr std::uint64_t widest_gap = 8;
 constexpr Bytes largest_request{std::uint64_t{1} << 20U};
-constexpr std::uint64_t most_outstanding = 4096;
 
 Run data_blocks(const Drives& drives, Bytes block_size) {
   const std::uint64_t blocks = drives.capacity.value() / block_size.value();
@@ -157,17 +156,6 @@ void Volume::add_requests(std::vector<BlockRequest>& all, Access access, std::ui
       all.push_back({access, address, size, false, 0, access == Access::read});
     }
   }
-}
-
-void submit_all(Context& context, const std::vector<BlockRequest>& requests) {
-  if (requests.empty()) return;
-  Load load;
-  load.depth = most_outstanding;
-  load.next = [&requests, next = std::size_t{0}](Duration) mutable -> std::optional<PacedRequest> {
-    if (next == requests.size()) return std::nullopt;
-    return PacedRequest{requests[next++], {}, {}, false};
-  };
-  context.submit(load);
 }
 
 }  // namespace nearside::os

@@ -8,7 +8,8 @@
 
 #include "apps/os/block_map.hpp"
 #include "apps/os/file_layout.hpp"
-#include "platform/api/context.hpp"
+#include "platform/api/load.hpp"
+#include "platform/api/machine.hpp"
 #include "platform/core/random.hpp"
 
 namespace nearside::os {
@@ -84,8 +85,5 @@ class Volume {
   std::vector<BlockMap> maps_;
   Random random_;
 };
-
-/// Issues the requests together, and waits for them.
-void submit_all(Context& context, const std::vector<BlockRequest>& requests);
 
 }  // namespace nearside::os

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "apps/pfs/requests.hpp"
+#include "platform/api/in_flight.hpp"
 
 namespace nearside::pfs {
 
@@ -64,20 +64,21 @@ class BurstBuffer::BufferedFile final : public File {
       return std::tuple(a.begin / round, a.begin % stripe, a.begin) <
              std::tuple(b.begin / round, b.begin % stripe, b.begin);
     });
-    issue(client, requests.size(), spec_.requests_in_flight,
-          [&](Context& lane, std::uint64_t index) {
-            move_within(lane, stripe_at(requests[index].begin), access, requests[index]);
-          });
+    for_each_in_flight(
+        client, requests.size(), spec_.requests_in_flight, [&](Context& lane, std::uint64_t index) {
+          move_within(lane, stripe_at(requests[index].begin), access, requests[index]);
+        });
   }
 
   void sync(Context& client) override {
     std::vector<Stripe*> all;
     all.reserve(stripes_.size());
     for (auto& [number, stripe] : stripes_) all.push_back(&stripe);
-    issue(client, all.size(), spec_.requests_in_flight, [&](Context& lane, std::uint64_t index) {
-      use_if_buffered(lane, *all[index],
-                      [&](Server& server, Object& object) { server.sync(lane, object); });
-    });
+    for_each_in_flight(
+        client, all.size(), spec_.requests_in_flight, [&](Context& lane, std::uint64_t index) {
+          use_if_buffered(lane, *all[index],
+                          [&](Server& server, Object& object) { server.sync(lane, object); });
+        });
     if (backing_) backing_->sync(client);
   }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/pfs/requests.hpp"
+#include "platform/api/in_flight.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
 
@@ -81,7 +81,7 @@ std::unique_ptr<File> FileSystem::create_on_servers(Context& client, Bytes size,
   ask_metadata_server(client, Change::on_disk);
   std::unique_ptr<StripedFile> file = lay_out(client.node(), size, options);
   const std::vector<Server*>& holders = file->servers();
-  issue(
+  for_each_in_flight(
       client, holders.size(), spec_.requests_in_flight,
       [&holders](Context& lane, std::uint64_t index) { holders[index]->ask(lane, Change::none); });
   return file;

@@ -51,11 +51,7 @@ void Spec::check(const Config& config, const Machine& machine) const {
                     "these drives run no programs, so the file system has one server; try the oed "
                     "scenario");
   }
-  if (page_cache.background_share > page_cache.dirty_share) {
-    refuse_settings(config, {"pfs.page_cache.background_share", "pfs.page_cache.dirty_share"},
-                    "writers would wait before write-back starts; background_share can be at most "
-                    "dirty_share");
-  }
+  page_cache.check(config, "pfs.page_cache");
   if (machine.buffers.count == 0) {
     for (const char* key : {"pfs.buffer.capacity", "pfs.buffer.stripe_size"}) {
       if (const Setting* setting = config.find(key);

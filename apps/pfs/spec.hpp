@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "apps/os/cached_files_spec.hpp"
+#include "apps/os/page_cache_spec.hpp"
 #include "platform/api/machine.hpp"
 
 namespace nearside::pfs {
@@ -34,7 +34,7 @@ struct Spec {
   Bytes request_size;
   std::uint32_t requests_in_flight = 0;
   Costs operations;
-  os::CacheSpec page_cache;
+  os::PageCacheSpec page_cache;
   BufferSpec buffer;
 
   void declare(Parameters& keys);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/pfs/requests.hpp"
+#include "platform/api/in_flight.hpp"
 
 namespace nearside::pfs {
 
@@ -39,22 +39,22 @@ void StripedFile::move(Context& client, Access access, Span span) {
     longest = std::max(longest, part_of(span, (first + turn) % objects_.size()).size());
 
   const std::uint64_t most = spec_.request_size.value();
-  issue(client, touched * units_to_hold(longest, spec_.request_size), spec_.requests_in_flight,
-        [&](Context& lane, std::uint64_t request) {
-          const std::uint64_t object = (first + (request % touched)) % objects_.size();
-          const Span part = part_of(span, object);
-          const std::uint64_t begin = part.begin + (request / touched * most);
-          if (begin >= part.end) return;
-          servers_[object]->move(lane, objects_[object], access,
-                                 {begin, std::min(begin + most, part.end)});
-        });
+  for_each_in_flight(client, touched * units_to_hold(longest, spec_.request_size),
+                     spec_.requests_in_flight, [&](Context& lane, std::uint64_t request) {
+                       const std::uint64_t object = (first + (request % touched)) % objects_.size();
+                       const Span part = part_of(span, object);
+                       const std::uint64_t begin = part.begin + (request / touched * most);
+                       if (begin >= part.end) return;
+                       servers_[object]->move(lane, objects_[object], access,
+                                              {begin, std::min(begin + most, part.end)});
+                     });
 }
 
 void StripedFile::sync(Context& client) {
-  issue(client, objects_.size(), spec_.requests_in_flight,
-        [this](Context& lane, std::uint64_t object) {
-          servers_[object]->sync(lane, objects_[object]);
-        });
+  for_each_in_flight(client, objects_.size(), spec_.requests_in_flight,
+                     [this](Context& lane, std::uint64_t object) {
+                       servers_[object]->sync(lane, objects_[object]);
+                     });
 }
 
 }  // namespace nearside::pfs

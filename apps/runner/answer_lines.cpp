@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "apps/runner/file_tables.hpp"
-#include "apps/runner/result_fields.hpp"
+#include "apps/runner/table_cells.hpp"
 
 namespace nearside {
 namespace {
@@ -48,7 +48,7 @@ Json add_answers(Table& facts, const Json& result) {
   for (const auto& part : answer.items()) {
     Json& own = part.value();
     const std::string time =
-        fmt::format("{} on {}", seconds(own.at("time_s")), text(own, "placement"));
+        fmt::format("{} on {}", in_unit(own, "time_s", "s"), text(own, "placement"));
     own.erase("time_s");
     own.erase("placement");
     const std::string words = answer_in_words(own);

@@ -1,12 +1,23 @@
 #include "apps/runner/comparison.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "apps/runner/answer_lines.hpp"
+#include "apps/runner/child_process.hpp"
+#include "apps/runner/simulate.hpp"
 #include "platform/core/format_version.hpp"
 #include "platform/core/json_text.hpp"
 
 namespace nearside {
+namespace {
+
+/// Begins a child's reply in place of a result.
+constexpr char does_not_fit = '!';
 
 // The components travel as a list of pairs, because parsing an ordered object takes quadratic time.
 std::string pack_result(Json result) {
@@ -35,6 +46,56 @@ Json compare_results(const std::vector<Json>& runs) {
     comparison["answers_agree"] = std::all_of(runs.begin(), runs.end(), [&runs](const Json& run) {
       return run.at("answer_digest") == runs.front().at("answer_digest");
     });
+  }
+  return comparison;
+}
+
+std::string answers_of(const std::vector<Json>& results) {
+  std::string lines;
+  for (const Json& result : results) {
+    lines += fmt::format("\n  {}: {} (digest {})", result.value("placement", ""),
+                         answer_in_words(result.value("answer", Json::object())),
+                         result.value("answer_digest", ""));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Json simulate_and_compare(const Job& job, const Options& options, Outputs& outputs,
+                          const Stopwatch& watch) {
+  std::vector<Json> results;
+  results.reserve(job.runs.size());
+  Json left_out;
+  for (std::size_t i = 0; i < job.runs.size(); ++i) {
+    const std::string reply = run_in_child([&] {
+      try {
+        return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), watch));
+      } catch (const DoesNotFit& error) {
+        if (i == 0) throw;  // It is the baseline.
+        return does_not_fit + std::string(error.what());
+      }
+    });
+    if (reply.front() != does_not_fit) {
+      results.push_back(unpack_result(reply));
+      continue;
+    }
+    const std::string place = to_text(job.runs[i].placement);
+    warn({}, fmt::format("{} is left out. {}", place, reply.substr(1)));
+    left_out.push_back({{"placement", place}, {"reason", reply.substr(1)}});
+    outputs.drop_traces(i);
+  }
+  Json comparison = compare_results(results);
+  if (!left_out.empty()) comparison["left_out"] = std::move(left_out);
+  if (!comparison.value("answers_agree", true)) {
+    if (job.workload->answers_must_agree())
+      throw SimulationError("the placements computed different answers:" + answers_of(results));
+    warn(Location::named(options.program.value_or("")),
+         job.runs.front().program->reports_key_values()
+             ? "the counts differ between the placements, as they do if a store fills up or a "
+               "phase is cut short"
+             : "its output differs between the placements; it may print times, or add "
+               "floating-point numbers or merge results in a way that depends on their order");
   }
   return comparison;
 }

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "apps/runner/outputs.hpp"
 #include "apps/runner/result.hpp"
+#include "platform/core/stopwatch.hpp"
 
 namespace nearside {
 
-/// For handing a result from one process to another.
-std::string pack_result(Json result);
-Json unpack_result(const std::string& packed);
-
-/// Joins the results of all placements.
-Json compare_results(const std::vector<Json>& runs);
+/// Simulates each of the job's runs in a process of its own, and joins their results. One that does
+/// not fit its memory is left out. Throws SimulationError if answers that must agree do not.
+Json simulate_and_compare(const Job& job, const Options& options, Outputs& outputs,
+                          const Stopwatch& watch);
 
 }  // namespace nearside

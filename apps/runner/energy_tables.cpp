@@ -5,17 +5,17 @@
 #include <algorithm>
 #include <vector>
 
-#include "platform/core/table.hpp"
+#include "apps/runner/table_cells.hpp"
 
 namespace nearside {
 namespace {
 
 std::string watt_hours(const Json& figures) {
-  return with_prefix(figures.at("energy_wh").get<double>(), "Wh");
+  return in_unit(figures, "energy_wh", "Wh");
 }
 
 std::string watts(const Json& figures, const char* field) {
-  return with_prefix(figures.at(field).get<double>(), "W");
+  return in_unit(figures, field, "W");
 }
 
 /// Otherwise the table of components says it all.
@@ -23,7 +23,7 @@ bool equipment_tells_something(const Json& result) {
   const Json& equipment = result.at("equipment");
   const Json& components = result.at("components");
   const auto is_base_load = [](const Json& component) {
-    return component.at("class").get<std::string>().find("base load") != std::string::npos;
+    return text(component, "class").find("base load") != std::string::npos;
   };
   return equipment.at("hosts").at("count") > 1 || equipment.contains("buffers") ||
          std::any_of(components.begin(), components.end(), is_base_load);
@@ -32,7 +32,7 @@ bool equipment_tells_something(const Json& result) {
 }  // namespace
 
 std::string energy_in_words(const Json& result) {
-  std::string words = with_prefix(result.at("energy_j").get<double>(), "J");
+  std::string words = in_unit(result, "energy_j", "J");
   if (result.at("time_s") == 0) return words;
   return fmt::format("{} ({}), on average {}, at the peak {}", words, watt_hours(result),
                      watts(result, "average_w"), watts(result, "peak_w"));
@@ -40,8 +40,7 @@ std::string energy_in_words(const Json& result) {
 
 std::string equipment_table(const Json& result) {
   if (!equipment_tells_something(result)) return "";
-  Table table("lrrrr");
-  table.add({"Equipment", "Count", "Energy", "Average", "Peak"});
+  Table table = table_of_figures({"Equipment", "Count", "Energy", "Average", "Peak"});
   for (const auto& kind : result.at("equipment").items()) {
     const Json& figures = kind.value();
     table.add({kind.key(), figures.contains("count") ? figures.at("count").dump() : "-",
@@ -57,10 +56,9 @@ std::string power_table(const Json& runs) {
   }
   std::vector<std::string> headings{"Placement", "Average", "Peak", "Energy"};
   for (const std::string& kind : kinds) headings.push_back("In " + kind);
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
+  Table table = table_of_figures(headings);
   for (const Json& run : runs) {
-    std::vector<std::string> row{run.at("placement").get<std::string>(), watts(run, "average_w"),
+    std::vector<std::string> row{text(run, "placement"), watts(run, "average_w"),
                                  watts(run, "peak_w"), watt_hours(run)};
     for (const std::string& kind : kinds) row.push_back(watt_hours(run.at("equipment").at(kind)));
     table.add(row);

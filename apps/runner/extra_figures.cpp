@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "apps/runner/result_fields.hpp"
-#include "platform/core/table.hpp"
+#include "apps/runner/table_cells.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -57,8 +56,7 @@ std::string extras_table(const Json& runs) {
   std::vector<std::string> headings{"Placement"};
   for (const auto& extra : extras(runs.front(), with_wear)) headings.push_back(extra.first);
   if (headings.size() == 1) return "";
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
+  Table table = table_of_figures(headings);
   for (const Json& run : runs) {
     std::vector<std::string> row{text(run, "placement")};
     for (const auto& extra : extras(run, with_wear)) row.push_back(extra.second);

@@ -9,7 +9,7 @@
 #include "apps/runner/program_choice.hpp"
 #include "apps/workloads/compiled/user_program.hpp"
 #include "apps/workloads/files/file_system_user.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/sharing/workload_pair.hpp"
 #include "isa/script/definitions.hpp"
 #include "isa/script/interpreter.hpp"
@@ -163,6 +163,14 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
 }
 
 }  // namespace
+
+std::vector<std::string> PlannedRun::phases() const {
+  std::vector<std::string> names;
+  for (const std::string& name : program->phases()) {
+    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
+  }
+  return names;
+}
 
 Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_components,
              const Options& options) {

@@ -16,6 +16,9 @@ struct PlannedRun {
   std::unique_ptr<Program> program;
   std::vector<BoundValue>
       values;  ///< Those that its input sets, which can depend on the placement.
+
+  /// The program's, each name once.
+  [[nodiscard]] std::vector<std::string> phases() const;
 };
 
 /// Everything that a command line asks for, read and checked. Nothing has been simulated.

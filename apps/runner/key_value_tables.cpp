@@ -6,8 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "apps/report/class_totals.hpp"
 #include "apps/runner/request_tables.hpp"
-#include "platform/core/table.hpp"
+#include "apps/runner/table_cells.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -18,7 +19,7 @@ Json measured_parts(const Json& run) {
   if (!run.contains("answer")) return Json::array();
   Json parts = run.at("answer").value("phases", Json::array());
   for (Json part : run.at("answer").value("run_operations", Json::array())) {
-    part["name"] = "  " + part.at("name").get<std::string>();
+    part["name"] = "  " + text(part, "name");
     parts.push_back(std::move(part));
   }
   return parts;
@@ -26,28 +27,22 @@ Json measured_parts(const Json& run) {
 
 /// What is not nothing never shows as 0.
 std::string share_in_percent(double share) {
-  return share > 0 && share < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", 100 * share);
+  return share > 0 && share < 0.0005 ? "<0.1%" : percent(share);
 }
 
 std::string benchmark_table(const Json& runs) {
   if (measured_parts(runs.front()).empty()) return "";
-  Table table("lrrrrrrrrr");
-  table.add({"Benchmark", "Operations", "Found", "Per second", "Bandwidth", "Mean", "Median", "p99",
-             "Slow", "From storage"});
+  Table table = table_of_figures({"Benchmark", "Operations", "Found", "Per second", "Bandwidth",
+                                  "Mean", "Median", "p99", "Slow", "From storage"});
   for (const Json& run : runs) {
-    const std::string place =
-        runs.size() > 1 ? " on " + run.at("placement").get<std::string>() : "";
+    const std::string place = place_among(runs, run);
     for (const Json& part : measured_parts(run)) {
       if (part.at("operations") == 0) continue;
-      const auto in_unit = [&part](const char* field, const char* unit) {
-        return with_prefix(part.at(field).get<double>(), unit);
-      };
-      const auto rate = part.at("ops_per_s").get<double>();
-      table.add({part.at("name").get<std::string>() + place, part.at("operations").dump(),
-                 part.at("found").dump(), fmt::format("{:.{}f}", rate, rate < 1000 ? 1 : 0),
-                 in_unit("bytes_per_s", "B/s"), in_unit("mean_s", "s"), in_unit("p50_s", "s"),
-                 in_unit("p99_s", "s"), share_in_percent(part.at("slow_share").get<double>()),
-                 share_in_percent(part.at("storage_share").get<double>())});
+      table.add({text(part, "name") + place, part.at("operations").dump(), part.at("found").dump(),
+                 rate_in_words(number(part, "ops_per_s")), in_unit(part, "bytes_per_s", "B/s"),
+                 in_unit(part, "mean_s", "s"), in_unit(part, "p50_s", "s"),
+                 in_unit(part, "p99_s", "s"), share_in_percent(number(part, "slow_share")),
+                 share_in_percent(number(part, "storage_share"))});
     }
   }
   return "\n" + table.text();
@@ -58,19 +53,18 @@ std::string histogram_table(const Json& run) {
   std::map<double, std::vector<std::string>> rows;
   for (const Json& part : run.value("answer", Json::object()).value("phases", Json::array())) {
     double total = 0;
-    for (const Json& bucket : part.at("histogram")) total += bucket.at("count").get<double>();
+    for (const Json& bucket : part.at("histogram")) total += number(bucket, "count");
     if (total == 0) continue;
     for (const Json& bucket : part.at("histogram")) {
       if (bucket.at("count") == 0) continue;
-      std::vector<std::string>& row = rows[bucket.at("up_to_s").get<double>()];
+      std::vector<std::string>& row = rows[number(bucket, "up_to_s")];
       row.resize(headings.size(), "-");
-      row.push_back(share_in_percent(bucket.at("count").get<double>() / total));
+      row.push_back(share_in_percent(number(bucket, "count") / total));
     }
-    headings.push_back(part.at("name").get<std::string>());
+    headings.push_back(text(part, "name"));
   }
   if (rows.empty()) return "";
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
+  Table table = table_of_figures(headings);
   for (auto& [edge, row] : rows) {
     row.resize(headings.size(), "-");
     row.front() = with_prefix(edge, "s");
@@ -148,10 +142,9 @@ std::string store_table(const Json& runs) {
       rows[name].resize(headings.size(), "-");
       rows[name].push_back(value);
     }
-    headings.push_back("On " + run.at("placement").get<std::string>());
+    headings.push_back("On " + text(run, "placement"));
   }
-  Table table("l" + std::string(runs.size(), 'r'));
-  table.add(headings);
+  Table table = table_of_figures(headings);
   for (auto& [name, row] : rows) {
     row.resize(headings.size(), "-");
     row.front() = name;

@@ -8,7 +8,7 @@
 #include "apps/workloads/compiled/user_program.hpp"
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/io/trace_replay.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/sharing/workload_pair.hpp"
 #include "isa/script/definitions.hpp"
 #include "platform/core/text.hpp"

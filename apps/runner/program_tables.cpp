@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "apps/runner/table_cells.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 
@@ -69,7 +70,7 @@ std::string core_table(const Json& runs) {
   for (const Json& run : runs) {
     for (const auto& cores : run.at("cores").items()) {
       std::vector<std::string> row{cores.key()};
-      if (runs.size() > 1) row.insert(row.begin(), run.at("placement").get<std::string>());
+      if (runs.size() > 1) row.insert(row.begin(), text(run, "placement"));
       for (const CoreColumn& column : shown) {
         row.push_back(cores.value().contains(column.field)
                           ? column.text(cores.value().at(column.field))
@@ -87,12 +88,12 @@ std::string program_output(const Json& result, const std::string& where) {
   std::string page;
   std::vector<std::string> files;
   for (const Json& file : answer.value("files", Json::array()))
-    files.push_back(fmt::format("{} ({})", in_quotes(file.at("path").get<std::string>()),
-                                as_size(file.at("bytes"))));
+    files.push_back(
+        fmt::format("{} ({})", in_quotes(text(file, "path")), as_size(file.at("bytes"))));
   if (!files.empty())
     page += "\nWritten on the simulated drives: " + list_in_words(files, "and") + "\n";
 
-  const auto printed = answer.at("stdout").get<std::string>();
+  const std::string printed = text(answer, "stdout");
   if (printed.empty()) return page;
   std::size_t end = 0;
   for (std::size_t line = 0; line < most_lines_shown && end < printed.size(); ++line)

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "platform/core/table.hpp"
+#include "apps/runner/table_cells.hpp"
 
 namespace nearside {
 namespace {
@@ -15,15 +15,11 @@ Json named(const std::string& name, Json figures) {
 }
 
 std::vector<std::string> request_row(const Json& figures) {
-  const auto in_unit = [&figures](const char* field, const char* unit) {
-    return with_prefix(figures.at(field).get<double>(), unit);
-  };
-  const auto iops = figures.at("iops").get<double>();
-  std::vector<std::string> row{figures.at("name").get<std::string>(), figures.at("count").dump(),
-                               fmt::format("{:.{}f}", iops, iops < 1000 ? 1 : 0),
-                               in_unit("bytes_per_s", "B/s"), in_unit("mean_s", "s")};
+  std::vector<std::string> row{
+      text(figures, "name"), figures.at("count").dump(), rate_in_words(number(figures, "iops")),
+      in_unit(figures, "bytes_per_s", "B/s"), in_unit(figures, "mean_s", "s")};
   for (const Percentile& percentile : reported_percentiles)
-    row.push_back(in_unit(percentile.field, "s"));
+    row.push_back(in_unit(figures, percentile.field, "s"));
   return row;
 }
 
@@ -32,8 +28,7 @@ std::string request_table(const std::string& heading, const Json& rows) {
   std::vector<std::string> headings{heading, "Count", "IOPS", "Bandwidth", "Mean"};
   for (const Percentile& percentile : reported_percentiles)
     headings.emplace_back(percentile.heading);
-  Table table("l" + std::string(headings.size() - 1, 'r'));
-  table.add(headings);
+  Table table = table_of_figures(headings);
   for (const Json& figures : rows) table.add(request_row(figures));
   return "\n" + table.text();
 }
@@ -62,8 +57,7 @@ std::string request_tables(const Json& result) {
 
 std::string request_comparison(const Json& runs) {
   Json rows;
-  for (const Json& run : runs)
-    rows.push_back(named(run.at("placement").get<std::string>(), run.at("requests")));
+  for (const Json& run : runs) rows.push_back(named(text(run, "placement"), run.at("requests")));
   return request_table("Placement", rows);
 }
 

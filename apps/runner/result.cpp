@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "apps/workloads/latency_fields.hpp"
 #include "models/system/runtime.hpp"
 #include "platform/api/key_value.hpp"
 #include "platform/core/numbers.hpp"
@@ -104,11 +105,8 @@ Json request_figures(const RequestTotals& totals, Duration elapsed) {
   Json fields{{"count", latencies.count()},
               {"bytes", totals.bytes.value()},
               {"iops", ratio(static_cast<double>(latencies.count()), seconds)},
-              {"bytes_per_s", ratio(static_cast<double>(totals.bytes.value()), seconds)},
-              {"mean_s", latencies.mean_seconds()}};
-  for (const Percentile& percentile : reported_percentiles) {
-    fields[percentile.field] = to_seconds(latencies.percentile(percentile.fraction));
-  }
+              {"bytes_per_s", ratio(static_cast<double>(totals.bytes.value()), seconds)}};
+  add_latency_fields(fields, latencies);
   for (const Duration latency : latencies.percentiles())
     fields["percentiles_s"].push_back(to_seconds(latency));
   return fields;

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "apps/report/run_page.hpp"
-#include "apps/runner/answer_lines.hpp"
-#include "apps/runner/child_process.hpp"
 #include "apps/runner/comparison.hpp"
 #include "apps/runner/exit_status.hpp"
 #include "apps/runner/key_help.hpp"
@@ -16,56 +14,6 @@
 
 namespace nearside {
 namespace {
-
-/// Begins a child's reply in place of a result.
-constexpr char does_not_fit = '!';
-
-std::string answers_of(const std::vector<Json>& results) {
-  std::string lines;
-  for (const Json& result : results) {
-    lines += fmt::format("\n  {}: {} (digest {})", result.value("placement", ""),
-                         answer_in_words(result.value("answer", Json::object())),
-                         result.value("answer_digest", ""));
-  }
-  return lines;
-}
-
-Json compare(const Job& job, const Options& options, Outputs& outputs, const Stopwatch& watch) {
-  std::vector<Json> results;
-  results.reserve(job.runs.size());
-  Json left_out;
-  for (std::size_t i = 0; i < job.runs.size(); ++i) {
-    const std::string reply = run_in_child([&] {
-      try {
-        return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), watch));
-      } catch (const DoesNotFit& error) {
-        if (i == 0) throw;  // It is the baseline.
-        return does_not_fit + std::string(error.what());
-      }
-    });
-    if (reply.front() != does_not_fit) {
-      results.push_back(unpack_result(reply));
-      continue;
-    }
-    const std::string place = to_text(job.runs[i].placement);
-    warn({}, fmt::format("{} is left out. {}", place, reply.substr(1)));
-    left_out.push_back({{"placement", place}, {"reason", reply.substr(1)}});
-    outputs.drop_traces(i);
-  }
-  Json comparison = compare_results(results);
-  if (!left_out.empty()) comparison["left_out"] = std::move(left_out);
-  if (!comparison.value("answers_agree", true)) {
-    if (job.workload->answers_must_agree())
-      throw SimulationError("the placements computed different answers:" + answers_of(results));
-    warn(Location::named(options.program.value_or("")),
-         job.runs.front().program->reports_key_values()
-             ? "the counts differ between the placements, as they do if a store fills up or a "
-               "phase is cut short"
-             : "its output differs between the placements; it may print times, or add "
-               "floating-point numbers or merge results in a way that depends on their order");
-  }
-  return comparison;
-}
 
 std::string check_report(const Job& job) {
   std::string report = fmt::format("No errors in {}. Nothing was simulated.\n", job.title);
@@ -108,7 +56,7 @@ void run_command(const Scenario& scenario, const Additions& additions, const Opt
   }
 
   const Json result = options.compare
-                          ? compare(job, options, outputs, watch)
+                          ? simulate_and_compare(job, options, outputs, watch)
                           : simulate(job, job.runs.front(), options, outputs.of_run(0), watch);
   if (OutputFile* file = outputs.json()) file->write(json_text(result));
   // From the saved form, so that `nearside report` makes the same page of it.

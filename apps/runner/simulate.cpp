@@ -43,7 +43,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
   if (job.added_components.empty()) simulation.agenda().run_ahead();
   const System& system = build_system(simulation, job);
   check_filters(simulation, options);
-  Runtime runtime(simulation, system, run.program->phases());
+  Runtime runtime(simulation, system, run.phases());
   Traces traces(simulation, job, run, options, files);
   for (Tracer* tracer : traces.tracers()) simulation.add_tracer(*tracer);
   run_with_progress(simulation, runtime, run, command);

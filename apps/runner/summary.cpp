@@ -15,7 +15,7 @@
 #include "apps/runner/key_value_tables.hpp"
 #include "apps/runner/program_tables.hpp"
 #include "apps/runner/request_tables.hpp"
-#include "apps/runner/result_fields.hpp"
+#include "apps/runner/table_cells.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 
@@ -36,13 +36,13 @@ const Json& bottleneck(const Json& result) {
 std::string component_table(const Json& result) {
   const double time = number(result, "time_s");
   const double energy = number(result, "energy_j");
-  Table table("lrrrrrrr");
-  table.add({"Component", "Units", "Busy", "Held", "Data", "Active", "Idle", "Of energy"});
+  Table table = table_of_figures(
+      {"Component", "Units", "Busy", "Held", "Data", "Active", "Idle", "Of energy"});
   for (const ClassTotals& totals : total_by_class(result.at("components"))) {
     table.add({totals.name, std::to_string(totals.units),
                percent(totals.share(totals.busy_seconds, time)),
                percent(totals.share(totals.held_seconds, time)), to_text(totals.bytes),
-               joules(totals.active_joules), joules(totals.idle_joules),
+               with_prefix(totals.active_joules, "J"), with_prefix(totals.idle_joules, "J"),
                percent(energy > 0 ? totals.joules() / energy : 0)});
   }
   return table.text();
@@ -61,8 +61,8 @@ std::string phase_table(const Json& result) {
                             text(result.at("components").at(text(phase, "bottleneck")), "class"),
                             percent(number(phase, "utilization")));
     }
-    table.add({text(phase, "name"), phase.at("runs").dump(), seconds(phase.at("time_s")),
-               joules(number(phase, "energy_j")), busiest});
+    table.add({text(phase, "name"), phase.at("runs").dump(), in_unit(phase, "time_s", "s"),
+               in_unit(phase, "energy_j", "J"), busiest});
   }
   return table.text();
 }
@@ -120,10 +120,9 @@ std::string summarise_run(const std::string& title, const Json& result) {
                    ? "Requests to storage"
                    : "Requests",
                fmt::format("{} at {}; latency mean {}, median {}, p99 {}, max {}",
-                           requests.at("count").dump(),
-                           with_prefix(number(requests, "bytes_per_s"), "B/s"),
-                           seconds(requests.at("mean_s")), seconds(requests.at("p50_s")),
-                           seconds(requests.at("p99_s")), seconds(requests.at("max_s")))});
+                           requests.at("count").dump(), in_unit(requests, "bytes_per_s", "B/s"),
+                           in_unit(requests, "mean_s", "s"), in_unit(requests, "p50_s", "s"),
+                           in_unit(requests, "p99_s", "s"), in_unit(requests, "max_s", "s"))});
   }
   if (result.contains("flash") && result.at("flash").at("blocks_erased") > 0) {
     const Json& flash = result.at("flash");
@@ -160,7 +159,7 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
   table.add({"Placement", "Time", "Energy", "Over " + text(baseline.at("host_link"), "name"),
              "Speed-up", "Energy saving", "Bottleneck"});
   for (const Json& run : runs) {
-    table.add({text(run, "placement"), seconds(run.at("time_s")), joules(number(run, "energy_j")),
+    table.add({text(run, "placement"), in_unit(run, "time_s", "s"), in_unit(run, "energy_j", "J"),
                link_bytes(run), gain(baseline, run, "time_s"), gain(baseline, run, "energy_j"),
                text(bottleneck(run), "class") + ", " + bottleneck_load(run)});
   }

@@ -36,7 +36,7 @@ Traces::Traces(const Simulation& simulation, const Job& job, const PlannedRun& r
       options_(options),
       files_(files),
       placement_(run.placement),
-      phases_(run.program->phases()) {
+      phases_(run.phases()) {
   if (files.vcd != nullptr)
     vcd_.emplace(*files.vcd, simulation.monitors(), phases_, options.vcd_selection);
   if (files.perfetto != nullptr) {

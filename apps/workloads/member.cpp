@@ -1,6 +1,5 @@
 #include "apps/workloads/member.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace nearside {
@@ -9,12 +8,6 @@ namespace {
 enum ClientTag : std::uint8_t { request_tag, completion_tag, result_tag };
 
 }  // namespace
-
-Share share_of(std::uint64_t items, std::uint64_t index, std::uint64_t parts) {
-  const std::uint64_t larger = items % parts;
-  return {(items / parts * index) + std::min(index, larger),
-          (items / parts) + (index < larger ? 1 : 0)};
-}
 
 Extent Member::allocate(Bytes size) {
   const std::uint32_t nodes = team_.size();

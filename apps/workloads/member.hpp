@@ -3,22 +3,11 @@
 #include <cstdint>
 #include <functional>
 
+#include "apps/workloads/share.hpp"
 #include "apps/workloads/target.hpp"
 #include "platform/api/team.hpp"
 
 namespace nearside {
-
-/// Some of a number of things that follow each other.
-struct Share {
-  std::uint64_t first = 0;
-  std::uint64_t count = 0;
-
-  [[nodiscard]] std::uint64_t end() const { return first + count; }
-};
-
-/// The `index`th of `parts` shares of the items, which differ by one at most. The first is the
-/// largest.
-Share share_of(std::uint64_t items, std::uint64_t index, std::uint64_t parts);
 
 /// One node of a program that runs the same code on every node of a placement. It has the storage
 /// that is nearest to it to itself: a drive its disk, and the host, as a team of one, all of it.

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "platform/api/work.hpp"
 #include "platform/core/parameters.hpp"
 
 namespace nearside {
@@ -25,11 +24,6 @@ struct NodeShare {
 
   /// What it may use of a DRAM that has so much free.
   [[nodiscard]] Bytes part_of(Bytes free) const { return std::min(memory.value_or(free), free); }
-  /// The same work, for no more cores than it has threads.
-  [[nodiscard]] Work narrowed(Work work) const {
-    work.parallelism = std::min(work.parallelism, threads.value_or(work.parallelism));
-    return work;
-  }
 };
 
 }  // namespace nearside

@@ -84,6 +84,10 @@ void Target::check_storage(const std::string& what, std::uint64_t page_count, do
           machine_.has_ssd_controller() ? "ssd.blocks" : "drive.count"));
 }
 
+void Target::compute(Context& context, const Work& work) const {
+  context.compute(threads_ ? threads_->narrowed(work) : work);
+}
+
 void Target::stream(Context& context, Stream stream) const {
   stream.threads = threads_.get();
   context.stream(stream);

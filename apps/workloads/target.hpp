@@ -65,7 +65,7 @@ class Target {
   }
 
   /// As those of the context, on the workload's threads.
-  void compute(Context& context, const Work& work) const { context.compute(share_.narrowed(work)); }
+  void compute(Context& context, const Work& work) const;
   void stream(Context& context, Stream stream) const;
 
   /// From one memory to another, unless they are the same.

@@ -59,6 +59,7 @@ class Workload {
  protected:
   [[nodiscard]] bool executes() const { return mode_ == Mode::executed; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  [[nodiscard]] const std::optional<std::string>& input() const { return input_; }
   /// The input's name, or `generated` if there is none.
   [[nodiscard]] std::string input_or(const std::string& generated) const {
     return input_.value_or(generated);

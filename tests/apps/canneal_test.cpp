@@ -4,7 +4,7 @@
 
 #include "apps/datasets/name_numbers.hpp"
 #include "apps/datasets/netlist.hpp"
-#include "apps/workloads/page_cache.hpp"
+#include "apps/workloads/annealing/page_cache.hpp"
 #include "platform/core/random.hpp"
 #include "tests/support/support.hpp"
 

@@ -71,6 +71,14 @@ TEST_CASE("workloads: the reference answers on real data, in every layout and pl
 }
 
 // The data is larger than the samples that size-only runs work from.
+TEST_CASE("workloads: a phase that a program names twice is one phase") {
+  Scratch scratch;
+  scratch.write("job.fio", "[a]\nsize=8k\n[b]\nstonewall\nsize=8k\n[a]\nstonewall\nsize=8k\n");
+  const Json phases = scratch.workload("io", {}, {"--input", "job.fio"}).at("phases");
+  REQUIRE(phases.size() == 2);
+  CHECK(phases.at(0).at("runs") == 2);
+}
+
 TEST_CASE("size-only: spmv agrees with an executed run") {
   const std::string layout =
       GENERATE("layout=csr-a", "layout=csr-b", "layout=csc-a", "layout=csc-b");

@@ -8,7 +8,7 @@
 #include "apps/keyvalue/cluster.hpp"
 #include "apps/workloads/allocation/allocation_answer.hpp"
 #include "apps/workloads/allocation/prefixes.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 
 namespace nearside::allocation {
 namespace {

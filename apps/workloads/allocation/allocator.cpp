@@ -1,18 +1,8 @@
 #include "apps/workloads/allocation/allocator.hpp"
 
-#include "platform/api/waiting.hpp"
+#include "platform/api/in_flight.hpp"
 
 namespace nearside::allocation {
-
-void Allocator::share_out(Context& context, std::uint64_t count,
-                          const std::function<void(Context&, std::uint64_t)>& serve) const {
-  std::uint64_t next = 0;
-  keep_in_flight(context, clients_, [&](Context& client) {
-    if (next == count) return false;
-    serve(client, next++);
-    return true;
-  });
-}
 
 void Allocator::charge_question(Context& context) const {
   // A step of a binary search loads, compares, branches and halves.
@@ -23,15 +13,16 @@ void Allocator::charge_question(Context& context) const {
 }
 
 void Allocator::connect(Context& context) {
-  share_out(context, directory_.keys().size(), [this](Context& client, std::uint64_t drive) {
-    drives_.connect(client, static_cast<Drive>(drive));
-  });
+  for_each_in_flight(context, directory_.keys().size(), clients_,
+                     [this](Context& client, std::uint64_t drive) {
+                       drives_.connect(client, static_cast<Drive>(drive));
+                     });
 }
 
 std::vector<Prefix> Allocator::load(Context& context, const std::vector<Prefix>& prefixes,
                                     Bytes value_size) {
   std::vector<Prefix> stored;
-  share_out(context, prefixes.size(), [&](Context& client, std::uint64_t index) {
+  for_each_in_flight(context, prefixes.size(), clients_, [&](Context& client, std::uint64_t index) {
     charge_question(client);
     const std::optional<Drive> drive = find_room(client, prefixes[index]);
     if (!drive) return;
@@ -71,7 +62,7 @@ void Allocator::relieve(Context& context, const Relief& relief) {
 LookupCounts Allocator::look_up(Context& context, const std::vector<Prefix>& prefixes) {
   LookupCounts counts;
   counts.lookups = prefixes.size();
-  share_out(context, prefixes.size(), [&](Context& client, std::uint64_t index) {
+  for_each_in_flight(context, prefixes.size(), clients_, [&](Context& client, std::uint64_t index) {
     const auto search = [&](Drive drive) {
       ++counts.drives_searched;
       return drives_.has(client, drive, prefixes[index]);

@@ -34,9 +34,6 @@ class Allocator {
   [[nodiscard]] Bytes bytes_migrated() const { return drives_.bytes_migrated(); }
 
  private:
-  /// Each client takes the next number below `count` until there is none.
-  void share_out(Context& context, std::uint64_t count,
-                 const std::function<void(Context&, std::uint64_t)>& serve) const;
   void charge_question(Context& context) const;
   /// The drive that has counted the key, after any migration that this takes.
   std::optional<Drive> find_room(Context& context, Prefix prefix);

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "apps/workloads/annealing/page_cache.hpp"
 #include "apps/workloads/annealing/swap_source.hpp"
-#include "apps/workloads/page_cache.hpp"
 
 namespace nearside {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/execution/session.hpp"
+#include "apps/execution/guest_program.hpp"
 #include "apps/workloads/workload.hpp"
 
 namespace nearside {

@@ -8,6 +8,7 @@
 #include "apps/pfs/file_system.hpp"
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/files/processes.hpp"
+#include "apps/workloads/latency_fields.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -69,10 +70,8 @@ struct IorFigures {
         {"transfers", transfers.latencies.count()},
         {"time_s", to_seconds(time)},
         {"bytes_per_s", static_cast<double>(transfers.bytes.value()) / to_seconds(time)},
-        {"bytes_from_caches", from_caches.value()},
-        {"mean_s", transfers.latencies.mean_seconds()}};
-    for (const Percentile& percentile : reported_percentiles)
-      fields[percentile.field] = to_seconds(transfers.latencies.percentile(percentile.fraction));
+        {"bytes_from_caches", from_caches.value()}};
+    add_latency_fields(fields, transfers.latencies);
     return fields;
   }
 };

@@ -5,6 +5,7 @@
 
 #include "apps/workloads/fourier/slabs.hpp"
 #include "apps/workloads/fourier/spectrum.hpp"
+#include "apps/workloads/member.hpp"
 
 namespace nearside {
 

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-#include "apps/workloads/member.hpp"
+#include "apps/workloads/share.hpp"
+#include "apps/workloads/target.hpp"
 
 namespace nearside {
 

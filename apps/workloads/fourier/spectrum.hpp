@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "apps/workloads/fourier/transform.hpp"
-#include "apps/workloads/member.hpp"
+#include "apps/workloads/share.hpp"
 #include "platform/api/program.hpp"
 
 namespace nearside {

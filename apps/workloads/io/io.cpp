@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "apps/workloads/io/job_files.hpp"
+#include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/io/job_reader.hpp"
 #include "apps/workloads/io/job_requests.hpp"
 #include "platform/core/text.hpp"
@@ -50,10 +51,8 @@ class IoProgram : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     std::vector<std::string> names;
     if (groups_.size() == 1) return names;
-    for (const JobGroup& group : groups_) {
-      if (std::find(names.begin(), names.end(), group.name) == names.end())
-        names.push_back(group.name);
-    }
+    names.reserve(groups_.size());
+    for (const JobGroup& group : groups_) names.push_back(group.name);
     return names;
   }
 
@@ -142,15 +141,15 @@ class IoWorkload : public Workload {
       for (std::uint64_t clone = 0; clone < job.clones; ++clone) {
         plans.emplace_back(job, clone, files.start_of(job, clone), machine.capacity);
       }
-      warn_of_limits(plans.back(), machine.capacity, !input_or("").empty());
+      warn_of_limits(plans.back(), machine.capacity, input().has_value());
     }
   }
 
   [[nodiscard]] std::string data_in_words() const override {
-    if (!input_or("").empty()) return input_or("") + ", " + counted(jobs_.size(), "job");
+    if (const std::optional<std::string>& file = input())
+      return *file + ", " + counted(jobs_.size(), "job");
     const IoJob& job = jobs_.front();
-    const auto is_issued = [&job](const Direction& each) { return job.issues(each.access); };
-    const Direction& first = *std::find_if(job.directions.begin(), job.directions.end(), is_issued);
+    const Direction& first = job.first_direction();
     return fmt::format(
         "{} {}{} at depth {}{}", to_text(first.smallest()),
         first.largest() > first.smallest() ? "to " + to_text(first.largest()) + " " : "",
@@ -178,7 +177,7 @@ class IoWorkload : public Workload {
   }
   void prepare(const Config& config) override {
     jobs_ = read_jobs(sections_, config);
-    if (input_or("").empty()) jobs_.front().file.reset();
+    if (!input()) jobs_.front().file.reset();
   }
 
   std::map<std::string, std::string> texts_;

@@ -8,7 +8,7 @@
 
 #include "apps/workloads/io/job_values.hpp"
 #include "platform/api/load.hpp"
-#include "platform/core/parameters.hpp"
+#include "platform/core/error.hpp"
 
 namespace nearside {
 
@@ -50,7 +50,7 @@ struct IoJob {
   std::optional<bool> repeats_blocks;
   std::uint64_t seed = 0;
 
-  Span offset, offset_increment, size, io_size;
+  SizeOrShare offset, offset_increment, size, io_size;
   std::uint64_t number_ios = 0;
   std::uint64_t loops = 1;
   Duration runtime, start_delay, think_time;
@@ -66,24 +66,8 @@ struct IoJob {
 
   /// Whether its pattern has requests of that kind.
   [[nodiscard]] bool issues(Access access) const;
+  /// Of those that it issues.
+  [[nodiscard]] const Direction& first_direction() const;
 };
-
-/// One of fio's options, as a key under `workload.` and as a line of a job file.
-struct JobOption {
-  struct Kind {
-    ValueType type;
-    const char* accepts;
-  };
-
-  const char* name;
-  const char* alias;  ///< Its other name in job files, or empty.
-  Kind kind;
-  const char* default_text;  ///< "auto" is no value at all.
-  const char* help;
-  void (*apply)(IoJob&, const JobValue&);  ///< Throws ValueError.
-};
-
-/// To add an option, add a row.
-const std::vector<JobOption>& job_options();
 
 }  // namespace nearside

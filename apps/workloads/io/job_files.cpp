@@ -16,8 +16,8 @@ Bytes JobFiles::start_of(const IoJob& job, std::uint64_t clone) {
 Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
   constexpr Bytes alignment{std::uint64_t{1} << 20U};
   // Clamped, so that the sum cannot wrap.
-  const auto within = [this](const Span& span, std::uint64_t times) {
-    const std::uint64_t size = span.of(capacity_, Bytes(1)).value();
+  const auto within = [this](const SizeOrShare& amount, std::uint64_t times) {
+    const std::uint64_t size = amount.of(capacity_, Bytes(1)).value();
     return times > 0 && size > capacity_.value() / times ? capacity_ : Bytes(size * times);
   };
   const Bytes length =

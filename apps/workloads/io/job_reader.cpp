@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/workload.hpp"
 #include "platform/core/text.hpp"
 

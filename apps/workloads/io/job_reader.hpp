@@ -4,6 +4,7 @@
 
 #include "apps/datasets/fio_file.hpp"
 #include "apps/workloads/io/io_job.hpp"
+#include "platform/core/config.hpp"
 
 namespace nearside {
 

@@ -44,7 +44,7 @@ std::optional<double> worth_of(std::string suffix, Prefixes prefixes) {
 
 }  // namespace
 
-Bytes Span::of(Bytes capacity, Bytes unit) const {
+Bytes SizeOrShare::of(Bytes capacity, Bytes unit) const {
   if (share == 0) return size;
   const std::uint64_t units = capacity.value() / unit.value();
   return unit * std::min(units, static_cast<std::uint64_t>(share * static_cast<double>(units)));
@@ -64,7 +64,7 @@ std::uint64_t JobValue::number(std::uint64_t least, std::uint64_t most) const {
   return static_cast<std::uint64_t>(value);
 }
 
-Span JobValue::span() const {
+SizeOrShare JobValue::size_or_share() const {
   const auto [digits, suffix] = number_and_suffix(text);
   if (suffix != "%") return {Bytes(number()), 0};
   if (!digits || *digits > 100) throw ValueError("expected 0% to 100%, not " + in_quotes(text));

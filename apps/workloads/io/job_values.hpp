@@ -16,7 +16,7 @@ struct Prefixes {
 };
 
 /// A size, or a share of the storage.
-struct Span {
+struct SizeOrShare {
   Bytes size;
   double share = 0;
 
@@ -31,7 +31,7 @@ struct JobValue {
 
   [[nodiscard]] std::uint64_t number(std::uint64_t least = 0,
                                      std::uint64_t most = std::uint64_t{1} << 62U) const;
-  [[nodiscard]] Span span() const;
+  [[nodiscard]] SizeOrShare size_or_share() const;
   /// A bare number counts in `unit_seconds`.
   [[nodiscard]] Duration time(double unit_seconds) const;
   [[nodiscard]] bool flag() const;

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/api/in_flight.hpp"
 #include "platform/api/key_value_client.hpp"
-#include "platform/api/waiting.hpp"
 #include "platform/core/permutation.hpp"
 #include "platform/core/text.hpp"
 
@@ -163,14 +163,11 @@ void ClientProgram::erase(Context& host) {
 void ClientProgram::for_each_server(Context& host,
                                     const std::function<void(Context&, std::uint32_t)>& task) {
   // Every thread of the client may do this at once.
-  const std::uint64_t depth =
-      std::clamp<std::uint64_t>(most_in_flight / threads_, 1, cluster_.servers());
-  std::uint32_t next = 0;
-  keep_in_flight(host, depth, [&](Context& client) {
-    if (next == cluster_.servers()) return false;
-    task(client, next++);
-    return true;
-  });
+  const std::uint64_t depth = std::max<std::uint64_t>(most_in_flight / threads_, 1);
+  for_each_in_flight(host, cluster_.servers(), depth,
+                     [&task](Context& client, std::uint64_t server) {
+                       task(client, static_cast<std::uint32_t>(server));
+                     });
 }
 
 }  // namespace nearside

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/kvbench_run.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
 #include "platform/api/key_value_client.hpp"
 #include "platform/core/text.hpp"
 

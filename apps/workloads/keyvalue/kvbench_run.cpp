@@ -33,10 +33,8 @@ class Run final : public ClientProgram {
 
   [[nodiscard]] std::vector<std::string> phases() const override {
     std::vector<std::string> names;
-    for (const Phase& phase : spec_.phases) {
-      if (std::find(names.begin(), names.end(), phase.name) == names.end())
-        names.emplace_back(phase.name);
-    }
+    names.reserve(spec_.phases.size());
+    for (const Phase& phase : spec_.phases) names.emplace_back(phase.name);
     return names;
   }
 

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "apps/workloads/latency_fields.hpp"
+
 namespace nearside {
 namespace {
 
@@ -53,12 +55,10 @@ nlohmann::ordered_json PhaseFigures::to_json() const {
               {"bytes_per_s", quotient(bytes.value(), seconds)},
               {"statuses", Json::object()},
               {"storage_share", quotient(waited_for_storage, samples)},
-              {"slow_share", quotient(slow, samples)},
-              {"mean_s", latencies.mean_seconds()}};
+              {"slow_share", quotient(slow, samples)}};
   for (const auto& [status, count] : failures)
     fields["statuses"][std::string(kv::name_of(status))] = count;
-  for (const Percentile& percentile : reported_percentiles)
-    fields[percentile.field] = to_seconds(latencies.percentile(percentile.fraction));
+  add_latency_fields(fields, latencies);
   Json& buckets = fields["histogram"] = Json::array();
   if (histogram.empty()) return fields;
   for (Duration edge = histogram.begin()->first; edge <= histogram.rbegin()->first;

@@ -27,8 +27,8 @@ struct OperationOutcome {
 
 /// The operations of one phase of a benchmark, or those of one kind.
 struct PhaseFigures {
-  PhaseFigures(std::string own_name, Duration slow_from)
-      : name(std::move(own_name)), slow_above(slow_from) {}
+  PhaseFigures(std::string own_name, Duration slow_limit)
+      : name(std::move(own_name)), slow_above(slow_limit) {}
 
   void add(const OperationOutcome& outcome);
   [[nodiscard]] nlohmann::ordered_json to_json() const;

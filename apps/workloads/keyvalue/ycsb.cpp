@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "apps/datasets/java_properties.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/ycsb_run.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -38,7 +38,7 @@ class Ycsb final : public KeyValueWorkload {
     Parameters keys;
     keys.group("workload", spec_);
     Config merged = config;
-    if (!input_or("").empty()) add_properties(keys, merged);
+    if (input()) add_properties(keys, merged);
     // The other keys have been checked.
     values_ = keys.bind(merged, {""});
     spec_.check(merged);

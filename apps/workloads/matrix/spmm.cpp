@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/workloads/in_page_order.hpp"
 #include "apps/workloads/matrix/answers.hpp"
+#include "apps/workloads/matrix/in_page_order.hpp"
 #include "apps/workloads/matrix/index_set.hpp"
 #include "apps/workloads/matrix/matrix_workload.hpp"
 #include "apps/workloads/matrix/spmm_kernels.hpp"

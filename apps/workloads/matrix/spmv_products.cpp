@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "apps/workloads/in_page_order.hpp"
 #include "apps/workloads/matrix/answers.hpp"
+#include "apps/workloads/matrix/in_page_order.hpp"
 #include "apps/workloads/matrix/index_set.hpp"
 #include "apps/workloads/matrix/matrix_workload.hpp"
 #include "apps/workloads/row_pages.hpp"

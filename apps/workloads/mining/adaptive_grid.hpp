@@ -80,7 +80,7 @@ class AdaptiveGrid final : public Records, public Criterion {
     return settings_.density * static_cast<double>(made()) * width;
   }
   [[nodiscard]] std::uint64_t words_before(std::uint64_t record) const override {
-    return record * (data_.dimensions() + (data_.has_labels ? 1 : 0));
+    return record * data_.words_per_point();
   }
 
   const PointData& data_;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "apps/workloads/member.hpp"
 #include "apps/workloads/mining/itemset_list.hpp"
+#include "apps/workloads/share.hpp"
 
 namespace nearside {
 

@@ -9,56 +9,20 @@
 #include <utility>
 #include <vector>
 
-#include "apps/workloads/mining/candidate_tree.hpp"
 #include "apps/workloads/mining/criterion.hpp"
-#include "apps/workloads/mining/known_walks.hpp"
 #include "apps/workloads/mining/records.hpp"
+#include "apps/workloads/mining/section.hpp"
 #include "platform/core/parameters.hpp"
 
 namespace nearside {
-
-/// A candidate that proved frequent.
-struct FrequentCandidate {
-  std::uint64_t index = 0;
-  Count count = 0;
-};
-
-/// Candidates that a node counts together.
-class Section {
- public:
-  /// The records' `kinds` are null unless they are much alike.
-  Section(const ItemsetList& candidates, Share range, const Records& records,
-          const RecordKinds* kinds);
-  Section(const Section&) = delete;
-  Section& operator=(const Section&) = delete;
-
-  /// A node's counts before it has seen a record. A sample needs none.
-  [[nodiscard]] std::vector<Count> no_counts() const;
-  /// Adds some records to a node's counts, and returns the steps taken.
-  std::uint64_t count(Share records, std::vector<Count>& counts);
-  /// Given the sum of all nodes' counts.
-  [[nodiscard]] std::vector<FrequentCandidate> frequent(
-      const std::vector<Count>& sums, const Criterion& criterion,
-      const std::vector<FrequentLevel>& levels) const;
-
- private:
-  const ItemsetList& candidates_;
-  Share range_;
-  const Records& records_;
-  CandidateTree tree_;
-  std::optional<KnownWalks> known_walks_;
-  std::vector<Item> scratch_;
-  std::vector<Count> sample_counts_;
-  std::vector<std::uint64_t> sample_steps_;  ///< Taken before each record.
-};
 
 /// The state of Apriori's search, one size of itemset after another. Every node works out the same
 /// candidates and trees and is charged for that, but the simulator makes and keeps them only once.
 class LevelSearch {
  public:
-  /// The `remedy` says how to get fewer than `most_candidates`.
+  /// A higher value of the `threshold_key` gives fewer candidates. Errors name it.
   LevelSearch(const Records& records, const Criterion& criterion, std::uint64_t most_candidates,
-              std::string remedy);
+              std::string threshold_key);
 
   static void declare_limit(Parameters& keys, std::uint64_t& most_candidates);
 
@@ -83,7 +47,7 @@ class LevelSearch {
   std::optional<RecordKinds> kinds_;
   const Criterion& criterion_;
   std::uint64_t most_candidates_;
-  std::string remedy_;
+  std::string threshold_key_;
   std::deque<CandidateList> candidates_;
   std::uint64_t candidates_in_all_ = 0;
   bool has_too_many_ = false;

@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "apps/pfs/file_system.hpp"
+#include "apps/workloads/files/block_pipeline.hpp"
 #include "apps/workloads/files/processes.hpp"
-#include "apps/workloads/member.hpp"
 #include "apps/workloads/points/clustering.hpp"
+#include "apps/workloads/share.hpp"
 
 namespace nearside {
 namespace {
@@ -21,7 +22,7 @@ class LloydOnFiles final : public Program {
       : data_(data),
         spec_(spec),
         target_(target),
-        point_size_(target.words(data.dimensions() + (data.has_labels ? 1 : 0))),
+        point_size_(target.words(data.words_per_point())),
         processes_(target, spec.share, file_system),
         file_system_(file_system, target.machine(), target.placement()),
         files_(processes_.count()) {

@@ -10,7 +10,7 @@ namespace nearside {
 
 PointPages::PointPages(const PointData& data, const Target& target)
     : points_(data.count), nodes_(target.tier().nodes) {
-  const Bytes point = target.words(data.dimensions() + (data.has_labels ? 1 : 0));
+  const Bytes point = target.words(data.words_per_point());
   points_per_page_ = std::max<std::uint64_t>(target.pages(1).value() / point.value(), 1);
   pages_per_point_ = target.pages_for(point);
   // A lot is what one page holds, or one point. Each node takes a lot in each round.

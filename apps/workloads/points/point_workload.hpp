@@ -17,9 +17,13 @@ struct PointData {
   bool is_real = false;
 
   [[nodiscard]] std::uint32_t dimensions() const { return points.dimensions; }
+  /// As a point is stored: a word for each coordinate, and one for a label.
+  [[nodiscard]] std::uint32_t words_per_point() const {
+    return dimensions() + (has_labels ? 1 : 0);
+  }
 };
 
-/// Points laid out in pages, in order: a word for each coordinate, and one for a label.
+/// Points laid out in pages, in order.
 class PointPages {
  public:
   struct Page {

@@ -29,9 +29,8 @@ class SideBySide final : public Program, public Answer {
   [[nodiscard]] std::vector<std::string> phases() const override {
     std::vector<std::string> names;
     for (const NamedProgram& part : parts_) {
-      for (const std::string& name : part.program->phases()) {
-        if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-      }
+      const std::vector<std::string> own = part.program->phases();
+      names.insert(names.end(), own.begin(), own.end());
     }
     return names;
   }

@@ -99,8 +99,7 @@ void WorkloadPair::declare_algorithm(Parameters& keys) {
 }
 
 void WorkloadPair::prepare(const Config& config) {
-  const std::string input = input_or("");
-  parts_[0].workload->load(input.empty() ? std::nullopt : std::optional(input), seed(), config);
+  parts_[0].workload->load(input(), seed(), config);
   parts_[1].workload->load(std::nullopt, seed(), config);
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/workloads/keyvalue_workload.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/registry.hpp"
 
 namespace nearside {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "apps/pfs/file_system.hpp"
+#include "apps/workloads/files/block_pipeline.hpp"
 #include "apps/workloads/files/processes.hpp"
 #include "apps/workloads/sorting/sort_plan.hpp"
 #include "apps/workloads/sorting/sorted_output.hpp"

@@ -5,6 +5,7 @@
 #include "apps/pfs/spec.hpp"
 #include "apps/workloads/node_share.hpp"
 #include "apps/workloads/sorting/sorted_run.hpp"
+#include "apps/workloads/target.hpp"
 #include "platform/api/program.hpp"
 
 namespace nearside::sorting {

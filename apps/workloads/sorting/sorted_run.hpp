@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "apps/workloads/member.hpp"
+#include "apps/workloads/share.hpp"
 
 // The real work of a merge sort. None of it takes simulated time.
 namespace nearside::sorting {

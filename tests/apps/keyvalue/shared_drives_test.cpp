@@ -76,7 +76,7 @@ TEST_CASE("shared drives: each service has its own half of every drive") {
       CHECK(size == disk / 2 / chunk * chunk);
       for (const std::uint64_t address : {std::uint64_t{0}, size - 1}) {
         std::vector<BlockRequest> requests;
-        partition.add(requests, {Access::read, address, Bytes(1)});
+        partition.add(requests, {Access::read, address, Bytes(1)}, Bytes(1));
         const std::uint64_t in_array = requests.at(0).address;
         CHECK(in_array / chunk % 3 == drive);
         CHECK((in_array / chunk / 3 * chunk) + (in_array % chunk) ==

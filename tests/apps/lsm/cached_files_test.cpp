@@ -15,7 +15,7 @@ struct FileBench : StoreBench {
 
   [[nodiscard]] Bytes moved(Access access) const { return simulation.requests(access).bytes; }
 
-  os::CacheSpec cache = store_spec().page_cache;
+  os::PageCacheSpec cache = store_spec().page_cache;
   os::CachedFiles files{cache, {machine, {}}, Bytes(100 * mebibyte)};
 };
 
@@ -106,7 +106,7 @@ TEST_CASE("page cache: a sync takes two long seeks and two turns, and only then 
 
 TEST_CASE("page cache: the files of a drive on a network use all its own disks, and no others") {
   StoreBench bench({"drive.count=3", "drive.disks=2"}, "server-sata-remote");
-  const os::CacheSpec cache = store_spec().page_cache;
+  const os::PageCacheSpec cache = store_spec().page_cache;
   const NodeId second{Placement::drive, 1};
   os::CachedFiles files(cache, {bench.machine, second}, Bytes(100 * mebibyte));
   bench.runtime.run([&](Context& host) {

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "apps/workloads/io/io.hpp"
+#include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/ycsb.hpp"
-#include "apps/workloads/keyvalue_workload.hpp"
 #include "isa/script/parser.hpp"
 #include "models/system/system_config.hpp"
 #include "platform/core/csv.hpp"

@@ -1,4 +1,4 @@
-#include "apps/workloads/page_cache.hpp"
+#include "apps/workloads/annealing/page_cache.hpp"
 
 #include <algorithm>
 

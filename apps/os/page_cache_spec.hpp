@@ -1,11 +1,13 @@
 #pragma once
 
+#include <string>
+
 #include "platform/core/parameters.hpp"
 
 namespace nearside::os {
 
 /// An operating system's page cache.
-struct CacheSpec {
+struct PageCacheSpec {
   Bytes read_ahead;
   double background_share = 0;
   double dirty_share = 0;
@@ -19,6 +21,15 @@ struct CacheSpec {
     keys.add("dirty_share", dirty_share, {"0", "1"}, "The share at which writers wait");
     keys.add("dirty_time", dirty_time, {"0s", "3600s"},
              "Data that has been dirty this long is written back, at the next use of any file");
+  }
+
+  /// Throws InputError for values that cannot work together. The `group` is that of its keys.
+  void check(const Config& config, const std::string& group) const {
+    if (background_share <= dirty_share) return;
+    refuse_settings(config, {group + ".background_share", group + ".dirty_share"},
+                    group +
+                        ".background_share is above dirty_share, so writers would wait for a "
+                        "write-back that has not started");
   }
 };
 

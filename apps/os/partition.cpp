@@ -1,0 +1,49 @@
+#include "apps/os/partition.hpp"
+
+#include <algorithm>
+
+namespace nearside::os {
+
+Partition::Partition(const Machine& machine, NodeId node)
+    : sharers_(node.placement == Placement::drive ? machine.drives : 1),
+      index_(node.index),
+      chunk_(machine.drive_chunk.value()),
+      size_(machine.capacity.value() / sharers_),
+      start_(machine.first_address / sharers_),
+      disks_(machine.drives / sharers_ * machine.disks_in_drive) {
+  if (!machine.is_buffer(node)) return;
+  sharers_ = 1;
+  size_ = machine.buffers.capacity;
+  start_ = 0;
+  disks_ = 1;
+}
+
+void Partition::add(std::vector<BlockRequest>& all, BlockRequest request, Bytes largest) const {
+  const std::uint64_t end = start_ + request.address + request.size.value();
+  for (request.address += start_; request.address < end; request.address += largest.value()) {
+    request.size = std::min(largest, Bytes(end - request.address));
+    if (sharers_ == 1) {
+      all.push_back(request);
+    } else {
+      add_by_chunks(all, request);
+    }
+  }
+}
+
+std::vector<BlockRequest> Partition::flush() const {
+  BlockRequest request{Access::flush, 0, {}};
+  if (sharers_ > 1) request.only_drive = index_;
+  return {request};
+}
+
+// In the array's addresses, the other drives' chunks lie between those of this one.
+void Partition::add_by_chunks(std::vector<BlockRequest>& all, BlockRequest request) const {
+  const std::uint64_t end = request.address + request.size.value();
+  for (std::uint64_t place = request.address; place < end; place += request.size.value()) {
+    request.size = Bytes(std::min(end - place, chunk_ - (place % chunk_)));
+    request.address = (((place / chunk_ * sharers_) + index_) * chunk_) + (place % chunk_);
+    all.push_back(request);
+  }
+}
+
+}  // namespace nearside::os

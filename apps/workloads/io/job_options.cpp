@@ -1,0 +1,209 @@
+#include "apps/workloads/io/job_options.hpp"
+
+#include <algorithm>
+
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+using Pattern = IoJob::Pattern;
+
+Bytes block_size(const JobValue& value) {
+  return Bytes(value.number(1, std::uint64_t{1} << 30U));
+}
+
+void read_pattern(IoJob& job, const JobValue& value) {
+  struct Word {
+    const char* name;
+    Pattern pattern;
+  };
+  constexpr std::array<Word, 11> words{{{"read", Pattern::read},
+                                        {"write", Pattern::write},
+                                        {"trim", Pattern::trim},
+                                        {"rw", Pattern::mixed},
+                                        {"readwrite", Pattern::mixed},
+                                        {"trimwrite", Pattern::trim_then_write},
+                                        {"randread", Pattern::read},
+                                        {"randwrite", Pattern::write},
+                                        {"randtrim", Pattern::trim},
+                                        {"randrw", Pattern::mixed},
+                                        {"randtrimwrite", Pattern::trim_then_write}}};
+  const std::vector<JobValue> parts = value.split(":");
+  std::vector<std::string> names;
+  for (const Word& word : words) {
+    names.emplace_back(word.name);
+    if (to_lower(parts.front().text) != word.name || parts.size() > 2) continue;
+    job.pattern = word.pattern;
+    job.is_random = starts_with(word.name, "rand");
+    job.modifier = parts.size() == 2 ? parts.back().number() : 0;
+    return;
+  }
+  throw ValueError("expected " + list_in_words(names) + ", not " + in_quotes(value.text));
+}
+
+void read_size(Direction& direction, const JobValue& value) {
+  direction.sizes = {{block_size(value), block_size(value)}};
+}
+
+void read_size_range(Direction& direction, const JobValue& value) {
+  const std::vector<JobValue> ends = value.split("-:");
+  if (ends.size() != 2)
+    throw ValueError("expected a range such as 4k-64k, not " + in_quotes(value.text));
+  const Bytes first = block_size(ends.front());
+  const Bytes second = block_size(ends.back());
+  direction.sizes = {{std::min(first, second), std::max(first, second)}};
+}
+
+/// The sizes without a percentage share what the others leave.
+void read_size_split(Direction& direction, const JobValue& value) {
+  constexpr double open = -1;
+  direction.sizes.clear();
+  double left = 100;
+  double sharers = 0;
+  for (const JobValue& entry : value.split(":")) {
+    const std::vector<JobValue> parts = entry.split("/");
+    if (parts.size() > 2) throw ValueError("expected SIZE/PERCENT, not " + in_quotes(entry.text));
+    const bool is_open = parts.size() == 1 || parts.back().text.empty();
+    const double weight = is_open ? open : static_cast<double>(parts.back().number(0, 100));
+    direction.sizes.push_back({block_size(parts.front()), block_size(parts.front()), weight});
+    if (is_open) {
+      ++sharers;
+    } else {
+      left -= weight;
+    }
+  }
+  if (left < 0 || (left == 100 && sharers == 0)) {
+    throw ValueError("the percentages of " + in_quotes(value.text) + " must add up to 100");
+  }
+  for (SizeRange& range : direction.sizes) {
+    if (range.weight == open) range.weight = left / sharers;
+  }
+}
+
+void read_alignment(Direction& direction, const JobValue& value) {
+  direction.alignment = block_size(value);
+}
+
+void read_random_percent(Direction& direction, const JobValue& value) {
+  direction.random_percent = value.number(0, 100);
+}
+
+template <std::uint64_t Direction::* Limit>
+void read_limit(Direction& direction, const JobValue& value) {
+  direction.*Limit = value.number();
+}
+
+template <void (*Read)(Direction&, const JobValue&)>
+void each_direction(IoJob& job, const JobValue& value) {
+  const std::array<JobValue, 3> parts = value.by_direction();
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    if (!parts[index].text.empty()) Read(job.directions[index], parts[index]);
+  }
+}
+
+template <std::uint64_t IoJob::* Field, std::uint64_t Least = 0,
+          std::uint64_t Most = std::uint64_t{1} << 62U>
+void number_field(IoJob& job, const JobValue& value) {
+  job.*Field = value.number(Least, Most);
+}
+
+template <SizeOrShare IoJob::* Field>
+void size_or_share_field(IoJob& job, const JobValue& value) {
+  job.*Field = value.size_or_share();
+}
+
+template <Duration IoJob::* Field>
+void seconds_field(IoJob& job, const JobValue& value) {
+  job.*Field = value.time(1);
+}
+
+template <auto Field>
+void flag_field(IoJob& job, const JobValue& value) {
+  job.*Field = value.flag();
+}
+
+void read_write_percent(IoJob& job, const JobValue& value) {
+  job.read_percent = 100 - value.number(0, 100);
+}
+
+void read_start_delay(IoJob& job, const JobValue& value) {
+  const std::vector<JobValue> ends = value.split("-");
+  const bool is_range = ends.size() == 2 && !ends.front().text.empty();
+  job.start_delay =
+      is_range ? Duration((ends.front().time(1) + ends.back().time(1)).value() / 2) : value.time(1);
+}
+
+void read_think_time(IoJob& job, const JobValue& value) {
+  job.think_time = value.time(1e-6);
+}
+
+void read_sync(IoJob& job, const JobValue& value) {
+  const std::string word = to_lower(value.text);
+  job.forces_writes = word == "sync" || word == "dsync" || (word != "none" && value.flag());
+}
+
+}  // namespace
+
+const std::vector<JobOption>& job_options() {
+  using Kind = JobOption::Kind;
+  constexpr Kind count{ValueType::number, "a whole number"};
+  constexpr Kind counts{ValueType::number, "a whole number, or one each for READ,WRITE,TRIM"};
+  constexpr Kind percent{ValueType::number, "a whole number from 0 to 100"};
+  constexpr Kind sizes{ValueType::text, "a size such as 4k, or one each for READ,WRITE,TRIM"};
+  constexpr Kind amount{ValueType::text,
+                        "a size such as 1g, or a share of the storage such as 10%"};
+  constexpr Kind seconds{ValueType::text, "a time; a bare number is seconds"};
+  constexpr Kind flag{ValueType::flag, "true, false, 1 or 0"};
+  // clang-format off
+  static const std::vector<JobOption> table{
+    {"rw", "readwrite", {ValueType::text, "read, write, trim, rw or trimwrite, or one of those after rand"},
+     "read", "The pattern; :N skips N bytes after each request, or makes every Nth one random", read_pattern},
+    {"rwmixread", "", percent, "50", "The percentage of reads in rw and randrw",
+     number_field<&IoJob::read_percent, 0, 100>},
+    {"rwmixwrite", "", percent, "auto", "The same, as the percentage of writes", read_write_percent},
+    {"bs", "blocksize", sizes, "4k", "The size of a request", each_direction<read_size>},
+    {"bsrange", "blocksize_range", {ValueType::text, "a range such as 4k-64k"}, "auto",
+     "In place of bs, any multiple of the first size up to the second", each_direction<read_size_range>},
+    {"bssplit", "", {ValueType::text, "a list such as 4k/90:64k/10"}, "auto",
+     "In place of bs, sizes with their percentages", each_direction<read_size_split>},
+    {"blockalign", "ba", sizes, "auto", "What random offsets are multiples of; auto is the smallest request",
+     each_direction<read_alignment>},
+    {"percentage_random", "", counts, "100", "The percentage of a random pattern's requests that do not follow the last",
+     each_direction<read_random_percent>},
+    {"norandommap", "", {ValueType::text, "true, false, 1, 0 or auto"}, "auto",
+     "Whether a block may come again before all have come; auto is true only with number_ios and no size",
+     flag_field<&IoJob::repeats_blocks>},
+    {"randseed", "", count, "0", "Mixed into --seed", number_field<&IoJob::seed>},
+    {"iodepth", "", count, "1", "The most requests that a job has outstanding", number_field<&IoJob::depth, 1, 65536>},
+    {"numjobs", "", count, "1", "Copies of the job that run at once", number_field<&IoJob::clones, 1, 1024>},
+    {"offset", "fileoffset", amount, "0", "Where the job's region begins", size_or_share_field<&IoJob::offset>},
+    {"offset_increment", "", amount, "0", "Added to the offset for each further copy", size_or_share_field<&IoJob::offset_increment>},
+    {"size", "", amount, "auto", "The length of the region, and how much to move; auto is up to the end", size_or_share_field<&IoJob::size>},
+    {"io_size", "io_limit", amount, "auto", "How much to move, if not size; a share is of the region", size_or_share_field<&IoJob::io_size>},
+    {"number_ios", "", count, "auto", "The most requests to issue; auto is 10000 if no size or runtime ends the job",
+     number_field<&IoJob::number_ios>},
+    {"loops", "", count, "1", "Times to do it all", number_field<&IoJob::loops, 1, 1'000'000'000>},
+    {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", seconds_field<&IoJob::runtime>},
+    {"time_based", "", flag, "false", "Whether only runtime ends the job", flag_field<&IoJob::time_based>},
+    {"startdelay", "", seconds, "0", "The time before the job begins; of a range, its middle", read_start_delay},
+    {"thinktime", "", {ValueType::text, "a time; a bare number is microseconds"}, "0",
+     "The time from a completion until another request takes its place", read_think_time},
+    {"thinktime_blocks", "", count, "1", "Think after only every so many requests",
+     number_field<&IoJob::requests_a_thought, 1>},
+    {"rate_iops", "", counts, "auto", "The most requests a second, in each direction",
+     each_direction<read_limit<&Direction::iops_limit>>},
+    {"rate", "", sizes, "auto", "The most bytes a second, in each direction", each_direction<read_limit<&Direction::rate_limit>>},
+    {"fsync", "fdatasync", count, "0", "Flush after this many writes; 0 is never", number_field<&IoJob::writes_a_flush>},
+    {"end_fsync", "fsync_on_close", flag, "false", "Whether a job that has written ends with a flush",
+     flag_field<&IoJob::ends_with_flush>},
+    {"sync", "", {ValueType::text, "true, false, 1, 0, none, sync or dsync"}, "false",
+     "Whether each write completes only once it is on the medium", read_sync},
+    {"stonewall", "wait_for_previous", flag, "false", "Whether the job waits for those above it in a job file",
+     flag_field<&IoJob::waits_for_earlier>},
+  };
+  // clang-format on
+  return table;
+}
+
+}  // namespace nearside

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "apps/workloads/io/io_job.hpp"
+
+namespace nearside {
+
+/// Where one copy of a job works on some storage, and when it ends.
+struct JobPlan {
+  static constexpr std::uint64_t default_requests = 10000;
+
+  /// Throws InputError if the region cannot hold a request.
+  JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, Bytes capacity);
+
+  /// How many requests it will issue, roughly. 0 if only time will tell.
+  [[nodiscard]] double expected_requests() const;
+
+  const IoJob& job;
+  std::uint64_t begin = 0;
+  Bytes length;
+  bool is_cut_short = false;  ///< Its size reaches past the end of the storage.
+  bool covers_blocks = true;  ///< No random block comes again until all have.
+  bool needs_time_to_end = false;
+  // It ends at either of these. 0 is no limit.
+  Bytes most_bytes;
+  std::uint64_t most_requests = 0;
+};
+
+}  // namespace nearside
