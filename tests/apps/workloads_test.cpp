@@ -71,6 +71,21 @@ TEST_CASE("workloads: the reference answers on real data, in every layout and pl
 }
 
 // The data is larger than the samples that size-only runs work from.
+TEST_CASE("workloads: the time of one that uses one node is split as that node sees it") {
+  Scratch scratch;
+  scratch.write("t.trace", "0 0 0 8 1\n0 0 4096 8 1\n");
+  for (Arguments arguments : {Arguments{"--workload", "canneal", "--set=workload.elements=5000",
+                                        "--set=workload.swaps=20"},
+                              {"--workload", "io", "--set=workload.number_ios=100"},
+                              {"--trace", "t.trace", "--format", "mqsim"}}) {
+    INFO(arguments.at(1));
+    arguments.insert(arguments.end(), {"--on", "coproc"});
+    const Json result = scratch.spu(arguments);
+    CHECK(result.at("time_split").at("idle_s").get<double>() <
+          0.5 * result.at("time_s").get<double>());
+  }
+}
+
 TEST_CASE("workloads: a phase that a program names twice is one phase") {
   Scratch scratch;
   scratch.write("job.fio", "[a]\nsize=8k\n[b]\nstonewall\nsize=8k\n[a]\nstonewall\nsize=8k\n");

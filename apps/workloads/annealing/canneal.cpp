@@ -46,6 +46,8 @@ class Annealing final : public Program {
   [[nodiscard]] std::vector<std::string> phases() const override {
     return {"load", "anneal", "write_back"};
   }
+  [[nodiscard]] bool uses_one_node() const override { return true; }
+
   [[nodiscard]] const Answer* answer() const override { return swaps_->answer(); }
 
  private:

@@ -56,6 +56,8 @@ class IoProgram : public Program {
     return names;
   }
 
+  [[nodiscard]] bool uses_one_node() const override { return true; }
+
   [[nodiscard]] double planned_pages() const override {
     double total = 0;
     for (const JobGroup& group : groups_) {

@@ -47,6 +47,8 @@ class ReplayProgram : public Program {
     if (source_.pipe) pass_->warn_of_changes();
   }
 
+  [[nodiscard]] bool uses_one_node() const override { return true; }
+
   [[nodiscard]] double planned_pages() const override {
     return static_cast<double>(source_.requests) * static_cast<double>(source_.spec.repeats);
   }
