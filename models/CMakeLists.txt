@@ -11,7 +11,7 @@ nearside_library(nearside_specs
   disk/disk_spec.cpp
   disk/layout.cpp
   disk/layout_spec.cpp
-  disk/mechanics.cpp
+  disk/pass_planner.cpp
   disk/read_ahead.cpp
   disk/scheduler.cpp
   disk/seek_curve.cpp
@@ -25,7 +25,7 @@ nearside_library(nearside_specs
   net/topology.cpp
   net/train.cpp
   system/buffer_spec.cpp
-  system/model_drive.cpp
+  system/named_drive.cpp
   system/system_check.cpp
   system/system_config.cpp
   system/system_parts.cpp

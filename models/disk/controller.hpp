@@ -15,7 +15,7 @@ class Controller {
   Controller(const sc_core::sc_module& drive, Simulation& simulation, const DiskSpec& spec,
              const std::string& label);
 
-  /// Completes the request when the drive would. It must be a read, write, sense or flush.
+  /// Completes the request when the drive would.
   void execute(Request& request, const BlockRequest& block, bool crosses_bus);
   /// Data that is not for the drive itself.
   void carry_over_bus(Request& request);

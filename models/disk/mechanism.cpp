@@ -29,16 +29,16 @@ Mechanism::Mechanism(Simulation& simulation, std::string name, std::string group
       spec_(spec),
       counts_(counts),
       monitor_(simulation, mechanism_component(std::move(name), std::move(group), spec.power)),
-      mechanics_(spec),
+      planner_(spec),
       cache_(spec.cache.segments, spec.segment_sectors()),
       sectors_(spec.layout.capacity ? units_to_hold(*spec.layout.capacity, spec.layout.sector_size)
-                                    : mechanics_.layout().sectors()) {
+                                    : planner_.layout().sectors()) {
   agenda_.on_winding_down(then<&Mechanism::wind_down>(this));
   rest();
 }
 
 void Mechanism::submit(MediaJob& job) {
-  job.place = mechanics_.layout().locate(job.sectors.begin);
+  job.place = planner_.layout().locate(job.sectors.begin);
   job.any_order = job.writes ? spec_.zero_latency_write : spec_.zero_latency_read;
   waiting_.push_back(&job);
   monitor_.add_waiting(1);
@@ -63,7 +63,7 @@ std::uint64_t Mechanism::look_up(Sectors read) {
   if (is_reading_ahead() && segment.end == ahead_.sectors.begin) {
     ahead_.sectors.end =
         std::max(ahead_.sectors.end,
-                 read_ahead_end(spec_, mechanics_.layout(), sectors_, segment.origin, read));
+                 read_ahead_end(spec_, planner_.layout(), sectors_, segment.origin, read));
   } else if (state_ == State::idle && spec_.cache.read_ahead_on_hit && segment.end >= read.end) {
     plan_read_ahead(segment, read);
     committed_end_ = 0;
@@ -129,7 +129,7 @@ void Mechanism::start_next() {
     start_pass();
   } else if (!ahead_.sectors.empty() && !winding_down_) {
     access_ = &ahead_;
-    ahead_.place = mechanics_.layout().locate(ahead_.sectors.begin);
+    ahead_.place = planner_.layout().locate(ahead_.sectors.begin);
     start_pass();
   } else {
     rest();
@@ -144,7 +144,7 @@ std::size_t Mechanism::choose_waiting() {
   const bool is_overdue =
       spec_.ageing_time > Duration() && now - passed_over_since_ >= spec_.ageing_time;
   const std::size_t chosen =
-      is_overdue ? 0 : choose_access(spec_.scheduler, waiting_, mechanics_, next_sector_, now);
+      is_overdue ? 0 : choose_access(spec_.scheduler, waiting_, planner_, next_sector_, now);
   if (chosen == 0) passed_over_ = nullptr;
   return chosen;
 }
@@ -162,7 +162,7 @@ void Mechanism::serve_reads_from(Segment segment) {
     job.sectors.begin = cached.end;
     job.reading({cached, {}, now, now, now, 1});
     if (!job.sectors.empty()) {
-      job.place = mechanics_.layout().locate(job.sectors.begin);
+      job.place = planner_.layout().locate(job.sectors.begin);
       ++access;
       continue;
     }
@@ -174,9 +174,9 @@ void Mechanism::serve_reads_from(Segment segment) {
 }
 
 void Mechanism::start_pass() {
-  pass_ = mechanics_.plan(*access_, agenda_.now());
-  if (mechanics_.distance_to(pass_.place) > 0) ++counts_.seeks;
-  mechanics_.move_to(pass_.place);
+  pass_ = planner_.plan(*access_, agenda_.now());
+  if (planner_.distance_to(pass_.place) > 0) ++counts_.seeks;
+  planner_.move_to(pass_.place);
   follow_pass();
 }
 
@@ -206,7 +206,7 @@ void Mechanism::finish_pass() {
   job.sectors.begin = pass_.sectors.end;
   job.reads_first = false;
   if (!job.sectors.empty()) {
-    job.place = mechanics_.layout().locate(job.sectors.begin);
+    job.place = planner_.layout().locate(job.sectors.begin);
     start_pass();
     return;
   }
@@ -224,7 +224,7 @@ Sectors Mechanism::sectors_seen() const {
   if (!spec_.cache.keeps_passing_sectors) return pass_.sectors;
   const Duration wait = pass_.transfer_start - pass_.positioned;
   const std::uint64_t passed =
-      mechanics_.spindle().sectors_passed(0, pass_.place.sectors_per_track, wait);
+      planner_.spindle().sectors_passed(0, pass_.place.sectors_per_track, wait);
   const std::uint64_t earlier =
       std::min({passed, std::uint64_t{pass_.place.before}, pass_.sectors.begin});
   return {pass_.sectors.begin - earlier, pass_.sectors.end};
@@ -232,7 +232,7 @@ Sectors Mechanism::sectors_seen() const {
 
 void Mechanism::plan_read_ahead(Segment segment, Sectors request) {
   const std::uint64_t begin = std::max(segment.end, request.end);
-  ahead_.sectors = {begin, std::max(begin, read_ahead_end(spec_, mechanics_.layout(), sectors_,
+  ahead_.sectors = {begin, std::max(begin, read_ahead_end(spec_, planner_.layout(), sectors_,
                                                           segment.origin, request))};
 }
 
@@ -240,9 +240,9 @@ void Mechanism::plan_read_ahead(Segment segment, Sectors request) {
 void Mechanism::cache_what_was_read_ahead() {
   if (!is_reading_ahead() || state_ != State::transferring) return;
   const std::uint64_t reached =
-      pass_.sectors.begin +
-      mechanics_.spindle().sectors_passed(pass_.place.angle, pass_.place.sectors_per_track,
-                                          agenda_.now() - pass_.transfer_start);
+      pass_.sectors.begin + planner_.spindle().sectors_passed(pass_.place.angle,
+                                                              pass_.place.sectors_per_track,
+                                                              agenda_.now() - pass_.transfer_start);
   if (reached == ahead_.sectors.begin) return;
   filled_segment_ = cache_.add({ahead_.sectors.begin, reached});
   ahead_.sectors.begin = reached;
@@ -258,9 +258,9 @@ void Mechanism::stop_reading_ahead() {
   if (end >= pass_.sectors.end) return;
   const Place& place = pass_.place;
   pass_.sectors.end = end;
-  pass_.end = pass_.transfer_start + mechanics_.spindle().turn(place.angle,
-                                                               place.angle + pass_.sectors.size(),
-                                                               place.sectors_per_track);
+  pass_.end = pass_.transfer_start + planner_.spindle().turn(place.angle,
+                                                             place.angle + pass_.sectors.size(),
+                                                             place.sectors_per_track);
   enter_until(State::transferring, pass_.end);
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/disk/disk_counts.hpp"
-#include "models/disk/mechanics.hpp"
+#include "models/disk/pass_planner.hpp"
 #include "models/disk/segment_cache.hpp"
 #include "platform/sim/simulation.hpp"
 
@@ -70,7 +70,7 @@ class Mechanism {
   const DiskSpec& spec_;
   DiskCounts& counts_;
   EnergyMonitor monitor_;
-  Mechanics mechanics_;
+  PassPlanner planner_;
   SegmentCache cache_;
   std::uint64_t sectors_;
 

@@ -22,11 +22,11 @@ std::size_t cheapest(const std::vector<MediaAccess*>& waiting, Cost cost_of) {
 }  // namespace
 
 std::size_t choose_access(Scheduler scheduler, const std::vector<MediaAccess*>& waiting,
-                          const Mechanics& mechanics, std::uint64_t next_sector, Instant now) {
+                          const PassPlanner& planner, std::uint64_t next_sector, Instant now) {
   if (waiting.size() == 1 || scheduler == Scheduler::fcfs) return 0;
   if (scheduler == Scheduler::sstf) {
     return cheapest(waiting,
-                    [&](const MediaAccess& access) { return mechanics.distance_to(access.place); });
+                    [&](const MediaAccess& access) { return planner.distance_to(access.place); });
   }
   if (scheduler == Scheduler::clook) {
     // The subtraction wraps, which puts what lies behind after all that lies ahead.
@@ -36,7 +36,7 @@ std::size_t choose_access(Scheduler scheduler, const std::vector<MediaAccess*>& 
   // A stream goes on across a skew, in which a later part of it could be reached a little sooner.
   return cheapest(waiting, [&](const MediaAccess& access) -> std::uint64_t {
     if (access.sectors.begin == next_sector) return 0;
-    return mechanics.plan(access, now).transfer_start.value() + 1;
+    return planner.plan(access, now).transfer_start.value() + 1;
   });
 }
 

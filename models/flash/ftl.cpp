@@ -110,14 +110,14 @@ void Ftl::flush(Callback done) {
 
 void Ftl::trim(std::uint64_t begin, std::uint64_t end) {
   const FtlLayout& layout = flash_.layout;
-  const std::uint64_t first = units_to_hold(Bytes(begin), layout.unit_size);
-  const std::uint64_t last = end / layout.unit_size.value();
-  const std::uint64_t first_page = first / layout.units_per_page;
+  const std::uint64_t first_unit = units_to_hold(Bytes(begin), layout.unit_size);
+  const std::uint64_t end_unit = end / layout.unit_size.value();
+  const std::uint64_t first_page = first_unit / layout.units_per_page;
   for (std::uint64_t page = first_page;
-       page < first_page + layout.regions && page * layout.units_per_page < last; ++page) {
+       page < first_page + layout.regions && page * layout.units_per_page < end_unit; ++page) {
     const std::uint32_t region = layout.host_page(page).region;
-    const Unit from = layout.first_unit_from(region, first);
-    const Unit to = layout.first_unit_from(region, last);
+    const Unit from = layout.first_unit_from(region, first_unit);
+    const Unit to = layout.first_unit_from(region, end_unit);
     if (buffer_) buffer_->discard(region, from, to);
     regions_[region].trim(from, to);
   }

@@ -10,9 +10,9 @@ constexpr std::uint32_t rows_in_flight = 3;
 
 }  // namespace
 
-void PageWrite::discard(Unit first, Unit last) {
+void PageWrite::discard(Unit first, Unit end) {
   const auto is_dropped = [=](const UnitBytes& each) {
-    return each.unit >= first && each.unit < last;
+    return each.unit >= first && each.unit < end;
   };
   units.erase(std::remove_if(units.begin(), units.end(), is_dropped), units.end());
 }
@@ -29,9 +29,9 @@ void Region::write(PageWrite& write) {
   admit();
 }
 
-void Region::trim(Unit first, Unit last) {
-  for (PageWrite* write : waiting_) write->discard(first, last);
-  map_.trim(first, last);
+void Region::trim(Unit first, Unit end) {
+  for (PageWrite* write : waiting_) write->discard(first, end);
+  map_.trim(first, end);
 }
 
 void Region::admit() {

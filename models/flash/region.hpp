@@ -14,8 +14,8 @@ struct PageWrite {
   Bytes size;  ///< To be fetched from there.
   Callback done;
 
-  /// Drops the units from `first` up to `last`.
-  void discard(Unit first, Unit last);
+  /// Drops the units from `first` up to `end`.
+  void discard(Unit first, Unit end);
 };
 
 /// One region of the flash: its map, the writes that wait for space in it, and the garbage
@@ -28,8 +28,8 @@ class Region {
 
   /// `write` must last until it is done.
   void write(PageWrite& write);
-  /// The units from `first` up to `last`.
-  void trim(Unit first, Unit last);
+  /// The units from `first` up to `end`.
+  void trim(Unit first, Unit end);
 
  private:
   /// Reads the old data of the units that are only partly new, and then programs the page.

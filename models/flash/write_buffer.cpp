@@ -168,9 +168,9 @@ void WriteBuffer::flush(Callback done) {
   }
 }
 
-void WriteBuffer::discard(std::uint32_t region, Unit first, Unit last) {
-  if (gathering_[region] != nullptr) gathering_[region]->write.discard(first, last);
-  for (Unit unit = first; unit < last && !newest_.empty(); ++unit) newest_.erase(key(region, unit));
+void WriteBuffer::discard(std::uint32_t region, Unit first, Unit end) {
+  if (gathering_[region] != nullptr) gathering_[region]->write.discard(first, end);
+  for (Unit unit = first; unit < end && !newest_.empty(); ++unit) newest_.erase(key(region, unit));
 }
 
 }  // namespace nearside

@@ -24,8 +24,8 @@ class WriteBuffer {
   [[nodiscard]] bool holds(std::uint32_t region, Unit unit) const {
     return !newest_.empty() && newest_.count(key(region, unit)) > 0;
   }
-  /// Forgets the units from `first` up to `last`, which were trimmed or have gone past it.
-  void discard(std::uint32_t region, Unit first, Unit last);
+  /// Forgets the units from `first` up to `end`, which were trimmed or have gone past it.
+  void discard(std::uint32_t region, Unit first, Unit end);
 
  private:
   /// A write on its way in.

@@ -41,12 +41,12 @@ RegionPage RegionMap::write(Writer writer, const std::vector<Unit>& units) {
   return first / layout_.units_per_page;
 }
 
-void RegionMap::trim(Unit first, Unit last) {
-  for (Unit unit = first; unit < last; ++unit) {
+void RegionMap::trim(Unit first, Unit end) {
+  for (Unit unit = first; unit < end; ++unit) {
     invalidate(unit);
     if (slots_[unit] != SparseTable::unset) slots_.set(unit, nothing);
   }
-  trimmed_.add(first, last);
+  trimmed_.add(first, end);
 }
 
 std::uint32_t RegionMap::pages_left_in(std::optional<BlockIndex> open) const {

@@ -32,8 +32,8 @@ class RegionMap {
   [[nodiscard]] bool host_may_write() const { return host_block_ || blocks_.erased_blocks() > 1; }
   /// Gives the units, which are all different and fit one page, the writer's next page.
   RegionPage write(Writer writer, const std::vector<Unit>& units);
-  /// The units from `first` up to `last`.
-  void trim(Unit first, Unit last);
+  /// The units from `first` up to `end`.
+  void trim(Unit first, Unit end);
 
   /// Whether the pages that can be programmed, in open blocks too, are short of their target.
   [[nodiscard]] bool needs_collection() const;

@@ -16,15 +16,15 @@ class UnitRanges {
     return after != ends_.begin() && unit < std::prev(after)->second;
   }
 
-  /// Those from `first` up to `last`.
-  void add(Unit first, Unit last) {
-    for (auto after = ends_.upper_bound(last);
+  /// Those from `first` up to `end`.
+  void add(Unit first, Unit end) {
+    for (auto after = ends_.upper_bound(end);
          after != ends_.begin() && std::prev(after)->second >= first;
          ends_.erase(std::prev(after))) {
       first = std::min(first, std::prev(after)->first);
-      last = std::max(last, std::prev(after)->second);
+      end = std::max(end, std::prev(after)->second);
     }
-    ends_.emplace(first, last);
+    ends_.emplace(first, end);
   }
 
  private:

@@ -17,8 +17,8 @@ class BlockServer : public sc_core::sc_module {
 
   TargetPort request_port;
   InitiatorPort device_port;
-  std::optional<InitiatorPort>
-      memory_port;  ///< If the drive has a DRAM that its device does not charge.
+  /// If the drive has a DRAM that its device does not charge.
+  std::optional<InitiatorPort> memory_port;
 
  private:
   struct Service {

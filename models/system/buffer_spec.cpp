@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/system/model_drive.hpp"
+#include "models/system/named_drive.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -23,12 +23,12 @@ std::optional<std::string> buffer_key_for(const std::string& key) {
 }
 
 /// Filled up from the base system, as it would be if it ran alone.
-Config load_model_drive(const Setting& like) {
-  Config model = load_named_by("buffer.like", like);
+Config load_named_drive(const Setting& like) {
+  Config drive = load_named_by("buffer.like", like);
   const auto is_of_drive = [](const auto& entry) {
     return buffer_key_for(entry.first).has_value();
   };
-  if (std::none_of(model.settings().begin(), model.settings().end(), is_of_drive)) {
+  if (std::none_of(drive.settings().begin(), drive.settings().end(), is_of_drive)) {
     throw InputError(like.value_location,
                      fmt::format("buffer.like: {} describes no drive with a disk: it sets nothing "
                                  "under disk, drive.cpu or drive.dram",
@@ -36,8 +36,8 @@ Config load_model_drive(const Setting& like) {
   }
   Config base;
   base.load("host-disk");
-  model.add_defaults(base);
-  return model;
+  drive.add_defaults(base);
+  return drive;
 }
 
 }  // namespace
@@ -67,9 +67,9 @@ void BufferSpec::add_defaults(Config& config, bool drives_are_disks) {
                     "a buffer node has a disk, and this system's drives are SSDs; name a drive of "
                     "disks with buffer.like, such as nearline");
   }
-  const Config model = is_like_own ? config : load_model_drive(*named);
-  if (!is_like_own) files_read = model.files();
-  for (const auto& [key, given] : model.settings()) {
+  const Config drive = is_like_own ? config : load_named_drive(*named);
+  if (!is_like_own) files_read = drive.files();
+  for (const auto& [key, given] : drive.settings()) {
     const std::optional<std::string> own_key = buffer_key_for(key);
     if (!own_key) continue;
     Setting setting = given;

@@ -7,7 +7,7 @@ namespace nearside {
 DiskDrive::DiskDrive(const sc_core::sc_module_name& name, Simulation& simulation,
                      const SystemSpec& spec, std::uint32_t index)
     : sc_module(name),
-      map_{spec.drives.count, spec.drives.chunk_size},
+      map_(spec.stripe_map()),
       index_(index),
       host_port_(simulation, "host_port", [this](Request& request) { open(request).serve_host(); }),
       host_memory_port_(simulation, "host_memory_port"),

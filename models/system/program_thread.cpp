@@ -59,11 +59,9 @@ void ProgramThread::spawn() {
     sc_core::sc_spawn([this] { serve_tasks(); }, sc_core::sc_gen_unique_name("task"), &options);
   } catch (const sc_core::sc_report& refusal) {
     throw SimulationError(
-        fmt::format("the program needs {} threads or more, and one was refused ({}). Each takes 1 "
-                    "MiB of address "
-                    "space and two memory mappings, so raise 'ulimit -v' or vm.max_map_count, or "
-                    "simulate fewer "
-                    "nodes or processes",
+        fmt::format("the program needs {} threads or more, and one was refused ({}). Each takes "
+                    "1 MiB of address space and two memory mappings, so raise 'ulimit -v' or "
+                    "vm.max_map_count, or simulate fewer nodes or processes",
                     runtime_.threads_.size(), refusal.get_msg()));
   }
 }

@@ -32,6 +32,7 @@ class Runtime {
   void run(const Context::Task& task);
 
   [[nodiscard]] const std::vector<PhaseLog::Phase>& phases() const { return phases_.phases(); }
+  /// Of streams, for the progress line. A request of a Load counts as one.
   [[nodiscard]] std::uint64_t pages_done() const { return pages_done_; }
   /// When the task returned. The run goes on until the devices have written back what they hold.
   [[nodiscard]] Instant program_time() const { return program_time_; }

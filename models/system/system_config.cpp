@@ -1,6 +1,6 @@
 #include "models/system/system_config.hpp"
 
-#include "models/system/model_drive.hpp"
+#include "models/system/named_drive.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
 
@@ -59,7 +59,7 @@ void add_system_defaults(Config& config, const std::string& fallback) {
   const std::string name = config.system_preset().empty() ? fallback : config.system_preset();
   Config system = preset_config(name);
   const bool has_ssds = storage_in(config.find(storage_key) != nullptr ? config : system) == "ssd";
-  const bool names_its_ssd = has_ssds && adopt_model_ssd(config, system);
+  const bool names_its_ssd = has_ssds && adopt_named_ssd(config, system);
   system.erase("drive.like");
   config.add_defaults(system);
   const bool lacks_drive = (names_its_ssd && system.find("ssd.channels") == nullptr) ||

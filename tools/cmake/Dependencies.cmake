@@ -13,8 +13,8 @@ if(NOT TARGET SystemC::systemc)
 endif()
 
 # One that the project around is yet to build cannot be tried.
-get_target_property(systemc_is_built SystemC::systemc IMPORTED)
-if(NOT systemc_is_built)
+get_target_property(systemc_is_imported SystemC::systemc IMPORTED)
+if(NOT systemc_is_imported)
   return()
 endif()
 include(CheckCXXSourceCompiles)

@@ -62,10 +62,10 @@ void check_layout(const DiskSpec& spec, const std::vector<std::uint64_t>& expect
   }
 }
 
-MediaAccess access_to(const disk::Mechanics& mechanics, std::uint64_t first, std::uint64_t count) {
+MediaAccess access_to(const disk::PassPlanner& planner, std::uint64_t first, std::uint64_t count) {
   MediaAccess access;
   access.sectors = {first, first + count};
-  access.place = mechanics.layout().locate(first);
+  access.place = planner.layout().locate(first);
   return access;
 }
 
@@ -153,12 +153,12 @@ TEST_CASE("seek curve: one from a datasheet rises, and has its three figures") {
 
 TEST_CASE("disk mechanics: a pass agrees with watching the sectors go by") {
   const DiskSpec spec = round_disk();
-  const disk::Mechanics mechanics(spec);
+  const disk::PassPlanner planner(spec);
   constexpr std::uint64_t sector_time = 50'000'000;
   Random random(4);
   for (int trial = 0; trial < 2000; ++trial) {
     const std::uint64_t first = random.below(200);
-    MediaAccess access = access_to(mechanics, first, 1 + random.below(200 - first));
+    MediaAccess access = access_to(planner, first, 1 + random.below(200 - first));
     access.any_order = trial % 2 == 0;
     const Instant now(random.below(800) * sector_time / 2);
 
@@ -168,22 +168,22 @@ TEST_CASE("disk mechanics: a pass agrees with watching the sectors go by") {
     for (; !left.empty(); ++passing) {
       if (access.any_order || passing % 200 == *left.begin()) left.erase(passing % 200);
     }
-    REQUIRE(mechanics.plan(access, now).end.value() == passing * sector_time);
+    REQUIRE(planner.plan(access, now).end.value() == passing * sector_time);
   }
 }
 
 TEST_CASE("disk schedulers: each picks what brute force does") {
   const DiskSpec spec = round_disk({"zones.track_skew=0", "zones.cylinder_skew=0"});
-  disk::Mechanics mechanics(spec);
+  disk::PassPlanner planner(spec);
   Random random(9);
   for (int trial = 0; trial < 500; ++trial) {
     const std::uint64_t last = random.below(200'000);
-    mechanics.move_to(mechanics.layout().locate(last));
+    planner.move_to(planner.layout().locate(last));
     const Instant now(random.below(100'000'000'000));
     std::vector<MediaAccess> accesses(12);
     std::vector<MediaAccess*> waiting(accesses.size());
     for (std::size_t index = 0; index < accesses.size(); ++index) {
-      accesses[index] = access_to(mechanics, random.below(200'000), 1);
+      accesses[index] = access_to(planner, random.below(200'000), 1);
       waiting[index] = &accesses[index];
     }
     const auto distance = [last](std::uint64_t sector) {
@@ -199,7 +199,7 @@ TEST_CASE("disk schedulers: each picks what brute force does") {
       const auto best = std::min_element(waiting.begin(), waiting.end(), [&cost](auto* a, auto* b) {
         return cost(a->sectors.begin) < cost(b->sectors.begin);
       });
-      REQUIRE(waiting[choose_access(scheduler, waiting, mechanics, last + 1, now)] == *best);
+      REQUIRE(waiting[choose_access(scheduler, waiting, planner, last + 1, now)] == *best);
     };
     check(disk::Scheduler::fcfs, [](std::uint64_t) { return 0; });
     check(disk::Scheduler::sstf, distance);

@@ -1,4 +1,4 @@
-#include "models/disk/mechanics.hpp"
+#include "models/disk/pass_planner.hpp"
 
 #include <algorithm>
 
@@ -13,10 +13,10 @@ Instant arrival_of(const MediaAccess& access, std::uint64_t sector) {
 
 }  // namespace
 
-Mechanics::Mechanics(const DiskSpec& spec)
+PassPlanner::PassPlanner(const DiskSpec& spec)
     : layout_(spec), curve_(spec.seek, spec.layout.cylinders), spindle_(spec.revolution()) {}
 
-Pass Mechanics::plan(const MediaAccess& access, Instant now) const {
+Pass PassPlanner::plan(const MediaAccess& access, Instant now) const {
   const Place& place = access.place;
   const std::uint64_t track = place.sectors_per_track;
   const std::uint64_t count = std::min<std::uint64_t>(access.sectors.size(), place.contiguous);
@@ -55,7 +55,7 @@ Pass Mechanics::plan(const MediaAccess& access, Instant now) const {
   return pass;
 }
 
-void Mechanics::move_to(const Place& place) {
+void PassPlanner::move_to(const Place& place) {
   cylinder_ = place.cylinder;
   head_ = place.head;
 }

@@ -1,4 +1,4 @@
-#include "models/system/model_drive.hpp"
+#include "models/system/named_drive.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 namespace nearside {
 namespace {
 
-constexpr const char* model_ssd_key = "drive.like";
+constexpr const char* like_key = "drive.like";
 
 bool belongs_to_ssd(const std::string& key) {
   return starts_with(key, "ssd.") || starts_with(key, "controller.") ||
@@ -47,33 +47,33 @@ Config load_named_by(const std::string& key, const Setting& like) {
                      fmt::format("{}: there is no preset or file called {}{}", key,
                                  in_quotes(like.path()), suggestion(like.text, names)));
   }
-  Config model;
-  model.load(is_preset ? like.text : like.path());
-  return model;
+  Config drive;
+  drive.load(is_preset ? like.text : like.path());
+  return drive;
 }
 
-bool adopt_model_ssd(Config& config, const Config& system) {
-  const Setting* like = config.find(model_ssd_key);
+bool adopt_named_ssd(Config& config, const Config& system) {
+  const Setting* like = config.find(like_key);
   if (like == nullptr || like->text.empty()) return false;
   if (like->from_preset && (has_preset_ssd(config) || has_preset_ssd(system))) {
-    config.erase(model_ssd_key);
+    config.erase(like_key);
     return true;
   }
-  Config model = load_named_by(model_ssd_key, *like);
-  erase_settings(model,
+  Config drive = load_named_by(like_key, *like);
+  erase_settings(drive,
                  [](const std::string& key, const Setting&) { return !belongs_to_ssd(key); });
   const auto is_of_flash = [](const auto& entry) { return starts_with(entry.first, "ssd."); };
-  if (std::none_of(model.settings().begin(), model.settings().end(), is_of_flash)) {
+  if (std::none_of(drive.settings().begin(), drive.settings().end(), is_of_flash)) {
     throw InputError(like->value_location,
-                     fmt::format("{}: {} describes no SSD: it sets nothing under ssd",
-                                 model_ssd_key, in_quotes(like->text)));
+                     fmt::format("{}: {} describes no SSD: it sets nothing under ssd", like_key,
+                                 in_quotes(like->text)));
   }
   if (!like->from_preset) {
     erase_settings(config, [](const std::string& key, const Setting& setting) {
       return setting.from_preset && belongs_to_ssd(key);
     });
   }
-  config.add_defaults(model);
+  config.add_defaults(drive);
   return true;
 }
 

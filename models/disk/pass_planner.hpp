@@ -32,10 +32,11 @@ struct Pass {
   std::uint64_t last_in_order = 0;
 };
 
-/// The heads over the spinning platters. The spec must outlive it.
-class Mechanics {
+/// Knows where the heads are over the spinning platters, and works out the times of a pass from
+/// there. It takes no time itself. The spec must outlive it.
+class PassPlanner {
  public:
-  explicit Mechanics(const DiskSpec& spec);
+  explicit PassPlanner(const DiskSpec& spec);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Spindle& spindle() const { return spindle_; }
