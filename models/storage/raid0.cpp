@@ -1,5 +1,7 @@
 #include "models/storage/raid0.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 
@@ -27,6 +29,13 @@ Raid0::Raid0(const sc_core::sc_module_name& name, Simulation& simulation, Stripe
   }
 }
 
+tlm::tlm_initiator_socket<>& Raid0::member_socket(std::uint32_t member) {
+  if (member < map_.members) return member_ports_[member].socket;
+  throw InputError(
+      Location::named(name()),
+      fmt::format("there is no member {}: the array has {}, counted from 0", member, map_.members));
+}
+
 void Raid0::accept(Request& request) {
   Payload& payload = request.payload();
   if (const auto* message = find_extension<MessageFields>(payload)) {
@@ -38,9 +47,13 @@ void Raid0::accept(Request& request) {
     request.refuse(status);
     return;
   }
+  const BlockRequest block = block_request_in(payload);
+  if (block.only_drive && *block.only_drive >= map_.members) {
+    request.refuse(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    return;
+  }
 
   Whole& whole = wholes_.start({&request, 0});
-  const BlockRequest block = block_request_in(payload);
   if (block.access == Access::flush && block.only_drive) {
     send_part(whole, *block.only_drive, 0, {}, nullptr);
   } else if (block.access == Access::flush) {

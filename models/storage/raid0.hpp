@@ -19,9 +19,8 @@ class Raid0 : public sc_core::sc_module {
         Bytes member_capacity);
 
   TargetPort host_port;
-  tlm::tlm_initiator_socket<>& member_socket(std::uint32_t member) {
-    return member_ports_.at(member).socket;
-  }
+  /// Throws InputError for a member that it does not have.
+  tlm::tlm_initiator_socket<>& member_socket(std::uint32_t member);
 
   [[nodiscard]] Bytes capacity() const { return capacity_; }
 

@@ -24,7 +24,7 @@ std::optional<std::string> buffer_key_for(const std::string& key) {
 
 /// Filled up from the base system, as it would be if it ran alone.
 Config load_named_drive(const Setting& like) {
-  Config drive = load_named_by("buffer.like", like);
+  Config drive = load_named_by(like);
   const auto is_of_drive = [](const auto& entry) {
     return buffer_key_for(entry.first).has_value();
   };

@@ -37,19 +37,21 @@ bool has_preset_ssd(const Config& config) {
 
 }  // namespace
 
-Config load_named_by(const std::string& key, const Setting& like) {
-  const bool is_preset = find_preset(like.text) != nullptr;
+Config load_named_by(const Setting& name) {
   std::error_code error;
-  if (!is_preset && !std::filesystem::exists(like.path(), error)) {
+  const bool is_file =
+      find_preset(name.text) == nullptr && std::filesystem::exists(name.path(), error);
+  const std::string preset = to_lower(name.text);
+  if (!is_file && find_preset(preset) == nullptr) {
     std::vector<std::string> names;
-    for (const Preset& preset : presets()) names.emplace_back(preset.name);
-    throw InputError(like.value_location,
-                     fmt::format("{}: there is no preset or file called {}{}", key,
-                                 in_quotes(like.path()), suggestion(like.text, names)));
+    for (const Preset& each : presets()) names.emplace_back(each.name);
+    throw InputError(name.value_location, "there is no preset or file called " +
+                                              in_quotes(name.path()) +
+                                              suggestion(name.text, names));
   }
-  Config drive;
-  drive.load(is_preset ? like.text : like.path());
-  return drive;
+  Config config;
+  config.load(is_file ? name.path() : preset);
+  return config;
 }
 
 bool adopt_named_ssd(Config& config, const Config& system) {
@@ -59,7 +61,7 @@ bool adopt_named_ssd(Config& config, const Config& system) {
     config.erase(like_key);
     return true;
   }
-  Config drive = load_named_by(like_key, *like);
+  Config drive = load_named_by(*like);
   erase_settings(drive,
                  [](const std::string& key, const Setting&) { return !belongs_to_ssd(key); });
   const auto is_of_flash = [](const auto& entry) { return starts_with(entry.first, "ssd."); };

@@ -40,8 +40,10 @@ bool asks_for_network(const Config& config) {
 
 SystemSpec load_system(const std::string& name_or_path,
                        const std::vector<std::string>& assignments) {
-  Config config;
-  config.load(name_or_path);
+  Setting name;
+  name.text = name_or_path;
+  name.value_location = Location::named("load_system");
+  Config config = load_named_by(name);
   for (const std::string& assignment : assignments) config.set(assignment);
   add_system_defaults(config, "");
   SystemSpec spec;

@@ -69,6 +69,7 @@ struct RaidBench : sc_core::sc_module {
     Payload& payload = payloads.take(command, address, Bytes(data.size()));
     payload.set_data_ptr(data.data());
     extension<BlockFields>(payload).access = access;
+    extension<BlockFields>(payload).only_drive = only_drive;
     host.send(payload, then<&RaidBench::answered>(this));
     simulation.run();
     const tlm::tlm_response_status status = payload.get_response_status();
@@ -83,6 +84,7 @@ struct RaidBench : sc_core::sc_module {
   InitiatorPort host;
   Raid0 array;
   std::deque<PlainMember> members;
+  std::optional<std::uint32_t> only_drive;
   int answers = 0;
 };
 
@@ -126,6 +128,9 @@ TEST_CASE("raid: a request ends with its slowest member, and fails if one does")
   bench.send(Access::flush, 0, none);
   CHECK(simulation.now() == Duration(5000));
   for (const PlainMember& member : bench.members) CHECK(member.flushes == 1);
+  bench.only_drive = raid_members;
+  CHECK(bench.send(Access::flush, 0, none) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  bench.only_drive.reset();
   CHECK(bench.send(Access::read, array_size - 1, data) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
   bench.members[1].is_broken = true;
   CHECK(bench.send(Access::read, 0, data) == tlm::TLM_GENERIC_ERROR_RESPONSE);
@@ -139,6 +144,11 @@ TEST_CASE("as a library: a drive or an array that cannot be built says why") {
                     Contains("first: error: the system has no SSD"));
   CHECK_THROWS_WITH(Disk("second", simulation, with_ssd.disk), Contains("has no disk"));
   CHECK_THROWS_WITH(Raid0("third", simulation, {2, Bytes(0)}, Bytes(100)), Contains("a chunk"));
+  CHECK_THROWS_WITH(Raid0("fourth", simulation, {2, Bytes(1)}, Bytes(100)).member_socket(2),
+                    Contains("fourth: error: there is no member 2"));
+  CHECK_THROWS_WITH(load_system("nearlin"),
+                    Contains("load_system: error: there is no preset") && Contains("'nearline'?"));
+  CHECK(load_system("smartssd", {"drive.like=970PRO"}).ssd.capacity() == with_ssd.ssd.capacity());
   CHECK(SsdDrive(simulation, with_ssd, "0").ssd().name() == std::string("ssd0"));
 }
 
