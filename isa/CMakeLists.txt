@@ -14,6 +14,7 @@ nearside_library(nearside_script
   script/operands.cpp
   script/parser.cpp
   script/requests.cpp
+  script/script_text.cpp
   script/tokens.cpp)
 target_link_libraries(nearside_script PUBLIC nearside_core)
 

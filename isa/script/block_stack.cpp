@@ -55,7 +55,7 @@ std::optional<Nodes> BlockStack::nodes() const {
 
 OpenBlock& BlockStack::open(std::string keyword, Location where) {
   if (open_.size() > deepest_nesting) {
-    throw LimitError(where, fmt::format("blocks may be nested at most {} deep", deepest_nesting));
+    throw FatalError(where, fmt::format("blocks may be nested at most {} deep", deepest_nesting));
   }
   OpenBlock& block = open_.emplace_back();
   block.keyword = std::move(keyword);
@@ -80,11 +80,11 @@ void BlockStack::add(Statement statement, Tasks tasks) {
     return so_far = block->parallel ? so_far + more + 1 : std::max(so_far, more);
   };
   if (count(parent.tasks.on_a_node, tasks.on_a_node) > most_tasks) {
-    throw LimitError(parent.opened_at,
+    throw FatalError(parent.opened_at,
                      fmt::format("at most {} things may run side by side", most_tasks));
   }
   if ((count(parent.tasks.in_all, tasks.in_all) + 1) * copies_in(parent) > most_tasks_in_all) {
-    throw LimitError(
+    throw FatalError(
         parent.opened_at,
         fmt::format("at most {} things may run at once on all nodes together", most_tasks_in_all));
   }

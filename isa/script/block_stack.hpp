@@ -55,8 +55,8 @@ class BlockStack {
   std::vector<OpenBlock> open_;
 };
 
-/// The script is beyond a limit, so reading on would be pointless.
-class LimitError : public InputError {
+/// The script is beyond a limit or of another format, so reading on would be pointless.
+class FatalError : public InputError {
  public:
   using InputError::InputError;
 };

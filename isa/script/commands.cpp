@@ -3,11 +3,11 @@
 namespace nearside::script {
 namespace {
 
-void read_flash(Context& context, const Call& call) {
+void read_storage(Context& context, const Call& call) {
   context.read(call.extent(context.node()));
 }
 
-void write_flash(Context& context, const Call& call) {
+void write_storage(Context& context, const Call& call) {
   context.write(call.extent(context.node()));
 }
 
@@ -79,9 +79,9 @@ const std::vector<Command>& commands() {
   // clang-format off
   static const std::vector<Command> table{
     {"ssd_nand_read", Form::transfer, "Read SIZE from flash into host memory, N times",
-     read_flash, streams},
+     read_storage, streams},
     {"ssd_nand_write", Form::transfer, "Write SIZE from host memory to flash, N times",
-     write_flash, streams},
+     write_storage, streams},
     {"ssd_nand_perform", Form::transfer, "Have the dies sense SIZE, N times; no bus is used",
      sense_flash, streams},
     {"disk_read", Form::requests, "N read requests of SIZE by the host, on any storage",
@@ -113,9 +113,9 @@ const std::vector<Command>& commands() {
     local({"kernel_perform", Form::compute, "Stream SIZE to where --on says; N other operations a word",
      compute_on_stream, streams, chosen, Operation::other}),
     local({"node_read", Form::transfer, "Read SIZE from this node's storage into its memory, N times",
-     read_flash, streams}),
+     read_storage, streams}),
     local({"node_write", Form::transfer, "Write SIZE from this node's memory to its storage, N times",
-     write_flash, streams}),
+     write_storage, streams}),
     local({"node_add", Form::compute, "N additions a word, on SIZE in this node's memory",
      compute_in_memory, in_memory, host, Operation::add}),
     local({"node_mult", Form::compute, "N multiplications a word, on SIZE in this node's memory",

@@ -17,8 +17,6 @@ namespace nearside::script {
 namespace {
 
 constexpr std::size_t most_errors = 20;
-constexpr std::size_t largest_script_mib = 64;
-constexpr std::size_t most_lines = 4'000'000;
 constexpr std::size_t most_phases = 1000;
 
 /// A script has one statement a line, so an error spoils only its own line.
@@ -72,7 +70,7 @@ class Parser {
     try {
       parse_line(tokens);
       tokens.expect_end();
-    } catch (const LimitError&) {
+    } catch (const FatalError&) {
       throw;
     } catch (const InputError& error) {
       errors_.push_back(error);
@@ -103,31 +101,13 @@ class Parser {
 
   void parse_command(Tokens& tokens, const Token& name, const Command& command) {
     has_command_ = true;
-    const std::optional<Nodes> on = command.is_local ? blocks_.nodes() : std::nullopt;
     switch (command.form) {
       case Form::transfer:
       case Form::compute:
       case Form::requests:
       case Form::exchange:
       case Form::key_value:
-        if (Pipeline* pipeline = blocks_.pipeline()) {
-          pipeline->stages.push_back(take_stage(tokens, name, command, scope(), on, *pipeline));
-          note_place(pipeline->stages.back().call, on);
-        } else if (blocks_.nodes() && !command.is_local) {
-          tokens.fail(name, fmt::format("{} has its own place, so it cannot be in an 'on' block; "
-                                        "use a kernel_, node_ or net_ command",
-                                        command.name));
-        } else if (command.form == Form::exchange) {
-          blocks_.add({take_exchange(tokens, name, command.pattern, scope())});
-        } else if (command.form == Form::requests) {
-          blocks_.add({take_requests(tokens, names(), command.access, machine_.capacity)});
-        } else if (command.form == Form::key_value) {
-          add_key_command(tokens, name, command);
-        } else {
-          const Call call = take_call(tokens, name, command, scope(), on);
-          note_place(call, on);
-          blocks_.add({call});
-        }
+        add_command(tokens, name, command);
         break;
       case Form::loop:
         if (tokens.accept("start")) {
@@ -145,6 +125,28 @@ class Parser {
         report(blocks_.close_all());
         just_ended_ = true;
         break;
+    }
+  }
+
+  void add_command(Tokens& tokens, const Token& name, const Command& command) {
+    const std::optional<Nodes> on = command.is_local ? blocks_.nodes() : std::nullopt;
+    if (Pipeline* pipeline = blocks_.pipeline()) {
+      pipeline->stages.push_back(take_stage(tokens, name, command, scope(), on, *pipeline));
+      note_place(pipeline->stages.back().call, on);
+    } else if (blocks_.nodes() && !command.is_local) {
+      tokens.fail(name, fmt::format("{} has its own place, so it cannot be in an 'on' block; "
+                                    "use a kernel_, node_ or net_ command",
+                                    command.name));
+    } else if (command.form == Form::exchange) {
+      blocks_.add({take_exchange(tokens, name, command.pattern, scope())});
+    } else if (command.form == Form::requests) {
+      blocks_.add({take_requests(tokens, names(), command.access, machine_.capacity)});
+    } else if (command.form == Form::key_value) {
+      add_key_command(tokens, name, command);
+    } else {
+      const Call call = take_call(tokens, name, command, scope(), on);
+      note_place(call, on);
+      blocks_.add({call});
     }
   }
 
@@ -171,7 +173,7 @@ class Parser {
     try {
       check_format_version(tokens.take().text);
     } catch (const ValueError& error) {
-      throw LimitError(tokens.span(keyword), error.what());
+      throw FatalError(tokens.span(keyword), error.what());
     }
   }
 
@@ -223,7 +225,7 @@ class Parser {
     std::vector<std::string>& phases = script_.phases;
     if (std::find(phases.begin(), phases.end(), block.phase) != phases.end()) return;
     if (phases.size() == most_phases) {
-      throw LimitError(tokens.span(keyword),
+      throw FatalError(tokens.span(keyword),
                        fmt::format("a script may name at most {} phases", most_phases));
     }
     phases.push_back(block.phase);
@@ -296,22 +298,6 @@ class Parser {
 };
 
 }  // namespace
-
-Text::Text(TextReader reader) : name(reader.name()) {
-  reader.limit_size(largest_script_mib, "a script");
-  while (reader.next()) {
-    if (lines.size() == most_lines)
-      throw InputError(reader.location(), "a script may have at most 4 million lines");
-    if (lines.emplace_back(reader.plain_line()).size() > mebibyte)
-      throw InputError(reader.location(), "a line of a script may be at most 1 MiB");
-  }
-}
-
-bool Text::uses_key_values() const {
-  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
-    return starts_with(to_lower(trim(line).substr(0, 3)), "kv_");
-  });
-}
 
 Script parse(const Text& text, const Config& config, const Machine& machine, Placement placement) {
   return Parser(config, machine, placement).parse(text);

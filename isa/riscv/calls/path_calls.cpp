@@ -196,10 +196,9 @@ CallResult serve_path_call(Task& task, Call call, const CallArguments& arguments
     case Call::fchmod:
     case Call::fchmodat:
     case Call::utimensat:
-      return 0;  // Files have no modes and no times.
-    case Call::sendfile:
-      throw CallError{
-          Errno::invalid};  // As for files that Linux cannot send, so callers copy instead.
+      return 0;           // Files have no modes and no times.
+    case Call::sendfile:  // As for files that Linux cannot send, so callers copy instead.
+      throw CallError{Errno::invalid};
     case Call::chdir:
       return change_folder(task, path_at(task, static_cast<std::uint64_t>(working_folder), first));
     case Call::getcwd:
