@@ -10,6 +10,7 @@ nearside_library(nearside_front_end
   nearside/catalogue/key_sets.cpp
   nearside/catalogue/script_summary.cpp
   nearside/commands.cpp
+  nearside/count_options.cpp
   nearside/decision/amount.cpp
   nearside/decision/command.cpp
   nearside/decision/study.cpp
@@ -41,6 +42,7 @@ nearside_library(nearside_front_end
   nearside/reproduce/reproduce.cpp
   nearside/reproduce/series.cpp
   nearside/reproduce/verdicts.cpp
+  nearside/runs/messages.cpp
   nearside/runs/process_pool.cpp
   nearside/runs/progress_report.cpp
   nearside/runs/run_file.cpp

@@ -105,11 +105,15 @@ TEST_CASE("sweep: a failed point is recorded, and the rest go on") {
       "nearside sweep --vary 'ssd.channels=-1,2,=A1' --out o -- spu --set workload.rows=99");
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.err, Contains("The point ssd.channels=-1 failed"));
-  CHECK_THAT(scratch.read("o/results.csv"),
-             Contains("\n'-1,failed,") && Contains("\n2,ok,") && Contains("\n'=A1,failed,") &&
-                 Contains(",\"'--set ssd.channels=-1: error: ssd.channels: '-1' is out of range;"));
+  CHECK_THAT(
+      scratch.read("o/results.csv"),
+      Contains("\n'-1,failed,") && Contains("\n2,ok,") && Contains("\n'=A1,failed,") &&
+          Contains(",\"'--vary ssd.channels=-1: error: ssd.channels: '-1' is out of range;"));
   CHECK_THAT(scratch.refusal({"sweep", "--vary", "ssd.chanels=1,2", "--out", "o", "--", "spu"}),
-             Contains("did you mean"));
+             Contains("--vary ssd.chanels=1: error: unknown key") && Contains("did you mean"));
+  scratch.write("s.toml", "scenario = 'spu'\nset.ssd.dies = 0\nvary.ssd.chanels = [1]\n");
+  CHECK_THAT(scratch.refusal({"sweep", "s.toml", "--out", "o"}),
+             Contains("s.toml:3: error: unknown key") && Contains("--set ssd.dies=0: error"));
 }
 
 TEST_CASE("sweep: bad usage is refused, and other people's files are kept") {

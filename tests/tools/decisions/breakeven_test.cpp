@@ -150,6 +150,7 @@ TEST_CASE("breakeven: bad usage is refused, and no input is overwritten") {
       {"--vary ssd.channels=a..4 spu", "'a' is not a number"},
       {"--vary host.clock=1..4GHz spu", "'1' is a plain number, but '4GHz' is a frequency"},
       {"--vary host.clock=1ghz..4GHz spu", "did you mean GHz"},
+      {"--vary ssd.chanels=1..4 spu", "--vary ssd.chanels=1: error: unknown key"},
       {"--vary ssd.chanels=1..4 spu", "did you mean 'ssd.channels'"},
       {"--vary ssd.channels=0..4 spu --script scan.spu", "The run with ssd.channels=0 failed"},
       {"--vary ssd.channels=1..4 spu --on host", "choose with --placements"},

@@ -4,8 +4,8 @@
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/breakeven/findings.hpp"
+#include "tools/nearside/count_options.hpp"
 #include "tools/nearside/decision/command.hpp"
-#include "tools/nearside/runs/process_pool.hpp"
 
 namespace nearside::decision {
 namespace {

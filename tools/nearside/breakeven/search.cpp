@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
+#include "tools/nearside/runs/messages.hpp"
 
 namespace nearside::decision {
 
@@ -60,7 +61,10 @@ void Search::evaluate(const std::vector<double>& values) {
     changes.push_back({{range_.key(), range_.text(value)}});
   }
   std::vector<Trial> trials = study_.run(changes);
-  for (std::size_t i = 0; i < fresh.size(); ++i) points_[fresh[i]] = std::move(trials[i]);
+  for (std::size_t i = 0; i < fresh.size(); ++i) {
+    attribute_to({}, changes[i].front(), trials[i].messages);
+    points_[fresh[i]] = std::move(trials[i]);
+  }
 }
 
 double Search::precision_at(double value) const {

@@ -9,7 +9,7 @@
 #include "platform/core/format_version.hpp"
 #include "platform/core/json_text.hpp"
 #include "platform/core/text.hpp"
-#include "tools/nearside/runs/process_pool.hpp"
+#include "tools/nearside/count_options.hpp"
 
 namespace nearside::decision {
 namespace {
@@ -56,8 +56,7 @@ Words placements_from(const std::optional<std::string>& option) {
 }
 
 Study study_from(const CommandLine& line) {
-  const RunSet scenario(line.scenario, "", {});
-  return {scenario, scenario.program(), placements_from(line.given.text("placements")),
+  return {RunSet(line.scenario, "", {}), placements_from(line.given.text("placements")),
           jobs_from(line.given.text("jobs"))};
 }
 

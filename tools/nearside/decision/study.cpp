@@ -32,10 +32,8 @@ Trial trial_from(const std::vector<Outcome>& outcomes) {
 
 }  // namespace
 
-Study::Study(RunSet scenario, std::string program, std::vector<std::string> placements,
-             std::size_t jobs)
+Study::Study(RunSet scenario, std::vector<std::string> placements, std::size_t jobs)
     : scenario_(std::move(scenario)),
-      program_(std::move(program)),
       placements_(std::move(placements)),
       jobs_(jobs),
       keeps_its_placement_(scenario_.has_option("on")) {
@@ -53,7 +51,7 @@ std::vector<std::vector<Outcome>> Study::run_each(const std::vector<Changes>& tr
       for (const auto& [key, value] : trials[trial])
         add_option(words, fmt::format("--set={}={}", key, value));
       if (!options[option].empty()) add_option(words, options[option]);
-      runs.emplace_back(Launch{program_, words, ""}, &outcomes[trial][option]);
+      runs.emplace_back(Launch{scenario_.program(), words, ""}, &outcomes[trial][option]);
     }
   }
   run_simulations(

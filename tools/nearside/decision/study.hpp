@@ -17,8 +17,7 @@ using Changes = std::vector<Coordinate>;
 class Study {
  public:
   /// Without `placements`, it takes all that the system has, or the one that --on names.
-  Study(RunSet scenario, std::string program, std::vector<std::string> placements,
-        std::size_t jobs);
+  Study(RunSet scenario, std::vector<std::string> placements, std::size_t jobs);
 
   [[nodiscard]] std::vector<Trial> run(const std::vector<Changes>& trials);
   /// Runs it unchanged. If it cannot be compared, it keeps to one placement from then on.
@@ -34,7 +33,6 @@ class Study {
   void name_controllers_alike(Trial& trial);
 
   RunSet scenario_;
-  std::string program_;
   std::vector<std::string> placements_;
   std::size_t jobs_;
   bool keeps_its_placement_;

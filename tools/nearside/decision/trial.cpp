@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "apps/runner/exit_status.hpp"
-#include "tools/nearside/sweep/result_table.hpp"
+#include "tools/nearside/runs/messages.hpp"
 
 namespace nearside::decision {
 namespace {

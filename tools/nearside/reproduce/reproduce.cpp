@@ -13,6 +13,7 @@
 #include "platform/core/output_file.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
+#include "tools/nearside/count_options.hpp"
 #include "tools/nearside/report/report_file.hpp"
 #include "tools/nearside/reproduce/verdicts.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
@@ -111,7 +112,7 @@ struct Run {
   Formula::Values* values = nullptr;
 
   void take_fields(const Outcome& outcome) const {
-    tell(outcome.messages);
+    tell(set->attributed(point, outcome.messages));
     if (outcome.status != 0) {
       tell(fmt::format("That was in {}, in the runs called {}, at: {}\n",
                        experiment->claims.front().id, in_quotes(*name),

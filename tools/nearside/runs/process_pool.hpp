@@ -2,19 +2,12 @@
 
 #include <cstddef>
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "tools/nearside/runs/progress_report.hpp"
 #include "tools/nearside/runs/subprocess.hpp"
 
 namespace nearside {
-
-/// The value of an option that takes a whole number from 1 to `most`. Throws InputError.
-std::size_t count_from(const std::string& option, const std::string& text, std::size_t most);
-
-/// How many simulations to run at once: what --jobs gave, or else one for each core.
-std::size_t jobs_from(const std::optional<std::string>& option);
 
 /// A run of a scenario's executable, made to print its result as JSON.
 Launch printing_json(Launch simulation);

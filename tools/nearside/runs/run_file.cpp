@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "platform/core/text.hpp"
 
@@ -61,9 +62,11 @@ std::string option_for(const std::string& key, const std::string& value) {
 }  // namespace
 
 const std::vector<std::string>& run_set_keys() {
-  static const std::vector<std::string> keys{
-      "scenario", "config", "script", "workload", "program", "arguments", "input",
-      "trace",    "format", "on",     "seed",     "compare", "set",       "vary"};
+  static const std::vector<std::string> keys = [] {
+    std::vector<std::string> all = RunSet::options();
+    all.insert(all.end(), {"scenario", "arguments", "compare", "set", "vary"});
+    return all;
+  }();
   return keys;
 }
 
@@ -73,9 +76,9 @@ RunSet read_run_set(const TomlDocument& document, const std::vector<const toml::
   if (scenario == nullptr)
     document.fail(*tables.back(), "name a scenario, as in: scenario = \"spu\"");
   std::vector<std::string> command{to_lower(document.string(*scenario, "scenario"))};
-  for (const std::string& key : run_set_keys()) {
+  for (const std::string& key : RunSet::options()) {
     const toml::node* node = last_given(tables, key);
-    if (node == nullptr || !RunSet::is_option(key)) continue;
+    if (node == nullptr) continue;
     if (!node->is_value())
       document.fail(*node,
                     key + " takes one value; settings go under [set], and lists under [vary]");
@@ -99,9 +102,9 @@ RunSet read_run_set(const TomlDocument& document, const std::vector<const toml::
   for (const Leaf& leaf : leaves_of(document, tables, "vary")) {
     if (!leaf.node->is_array())
       document.fail(*leaf.node, "a key under [vary] takes a list, such as [1, 2, 4]");
-    RunSet::Axis axis{leaf.key, {}};
+    RunSet::Axis axis{leaf.key, {}, document.locate(leaf.node->source())};
     for (const toml::node& value : *leaf.node->as_array()) axis.values.push_back(text_of(value));
-    runs.vary(axis, document.locate(leaf.node->source()));
+    runs.vary(std::move(axis));
   }
   return runs;
 }

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <set>
 
 #include "apps/runner/scenario.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/installation.hpp"
+#include "tools/nearside/runs/messages.hpp"
 
 namespace nearside {
 namespace {
@@ -68,15 +68,19 @@ bool RunSet::has_option(const std::string& name) const {
                      });
 }
 
-bool RunSet::is_option(const std::string& key) {
-  constexpr std::array options{"config", "script", "workload", "program", "input",
-                               "trace",  "format", "on",       "seed"};
-  return std::find(options.begin(), options.end(), key) != options.end();
+const std::vector<std::string>& RunSet::options() {
+  static const std::vector<std::string> names{"config", "script", "workload", "program", "input",
+                                              "trace",  "format", "on",       "seed"};
+  return names;
 }
 
-void RunSet::vary(Axis axis, const Location& where) {
+bool RunSet::is_option(const std::string& key) {
+  return std::find(options().begin(), options().end(), key) != options().end();
+}
+
+void RunSet::vary(Axis axis) {
   const auto refuse = [&](const std::string& cause) {
-    throw InputError(where, in_quotes(axis.key) + " " + cause);
+    throw InputError(axis.where, in_quotes(axis.key) + " " + cause);
   };
   if (std::any_of(axes_.begin(), axes_.end(),
                   [&axis](const Axis& other) { return other.key == axis.key; })) {
@@ -84,9 +88,7 @@ void RunSet::vary(Axis axis, const Location& where) {
   }
   if (is_option(axis.key) && has_option(axis.key)) refuse("is varied, so it cannot also be given");
   if (!is_option(axis.key) && axis.key.find('.') == std::string::npos) {
-    refuse(
-        "is neither a dotted key, such as ssd.channels, nor config, script, workload, program, "
-        "input, trace, format, on or seed");
+    refuse("is neither a dotted key, such as ssd.channels, nor " + list_in_words(options()));
   }
   if (axis.values.empty()) refuse("has no values");
   std::set<std::string> seen;
@@ -114,6 +116,14 @@ std::vector<std::string> RunSet::arguments(std::size_t point) const {
     add_option(words, fmt::format("--{}{}={}", is_option(key) ? "" : "set=", key, value));
   }
   return words;
+}
+
+std::string RunSet::attributed(std::size_t point, std::string messages) const {
+  if (messages.empty()) return messages;
+  const std::vector<Coordinate> varied = coordinates(point);
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+    attribute_to(axes_[axis].where, varied[axis], messages);
+  return messages;
 }
 
 void add_option(std::vector<std::string>& words, std::string option) {

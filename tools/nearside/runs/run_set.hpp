@@ -18,15 +18,17 @@ class RunSet {
   struct Axis {
     std::string key;
     std::vector<std::string> values;
+    Location where;  ///< Of the option or the line that gives it.
   };
 
   /// `command` is a scenario and its options. Its paths start from `folder`, if that is not empty.
   /// Throws InputError, at `where`, if it is not a run whose result can be collected.
   RunSet(std::vector<std::string> command, std::string folder, const Location& where);
 
-  /// The key is one of the configuration, or an option that `is_option` allows.
-  void vary(Axis axis, const Location& where);
-  /// Whether a key stands for the option of that name, such as --on.
+  /// The key is one of the configuration, or one of the `options`.
+  void vary(Axis axis);
+  /// The keys that stand for the option of their name, such as --on.
+  static const std::vector<std::string>& options();
   static bool is_option(const std::string& key);
 
   [[nodiscard]] const std::string& scenario() const { return command_.front(); }
@@ -41,6 +43,8 @@ class RunSet {
   [[nodiscard]] std::vector<Coordinate> coordinates(std::size_t point) const;
   /// The scenario's options at a point.
   [[nodiscard]] std::vector<std::string> arguments(std::size_t point) const;
+  /// The messages of a point's run, with what they say of a varied key put at that key's axis.
+  [[nodiscard]] std::string attributed(std::size_t point, std::string messages) const;
   /// Every word and value, as the name of a file that the runs might read.
   [[nodiscard]] std::vector<std::string> possible_files() const;
 

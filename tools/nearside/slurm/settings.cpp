@@ -7,7 +7,7 @@
 
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
-#include "tools/nearside/runs/process_pool.hpp"
+#include "tools/nearside/count_options.hpp"
 
 namespace nearside {
 namespace {

@@ -5,10 +5,9 @@
 
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "platform/core/csv.hpp"
-#include "platform/core/text.hpp"
+#include "tools/nearside/runs/messages.hpp"
 
 namespace nearside {
 namespace {
@@ -21,7 +20,6 @@ const std::vector<std::pair<std::string, std::string>>& measures() {
       {"placement", "/placement"},
       {"time_s", "/time_s"},
       {"energy_j", "/energy_j"},
-
       {"bottleneck", "/bottleneck"},
       {"host_link_bytes", "/host_link/bytes"},
       {"pages_read", "/flash/pages_read"},
@@ -130,17 +128,6 @@ void ResultTable::write(OutputFile& file) const {
       file.write(csv_row(cells));
     }
   }
-}
-
-std::string in_one_line(const std::string& messages) {
-  std::istringstream in(messages);
-  std::string joined;
-  for (std::string line; std::getline(in, line);) {
-    const std::size_t after_number = line.find_first_not_of(" 0123456789");
-    if (after_number == std::string::npos || line[after_number] == '|') continue;
-    joined.append(joined.empty() ? "" : " / ").append(trim(line));
-  }
-  return joined;
 }
 
 }  // namespace nearside

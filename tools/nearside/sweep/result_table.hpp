@@ -30,7 +30,4 @@ class ResultTable {
   std::vector<std::vector<Row>> rows_;  ///< By point.
 };
 
-/// The lines of a run's messages that are not excerpts from its input, as one.
-std::string in_one_line(const std::string& messages);
-
 }  // namespace nearside

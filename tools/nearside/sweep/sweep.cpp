@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "apps/report/sweep_page.hpp"
 #include "apps/runner/arguments.hpp"
 #include "apps/runner/exit_status.hpp"
 #include "platform/core/interruption.hpp"
 #include "platform/core/text.hpp"
+#include "tools/nearside/count_options.hpp"
 #include "tools/nearside/report/report_file.hpp"
 #include "tools/nearside/report/saved_sweep.hpp"
+#include "tools/nearside/runs/process_pool.hpp"
 #include "tools/nearside/runs/run_file.hpp"
 #include "tools/nearside/slurm/executor.hpp"
 #include "tools/nearside/sweep/result_table.hpp"
@@ -41,11 +44,11 @@ RunSet read_runs(const Arguments& given, const std::optional<Words>& command) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos)
       throw InputError(where, "expected KEY=A,B,C, such as ssd.channels=8,16,32");
-    RunSet::Axis axis{std::string(trim(text.substr(0, equals))), {}};
+    RunSet::Axis axis{std::string(trim(text.substr(0, equals))), {}, where};
     for (const std::string_view value : split_list(std::string_view(text).substr(equals + 1))) {
       axis.values.emplace_back(without_quotes(value));
     }
-    runs.vary(axis, where);
+    runs.vary(std::move(axis));
   }
   if (runs.axes().empty())
     throw InputError({}, "nothing is varied; use --vary, or [vary] in the sweep file");
@@ -54,9 +57,8 @@ RunSet read_runs(const Arguments& given, const std::optional<Words>& command) {
 
 class Sweep {
  public:
-  Sweep(const RunSet& runs, std::string program, const std::string& folder, const Arguments& given)
+  Sweep(const RunSet& runs, const std::string& folder, const Arguments& given)
       : runs_(runs),
-        program_(std::move(program)),
         folder_(folder),
         table_(runs),
         page_(given.text("report"), files_used(given)) {}
@@ -112,22 +114,22 @@ class Sweep {
   }
 
   [[nodiscard]] Launch launch(std::size_t point) const {
-    return {program_, runs_.arguments(point), runs_.folder()};
+    return {runs_.program(), runs_.arguments(point), runs_.folder()};
   }
 
   void record(std::size_t point, const Outcome& outcome, const std::filesystem::path& file_list) {
-    const bool is_news =
-        !outcome.messages.empty() && messages_shown_.insert(outcome.messages).second;
+    const std::string messages = runs_.attributed(point, outcome.messages);
+    const bool is_news = !messages.empty() && messages_shown_.insert(messages).second;
     if (outcome.status == 0) {
       folder_.store(launch(point), outcome.result, file_list);
       table_.add_result(point, outcome.result, SweepFolder::result_name(launch(point)));
     } else {
-      table_.add_failure(point, outcome.messages);
+      table_.add_failure(point, messages);
       ++failures_;
       if (outcome.status == 2) ++refusals_;
       if (is_news) tell("The point " + to_text(runs_.coordinates(point)) + " failed:\n");
     }
-    if (is_news) tell(outcome.messages);
+    if (is_news) tell(messages);
   }
 
   void finish() {
@@ -151,7 +153,6 @@ class Sweep {
   }
 
   const RunSet& runs_;
-  std::string program_;
   SweepFolder folder_;
   ResultTable table_;
   report::ReportFile page_;
@@ -171,7 +172,7 @@ CommandHelp sweep_help() {
       "are missing, failed or out of date.";
   // clang-format off
   help.options.add_options()
-    ("vary", many_values("KEY=A,B,C"), "a key, or config, script, workload, input, on or seed; repeatable")
+    ("vary", many_values("KEY=A,B,C"), "a key, or config, script, workload, program, input, trace, format, on or seed; repeatable")
     ("out", one_value("DIR"), "the folder for results.csv and each point's JSON")
     ("report", one_value("FILE"), "an HTML page with curves, a heat map and the Pareto front")
     ("jobs", one_value("N"), "how many points to run at once; default: one for each core. With Slurm, how many jobs to have in its queue; default: 500")
@@ -196,7 +197,7 @@ void sweep(const CommandHelp& help, const Words& arguments) {
   if (!folder) throw InputError({}, "name a folder for the results with --out");
   const std::optional<SlurmSettings> slurm = read_slurm_settings(given);
   const std::size_t jobs = slurm ? slurm->jobs : jobs_from(given.text("jobs"));
-  Sweep points(runs, runs.program(), *folder, given);
+  Sweep points(runs, *folder, given);
   if (slurm) {
     points.run_on(*slurm);
   } else {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/nearside/runs/process_pool.hpp"
+#include "tools/nearside/runs/subprocess.hpp"
 
 namespace nearside {
 
