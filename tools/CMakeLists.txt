@@ -32,12 +32,14 @@ nearside_library(nearside_front_end
   nearside/installation.cpp
   nearside/manual/completion.cpp
   nearside/manual/man_page.cpp
+  nearside/report/json_and_page.cpp
   nearside/report/loose_runs.cpp
   nearside/report/report.cpp
   nearside/report/report_file.cpp
   nearside/report/saved_result.cpp
   nearside/report/saved_sweep.cpp
   nearside/reproduce/experiment.cpp
+  nearside/reproduce/fields.cpp
   nearside/reproduce/formula.cpp
   nearside/reproduce/reproduce.cpp
   nearside/reproduce/series.cpp

@@ -145,7 +145,6 @@ void add_source(Page& page, const Claims& claims) {
 }  // namespace
 
 void JudgedClaims::add(const Json& result) try {
-  check_schema(result);
   const auto set = result.value("set", std::vector<std::string>());
   Claims more;
   for (const Json& claim : result.at("claims")) {

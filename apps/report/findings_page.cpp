@@ -167,7 +167,6 @@ bool holds_findings(const Json& result) {
 }
 
 std::string findings_page(const Json& result) try {
-  check_schema(result);
   const bool is_breakeven = result.contains("breakeven");
   const Json& findings = result.at(is_breakeven ? "breakeven" : "sensitivity");
   Page page(fmt::format("{} of {}", is_breakeven ? "Break-even" : "Sensitivity",

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "platform/core/error.hpp"
-#include "platform/core/format_version.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::report {
@@ -155,7 +154,6 @@ std::string RunResult::bottleneck_in_words() const {
 }
 
 Comparison::Comparison(const Json& result) try {
-  check_schema(result);
   if (!result.contains("runs")) {
     runs.emplace_back(result);
     return;
@@ -178,12 +176,6 @@ Comparison::Comparison(const Json& result) try {
 bool describes_work(const std::string& setting) {
   constexpr std::array options{"script", "workload", "program", "arguments", "input", "trace"};
   return std::count(options.begin(), options.end(), setting.substr(0, setting.find('.'))) > 0;
-}
-
-void check_schema(const Json& result) {
-  if (!result.contains("schema") || !result.at("schema").is_number())
-    throw ValueError("it has no schema, so it is not a result of Nearside");
-  check_format_version(result.at("schema").dump());
 }
 
 std::string cause_of(const Json::exception& error) {

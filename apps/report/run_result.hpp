@@ -104,9 +104,6 @@ struct Comparison {
 /// Whether a key or an option says what is to be done, and not what does it.
 bool describes_work(const std::string& setting);
 
-/// Throws ValueError unless it is a result in a format that this version knows.
-void check_schema(const Json& result);
-
 /// The cause, without the library's number for it.
 std::string cause_of(const Json::exception& error);
 

@@ -125,6 +125,12 @@ TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
   CHECK_THAT(refusal("simulated = 'ms'\ntest = 'simulated'"), Contains("must be an inequality"));
   CHECK_THAT(refusal("published = 1"), Contains("'simulated' is missing"));
   CHECK_THAT(scratch.refusal({"reproduce", "spu", "--only", "nothing"}), Contains("no claim's id"));
+  const std::string file = experiment(scratch, "published = 1\nsimulated = 'max(ms)'");
+  for (const char* input : {"study/e.toml", "study/add.spu"}) {
+    CHECK_THAT(scratch.refusal({"reproduce", file, "--json", input}),
+               Contains("cannot be an output"));
+    CHECK_THAT(scratch.refusal({"reproduce", file, "--report", input}), Contains("uses that file"));
+  }
 }
 
 TEST_CASE("reproduce: the thesis's results are all judged, as the validation page shows") {

@@ -1,5 +1,6 @@
 #include "tools/nearside/commands.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "apps/runner/exit_status.hpp"
@@ -8,6 +9,7 @@
 #include "tools/nearside/breakeven/breakeven.hpp"
 #include "tools/nearside/catalogue/catalogue.hpp"
 #include "tools/nearside/catalogue/key_reference.hpp"
+#include "tools/nearside/decision/command.hpp"
 #include "tools/nearside/explain/explain.hpp"
 #include "tools/nearside/import/import.hpp"
 #include "tools/nearside/installation.hpp"
@@ -55,11 +57,16 @@ std::string whole_completion() {
 
 }  // namespace
 
+std::vector<std::string> words_before_divider(const CommandHelp& /*help*/,
+                                              const std::vector<std::string>& words) {
+  return {words.begin(), std::find(words.begin(), words.end(), "--")};
+}
+
 const std::vector<FrontCommand>& front_commands() {
   static const std::vector<FrontCommand> table{
       {sweep_help(), sweep},
-      {breakeven_help(), find_breakeven},
-      {explain_help(), explain},
+      {breakeven_help(), find_breakeven, decision::own_words},
+      {explain_help(), explain, decision::own_words},
       {reproduce_help(), reproduce},
       {report::report_help(), report::report_command},
       {import_help(), import_device},

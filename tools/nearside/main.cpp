@@ -48,9 +48,8 @@ std::string help() {
   throw std::system_error(cause, std::generic_category(), "cannot run " + program);
 }
 
-/// What follows a -- is not the command's own.
 bool asks_for_help(const std::vector<std::string>& words) {
-  return std::any_of(words.begin(), std::find(words.begin(), words.end(), "--"),
+  return std::any_of(words.begin(), words.end(),
                      [](const std::string& word) { return word == "--help" || word == "-h"; });
 }
 
@@ -61,16 +60,18 @@ void dispatch(int argc, char** argv) {
   const std::string& name = words.front();
   for (const FrontCommand& command : front_commands()) {
     if (command.help.name != name) continue;
-    if (asks_for_help(words)) {
+    const std::vector<std::string> arguments(words.begin() + 1, words.end());
+    if (asks_for_help(command.own_words(command.help, arguments))) {
       print(command.help.text());
     } else {
-      command.run(command.help, {words.begin() + 1, words.end()});
+      command.run(command.help, arguments);
     }
     return;
   }
   if (const std::optional<std::string> program = find_scenario_program(name))
     become_scenario(*program, argv);
-  if (name == "help" || asks_for_help(words)) {
+  if (name == "help" ||
+      asks_for_help({words.begin(), std::find(words.begin(), words.end(), "--")})) {
     print(help());
   } else if (name == "--version") {
     print("nearside " NEARSIDE_VERSION "\n");

@@ -169,4 +169,14 @@ TEST_CASE("breakeven: bad usage is refused, and no input is overwritten") {
   CHECK(scratch.read("scan.spu") == scan_script);
 }
 
+TEST_CASE("breakeven: --help is its own wherever its other options are") {
+  Scratch scratch;
+  for (const char* command : {"breakeven", "explain"}) {
+    const std::string help = scratch.nearside({command, "--help"}).out;
+    CHECK_THAT(help, Contains("--placements"));
+    CHECK(scratch.nearside({command, "--", "spu", "--help"}).out == help);
+    CHECK(scratch.nearside({command, "--metric=cost", "spu", "--", "--help"}).status == 2);
+  }
+}
+
 }  // namespace nearside::test

@@ -1,6 +1,5 @@
 #include "tools/nearside/breakeven/breakeven.hpp"
 
-#include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/breakeven/findings.hpp"
@@ -47,10 +46,6 @@ CommandHelp breakeven_help() {
 void find_breakeven(const CommandHelp& help, const std::vector<std::string>& arguments) {
   constexpr std::size_t most_samples = 1000;
   const decision::CommandLine line(arguments, help.options);
-  if (line.given.has("help")) {  // It came after the scenario.
-    print(help.text());
-    return;
-  }
   const std::optional<std::string> vary = line.given.text("vary");
   if (!vary) throw InputError({}, "name a key and its range with --vary KEY=LOW..HIGH; see --help");
   const decision::KeyRange range(*vary);

@@ -173,10 +173,8 @@ std::string list_everything() {
   }
   workload_table.add({"A+B", "A key-value workload and one on files at once, such as ycsb+ior"});
   return fmt::format(
-      "Scenarios:\n{}\nSystem presets:\n{}\nDevice presets:\n{}\nStore "
-      "presets:\n{}\nWorkloads:\n{}\nTrace "
-      "formats:\n{}\n"
-      "Components:\n  {}\n\n"
+      "Scenarios:\n{}\nSystem presets:\n{}\nDevice presets:\n{}\nStore presets:\n{}\n"
+      "Workloads:\n{}\nTrace formats:\n{}\nComponents:\n  {}\n\n"
       "'nearside describe NAME' gives the keys of a preset, workload or component, or of "
       "'trace', 'program', 'store', 'service' or 'pfs'.\n",
       scenario_table.text(), systems.text(), devices.text(), stores.text(), workload_table.text(),

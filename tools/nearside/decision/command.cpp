@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "apps/report/findings_page.hpp"
-#include "apps/runner/exit_status.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/format_version.hpp"
@@ -60,17 +59,15 @@ Study study_from(const CommandLine& line) {
           jobs_from(line.given.text("jobs"))};
 }
 
-/// The files that the page must not replace.
-Words inputs_and_json(const Study& study, const CommandLine& line) {
-  Words files = study.scenario().possible_files();
-  if (const std::optional<std::string> json = line.given.text("json")) files.push_back(*json);
-  return files;
-}
-
 }  // namespace
 
 CommandLine::CommandLine(const Words& words, const po::options_description& options)
     : given(take_own_words(words, options, scenario), options) {}
+
+Words own_words(const CommandHelp& help, const Words& words) {
+  Words scenario;
+  return take_own_words(words, help.options, scenario);
+}
 
 void add_common_options(po::options_description& options) {
   // clang-format off
@@ -87,23 +84,11 @@ void add_common_options(po::options_description& options) {
 Command::Command(const CommandLine& line)
     : scenario_(line.scenario),
       study_(study_from(line)),
-      page_(line.given.text("report"), inputs_and_json(study_, line)),
-      prints_(!page_.takes_standard_output()) {
+      outputs_(line.given, study_.scenario().possible_files()) {
   if (const std::optional<std::string> name = line.given.text("metric")) {
     if (*name != "time" && *name != "energy")
       throw InputError(Location::named("--metric " + *name), "expected time or energy");
     metrics_ = {*name == "time" ? Metric::time : Metric::energy};
-  }
-  if (const std::optional<std::string> path = line.given.text("json")) {
-    const Words inputs = study_.scenario().possible_files();
-    const auto is_it = [&path](const std::string& input) {
-      return OutputFile::is_same(*path, input);
-    };
-    if (std::any_of(inputs.begin(), inputs.end(), is_it))
-      throw InputError(Location::named(*path),
-                       "the scenario reads this file, so it cannot be an output");
-    prints_ = prints_ && !OutputFile::is_standard_output(*path);
-    json_.emplace(*path);
   }
 }
 
@@ -113,11 +98,7 @@ void Command::deliver(const char* name, const std::string& verdict, const Json& 
   document[name] = {{"verdict", verdict}, {"metrics", Json::array()}};
   for (const Metric metric : metrics_) document[name]["metrics"].push_back(name_of(metric));
   document[name].update(findings);
-  const std::string text = json_text(document);
-  if (json_) json_->write(text);
-  page_.save(page_.is_wanted() ? report::findings_page(report::Json::parse(text)) : "", json_);
-  if (prints_) print(verdict + "\n" + details);
-  page_.announce();
+  outputs_.deliver(json_text(document), report::findings_page, verdict + "\n" + details);
 }
 
 }  // namespace nearside::decision

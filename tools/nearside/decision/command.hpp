@@ -1,13 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "apps/runner/command_help.hpp"
-#include "platform/core/output_file.hpp"
 #include "tools/nearside/decision/study.hpp"
-#include "tools/nearside/report/report_file.hpp"
+#include "tools/nearside/report/json_and_page.hpp"
 
 namespace nearside::decision {
 
@@ -20,6 +18,9 @@ struct CommandLine {
   std::vector<std::string> scenario;
   Arguments given;
 };
+
+/// The words that such a command line gives to the command, and not to its scenario.
+std::vector<std::string> own_words(const CommandHelp& help, const std::vector<std::string>& words);
 
 /// Adds the options that Command reads, and --help.
 void add_common_options(boost::program_options::options_description& options);
@@ -41,9 +42,7 @@ class Command {
   std::vector<std::string> scenario_;
   Study study_;
   std::vector<Metric> metrics_{Metric::time, Metric::energy};
-  std::optional<OutputFile> json_;
-  report::ReportFile page_;
-  bool prints_;
+  report::JsonAndPage outputs_;
 };
 
 }  // namespace nearside::decision

@@ -29,10 +29,6 @@ CommandHelp explain_help() {
 
 void explain(const CommandHelp& help, const std::vector<std::string>& arguments) {
   const decision::CommandLine line(arguments, help.options);
-  if (line.given.has("help")) {  // It came after the scenario.
-    print(help.text());
-    return;
-  }
   const std::optional<std::string> keys = line.given.text("keys");
   decision::Command command(line);
 

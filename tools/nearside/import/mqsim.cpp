@@ -76,7 +76,7 @@ class MqsimImport {
     set("pcie.bandwidth", quantity(lane * lanes * payload_share, "GB/s"),
         "PCIe_Lane_Bandwidth and PCIe_Lane_Count, in packets of 128 bytes with 28 of framing");
     if (file_.word("HostInterface_Type", {"NVME", "SATA"}) == "SATA") {
-      file_.leave("HostInterface_Type", "taken as NVMe with one queue");
+      file_.leave_out("HostInterface_Type", "taken as NVMe with one queue");
       assume("ssd.queues.count", "1", "SATA");
       copy_count("ssd.queues.depth", "IO_Queue_Depth", 1024, 65536);
     } else {
@@ -109,7 +109,7 @@ class MqsimImport {
                    {"CWDP", "CWPD", "CDWP", "CDPW", "CPWD", "CPDW", "WCDP", "WCPD",
                     "WDCP", "WDPC", "WPCD", "WPDC", "DCWP", "DCPW", "DWCP", "DWPC",
                     "DPCW", "DPWC", "PCWD", "PCDW", "PWCD", "PWDC", "PDCW", "PDWC"});
-    if (scheme != "CWDP") file_.leave("Plane_Allocation_Scheme", "CWDP is used");
+    if (scheme != "CWDP") file_.leave_out("Plane_Allocation_Scheme", "CWDP is used");
   }
 
   void flash_times() {
@@ -131,6 +131,7 @@ class MqsimImport {
     if (cell != "SLC") bits.emplace_back("MSB");
     const auto page_times = [&](const std::string& key, const std::string& name,
                                 std::uint64_t fallback) {
+      // Those of bits that the cells lack are read too, so that they are not listed as leftovers.
       for (const char* bit : {"_CSB", "_MSB"}) time_of(name + bit, fallback);
       std::vector<std::string> times;
       times.reserve(bits.size());
@@ -148,7 +149,7 @@ class MqsimImport {
     const char* scheduling = "Transaction_Scheduling_Policy";
     if (file_.word(scheduling, {"OUT_OF_ORDER", "PRIORITY_OUT_OF_ORDER", "FLIN"}) !=
         "OUT_OF_ORDER") {
-      file_.leave(scheduling, "reads go first, and all queues are equal");
+      file_.leave_out(scheduling, "reads go first, and all queues are equal");
     }
     set("ssd.reads_first", true, scheduling);
     assume("ssd.most_overtakes", "1000000000", "MQSim sets no limit");
@@ -169,8 +170,8 @@ class MqsimImport {
     set("ssd.write_buffer", bytes_text(cache < page ? 0 : std::min(cache, backlog)),
         "Data_Cache_Capacity, up to the page for each plane at which MQSim holds writes back");
     if (cache > backlog) {
-      file_.leave("Data_Cache_Capacity",
-                  "the rest of it, in which MQSim keeps pages that are rewritten often");
+      file_.leave_out("Data_Cache_Capacity",
+                      "the rest of it, in which MQSim keeps pages that are rewritten often");
     }
     const double rate = file_.number("Data_Cache_DRAM_Data_Rate", 800, 1, 1e6);
     const auto burst =
@@ -181,7 +182,7 @@ class MqsimImport {
 
   void mapping() {
     if (file_.word("Address_Mapping", {"PAGE_LEVEL", "HYBRID"}) == "HYBRID") {
-      file_.leave("Address_Mapping", "pages are mapped singly");
+      file_.leave_out("Address_Mapping", "pages are mapped singly");
     }
     const std::uint64_t cache = file_.count("CMT_Capacity", 2U << 20U, 0, largest_cache);
     if (file_.flag("Ideal_Mapping_Table", false)) {
@@ -230,11 +231,11 @@ class MqsimImport {
       const int choices = policy == "RGA" ? std::max(1, std::ilogb(geometry_.blocks)) : 1;
       set("ssd.gc.choices", choices, policy == "RGA" ? "RGA draws log2 of the blocks" : policy);
     }
-    if (policy == "FIFO") file_.leave(name, "greedy is used");
-    if (policy == "RANDOM_PP") file_.leave(name, "any block with garbage may be drawn");
-    file_.leave("Preemptible_GC_Enabled", "writes go on as fast as space is freed");
+    if (policy == "FIFO") file_.leave_out(name, "greedy is used");
+    if (policy == "RANDOM_PP") file_.leave_out(name, "any block with garbage may be drawn");
+    file_.leave_out("Preemptible_GC_Enabled", "writes go on as fast as space is freed");
     if (file_.flag("Use_Copyback_for_GC", false)) {
-      file_.leave("Use_Copyback_for_GC", "data moves through the controller");
+      file_.leave_out("Use_Copyback_for_GC", "data moves through the controller");
     }
   }
 

@@ -125,7 +125,7 @@ bool MqsimSettings::flag(const std::string& name, bool fallback) {
   return use(name) == nullptr ? fallback : word(name, {"true", "false"}) == "true";
 }
 
-void MqsimSettings::leave(const std::string& name, std::string remark) {
+void MqsimSettings::leave_out(const std::string& name, std::string remark) {
   if (Entry* entry = use(name)) entry->setting.remark = std::move(remark);
 }
 

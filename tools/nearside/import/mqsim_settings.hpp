@@ -25,7 +25,7 @@ class MqsimSettings {
   bool flag(const std::string& name, bool fallback);
 
   /// Has a setting listed as a leftover, with what happens instead.
-  void leave(const std::string& name, std::string remark);
+  void leave_out(const std::string& name, std::string remark);
   /// Those, and the settings that no getter was asked for.
   [[nodiscard]] std::vector<Imported::Leftover> leftovers() const;
 

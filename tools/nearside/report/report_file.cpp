@@ -20,19 +20,18 @@ ReportFile::ReportFile(const std::optional<std::string>& path,
 }
 
 void ReportFile::write(const std::string& page) {
-  std::optional<OutputFile> no_json;
-  save(page, no_json);
+  prepare(page);
+  commit();
   announce();
 }
 
-void ReportFile::save(const std::string& page, std::optional<OutputFile>& json) {
-  if (json) json->close();
-  if (file_) {
-    file_->write(page);
-    file_->close();
-  }
-  const DeferredSignals deferred;
-  if (json) json->commit();
+void ReportFile::prepare(const std::string& page) {
+  if (!file_) return;
+  file_->write(page);
+  file_->close();
+}
+
+void ReportFile::commit() {
   if (file_) file_->commit();
 }
 

@@ -20,8 +20,9 @@ class ReportFile {
 
   /// Commits the page, and says where it is.
   void write(const std::string& page);
-  /// The same in two steps, for a command with a file of `json` too: both appear, or neither.
-  void save(const std::string& page, std::optional<OutputFile>& json);
+  /// The same in steps, for a page that must appear together with another file.
+  void prepare(const std::string& page);
+  void commit();
   void announce() const;
 
  private:

@@ -32,9 +32,10 @@ Json parse_saved(const std::string& path) {
   }
 }
 
-/// Such a file is not damaged, and must not be called so.
-void refuse_later_format(const Json& saved, const std::string& path) {
-  if (!saved.contains("schema") || !saved.at("schema").is_number()) return;
+/// A file of another format is not damaged, and must not be called so.
+void check_schema(const Json& saved, const std::string& path) {
+  if (!saved.contains("schema") || !saved.at("schema").is_number())
+    throw ValueError("it has no schema, so it is not a result of Nearside");
   try {
     check_format_version(saved.at("schema").dump());
   } catch (const ValueError& error) {
@@ -51,7 +52,7 @@ void SavedResults::read(const std::string& path, const std::function<void(const 
   };
   try {
     const Json saved = parse_saved(path);
-    refuse_later_format(saved, path);
+    check_schema(saved, path);
     take(saved);
   } catch (const InputError& error) {
     skip(error);

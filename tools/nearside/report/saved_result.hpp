@@ -12,8 +12,8 @@ namespace nearside::report {
 /// Reads saved results, and keeps count of those that are damaged.
 class SavedResults {
  public:
-  /// Hands the file's JSON to `take`. If it cannot be read, or `take` throws ValueError, the file
-  /// is skipped.
+  /// Hands the file's JSON to `take`. If it cannot be read, is not a result in a known format, or
+  /// `take` throws ValueError, the file is skipped.
   void read(const std::string& path, const std::function<void(const Json&)>& take);
   /// Says so on standard error, and keeps it for the page.
   void skip(const InputError& error);
