@@ -53,6 +53,7 @@ nearside_library(nearside_front_end
   nearside/slurm/client.cpp
   nearside/slurm/executor.cpp
   nearside/slurm/job_folder.cpp
+  nearside/slurm/replies.cpp
   nearside/slurm/settings.cpp
   nearside/sweep/result_table.cpp
   nearside/sweep/sweep.cpp

@@ -10,6 +10,7 @@
 #include "tools/nearside/report/saved_sweep.hpp"
 #include "tools/nearside/reproduce/experiment.hpp"
 #include "tools/nearside/runs/run_file.hpp"
+#include "tools/nearside/slurm/replies.hpp"
 
 namespace nearside::fuzz {
 namespace {
@@ -101,6 +102,27 @@ bool try_results(const std::string& bytes) {
       report::sweep_page(*sweep, results.warnings());
   }
   return !results.inputs().empty() && results.skipped() == 0;
+}
+
+bool try_slurm(const std::string& bytes) {
+  const std::optional<slurm::ClusterLimits> limits = slurm::limits_in(bytes);
+  require(
+      !limits || (limits->largest_array > 0 && (limits->has_arrays || limits->largest_array == 1)),
+      "a submission could have no job, or several without arrays");
+
+  const slurm::Submission submission = slurm::submission_in({0, bytes, ""}, 3, true);
+  const bool is_accepted = submission.answer == slurm::Submission::Answer::accepted;
+  require(submission.ids.size() == (is_accepted ? 3U : 0U), "the jobs do not each have an id");
+  const slurm::Submission failure = slurm::submission_in({1, "", bytes}, 3, true);
+  require(failure.answer != slurm::Submission::Answer::accepted, "a failure passed for a success");
+
+  const slurm::Queue queue = slurm::queue_in(bytes);
+  for (const auto& [id, status] : queue.jobs) {
+    require(queue.find(id) == &status, "a job is not found by its id");
+    slurm::fate_in_words(slurm::final_state(status.has_ended() ? status.state : "", bytes));
+  }
+  return limits || is_accepted || failure.answer != slurm::Submission::Answer::refused ||
+         !queue.jobs.empty();
 }
 
 }  // namespace nearside::fuzz

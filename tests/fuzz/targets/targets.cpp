@@ -15,6 +15,7 @@ const std::vector<Target>& targets() {
                                          {"records", try_records},
                                          {"results", try_results},
                                          {"script", try_script},
+                                         {"slurm", try_slurm},
                                          {"table", try_table},
                                          {"text", try_text},
                                          {"trace", try_trace}};

@@ -30,6 +30,7 @@ bool try_disksim(const std::string& bytes);
 bool try_mqsim(const std::string& bytes);
 bool try_experiment(const std::string& bytes);
 bool try_results(const std::string& bytes);
+bool try_slurm(const std::string& bytes);
 
 bool try_elf(const std::string& bytes);
 bool try_core(const std::string& bytes);

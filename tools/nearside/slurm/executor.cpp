@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <deque>
 #include <list>
-#include <map>
 #include <numeric>
 #include <set>
 
+#include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/interruption.hpp"
 #include "platform/core/text.hpp"
@@ -43,21 +43,6 @@ std::size_t points_for_a_job(const SlurmPoints& points, std::size_t jobs) {
     size = std::min(size, static_cast<std::size_t>(seconds_of_a_job / watch.seconds()));
   }
   return std::max<std::size_t>(size, 1);
-}
-
-/// What happened to a job that did not finish its points.
-std::string fate_in_words(const std::string& state) {
-  static const std::map<std::string, std::string> fates{
-      {"", "is no longer in the queue, so it was cancelled or has failed"},
-      {"CANCELLED", "was cancelled"},
-      {"TIMEOUT", "reached its time limit; see --time"},
-      {"OUT_OF_MEMORY", "ran out of memory; see --mem"},
-      {"NODE_FAIL", "lost its node"},
-      {"PREEMPTED", "was preempted"},
-      {"COMPLETED", "ended, but its results did not arrive"},
-      {"FAILED", "failed; the nodes must see the program, the inputs and --out at the same paths"}};
-  const auto found = fates.find(state);
-  return found == fates.end() ? "ended in the state " + state : found->second;
 }
 
 /// The points of one job.
@@ -108,15 +93,14 @@ class Executor {
     while (may_have_jobs_ && farewell.seconds() < longest_farewell && !client_.queue().is_idle())
       DeferredSignals::sleep(0.1 + (farewell.seconds() / 2));
     folder_.remove();
-    if (may_have_jobs_ && is_cut_short) tell("Cancelled this sweep's Slurm jobs.");
+    if (may_have_jobs_ && is_cut_short) tell_once("Cancelled this sweep's Slurm jobs.");
   }
 
  private:
-  /// Each message once.
-  void tell(const std::string& message) {
+  void tell_once(const std::string& message) {
     if (message.empty() || !told_.insert(message).second) return;
     progress_.wipe();
-    std::fputs((message + "\n").c_str(), stderr);
+    tell(message + "\n");
   }
 
   /// Seconds until the controller may be troubled again: the longer the sweep, the less often.
@@ -160,10 +144,10 @@ class Executor {
       take_back(batches, submission);
       return;
     }
-    tell(submission.messages);
+    tell_once(submission.messages);
     if (std::exchange(is_first_submission_, false)) {
-      tell(fmt::format("Running {} in Slurm jobs called {}, up to {} in each",
-                       counted(points_.count, "point"), client_.job_name(), batch_size_));
+      tell_once(fmt::format("Running {} in Slurm jobs called {}, up to {} in each",
+                            counted(points_.count, "point"), client_.job_name(), batch_size_));
     }
     for (std::size_t task = 0; task < jobs; ++task) batches[task].job_id = submission.ids.at(task);
     running_.insert(running_.end(), batches.begin(), batches.end());
@@ -183,7 +167,7 @@ class Executor {
     array_size_ = client_.largest_array();
     next_submission_at_ = watch_.seconds() + pause();
     if (!DeferredSignals::one_has_come())
-      tell("Slurm takes no more jobs for now, so the rest wait:\n" + submission.messages);
+      tell_once("Slurm takes no more jobs for now, so the rest wait:\n" + submission.messages);
   }
 
   void look_at_queue() {
@@ -191,7 +175,7 @@ class Executor {
     next_look_at_ = watch_.seconds() + pause();
     if (DeferredSignals::one_has_come()) return;
     if (!queue.error.empty()) {
-      tell("squeue failed, and will be asked again:\n" + queue.error);
+      tell_once("squeue failed, and will be asked again:\n" + queue.error);
       return;
     }
     // After squeue has answered, so that all is in of a job that it shows as over.
@@ -210,21 +194,21 @@ class Executor {
   void tell_why_it_waits(const JobStatus& status) {
     static const std::set<std::string> usual{"None", "Priority", "Resources", "BeginTime"};
     if (status.state == "PENDING" && usual.count(status.reason) == 0)
-      tell("Slurm keeps jobs waiting, for the reason " + harmless(status.reason));
+      tell_once("Slurm keeps jobs waiting, for the reason " + harmless(status.reason));
   }
 
   /// Deals with the unfinished points of a job that is over. False if it is too soon to say.
-  bool settle(Batch& batch, std::string state) {
+  bool settle(Batch& batch, const std::string& shown_state) {
     // It takes a second look, since a job that is being requeued can seem to have ended.
     const bool is_first_look = !batch.ended_at;
     const double since = watch_.seconds() - batch.ended_at.value_or(watch_.seconds());
     if (is_first_look) batch.ended_at = watch_.seconds();
     const bool files_are_late =
-        state == "COMPLETED" || folder_.journal(batch.number).size() > batch.reported;
+        shown_state == "COMPLETED" || folder_.journal(batch.number).size() > batch.reported;
     if (is_first_look || (files_are_late && since < longest_file_delay)) return false;
 
     const std::string log = folder_.log(batch.job_id);
-    if (state.empty() && log.find("DUE TO TIME LIMIT") != std::string::npos) state = "TIMEOUT";
+    const std::string state = final_state(shown_state, log);
     const Outcome failure{
         1, "", fmt::format("Slurm job {} {}\n{}", batch.job_id, fate_in_words(state), log)};
     // One point must not hold up those behind it, nor be blamed for the time that others took.
@@ -236,8 +220,8 @@ class Executor {
     }
     for (; failing > 0; --failing) report_next(batch, failure);
     if (batch.reported < batch.points.size()) {
-      tell(fmt::format("Slurm job {} {}. New jobs take its other points.", batch.job_id,
-                       fate_in_words(state)));
+      tell_once(fmt::format("Slurm job {} {}. New jobs take its other points.", batch.job_id,
+                            fate_in_words(state)));
       waiting_.insert(waiting_.end(),
                       batch.points.begin() + static_cast<std::ptrdiff_t>(batch.reported),
                       batch.points.end());
@@ -310,7 +294,7 @@ void run_on_slurm(const SlurmSettings& settings, const std::filesystem::path& sw
 
 void cancel_abandoned_jobs(const std::filesystem::path& sweep_folder) {
   for (const slurm::JobFolder& folder : slurm::JobFolder::left_in(sweep_folder)) {
-    std::fputs("Cancelling any Slurm jobs that an earlier sweep left\n", stderr);
+    tell("Cancelling any Slurm jobs that an earlier sweep left\n");
     if (slurm::Client(folder.job_name()).cancel()) {
       folder.remove();
     } else {
