@@ -3,6 +3,7 @@ nearside_library(nearside_core
   api/key.cpp
   api/key_value.cpp
   api/key_value_client.cpp
+  api/pace.cpp
   api/team.cpp
   core/absent_part.cpp
   core/config.cpp

@@ -14,6 +14,8 @@ namespace nearside::script {
 namespace {
 
 constexpr int deepest_expression = 100;
+/// Each line could double it, until it overflowed.
+constexpr int highest_power_of_a_unit = 100;
 
 struct Function {
   std::string_view name;
@@ -167,6 +169,10 @@ class Evaluator {
 
   [[nodiscard]] Quantity finite(const Token& first, Quantity quantity) const {
     if (!std::isfinite(quantity.value)) tokens_.fail(first, "the result is not a finite number");
+    const auto [bytes, seconds, joules] = quantity.dimension;
+    if (std::max({std::abs(bytes), std::abs(seconds), std::abs(joules)}) > highest_power_of_a_unit)
+      tokens_.fail(first,
+                   "the result is " + kind_in_words(quantity.dimension) + ", which nothing takes");
     return quantity;
   }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "platform/api/pace.hpp"
+
 namespace nearside::script {
 namespace {
 
@@ -21,15 +23,53 @@ Stage to_stream_stage(const PipelineStage& stage) {
       }};
 }
 
+struct CountPages {
+  Bytes page_size;
+  double nodes = 1;  ///< That run the statement.
+
+  [[nodiscard]] double pages(Bytes size) const {
+    return static_cast<double>(units_to_hold(size, page_size)) * nodes;
+  }
+  double operator()(const Call& call) const {
+    return call.command->streams ? pages(call.size) * static_cast<double>(repeats(call)) : 0;
+  }
+  double operator()(const Requests& requests) const { return static_cast<double>(requests.count); }
+  double operator()(const KeyStatement& /*keyed*/) const { return 0; }
+  double operator()(const Exchange& /*exchange*/) const { return 0; }
+  double operator()(const Pipeline& pipeline) const { return pages(pipeline.size); }
+  double operator()(const Block& block) const {
+    return of_a_turn(block) * static_cast<double>(block.turns);
+  }
+  [[nodiscard]] double of_a_turn(const Block& block) const {
+    double total = 0;
+    const CountPages inner{page_size, block.on ? block.on->count() : nodes};
+    for (const Statement& statement : block.body) total += std::visit(inner, statement.what);
+    return total;
+  }
+};
+
 struct Execute {
   Context& context;
   RequestPlacer& placer;
   KeyClient* key_client;
+  CountPages count_pages;
 
-  [[nodiscard]] Execute in(Context& other) const { return {other, placer, key_client}; }
+  [[nodiscard]] Execute in(Context& other) const {
+    return {other, placer, key_client, count_pages};
+  }
+
+  template <class Turn>
+  void repeat(std::uint64_t turns, double pages_a_turn, Turn turn) const {
+    Pace pace(turns, pages_a_turn);
+    for (; turns > 0; --turns) {
+      if (turns > 1) pace.step(context.now());
+      turn();
+    }
+  }
 
   void operator()(const Call& call) const {
-    for (std::uint64_t left = repeats(call); left > 0; --left) call.command->run(context, call);
+    repeat(repeats(call), call.command->streams ? count_pages.pages(call.size) : 0,
+           [&] { call.command->run(context, call); });
   }
 
   void operator()(const Requests& requests) const { placer.issue(context, requests); }
@@ -60,9 +100,9 @@ struct Execute {
   }
 
   void in_order(const Block& block) const {
-    for (std::uint64_t turn = 0; turn < block.turns; ++turn) {
+    repeat(block.turns, block.turns > 1 ? count_pages.of_a_turn(block) : 0, [&] {
       for (const Statement& statement : block.body) std::visit(*this, statement.what);
-    }
+    });
   }
 
   void on_nodes(const Block& block, const Nodes& nodes) const {
@@ -86,32 +126,10 @@ struct Execute {
   }
 };
 
-struct CountPages {
-  Bytes page_size;
-  double nodes = 1;  ///< That run the statement.
-
-  [[nodiscard]] double pages(Bytes size) const {
-    return static_cast<double>(units_to_hold(size, page_size)) * nodes;
-  }
-  double operator()(const Call& call) const {
-    return call.command->streams ? pages(call.size) * static_cast<double>(repeats(call)) : 0;
-  }
-  double operator()(const Requests& requests) const { return static_cast<double>(requests.count); }
-  double operator()(const KeyStatement& /*keyed*/) const { return 0; }
-  double operator()(const Exchange& /*exchange*/) const { return 0; }
-  double operator()(const Pipeline& pipeline) const { return pages(pipeline.size); }
-  double operator()(const Block& block) const {
-    double total = 0;
-    const CountPages inner{page_size, block.on ? block.on->count() : nodes};
-    for (const Statement& statement : block.body) total += std::visit(inner, statement.what);
-    return total * static_cast<double>(block.turns);
-  }
-};
-
 }  // namespace
 
 void Interpreter::run(Context& context) {
-  Execute{context, placer_, key_client_.get()}(script_.main);
+  Execute{context, placer_, key_client_.get(), {page_size_}}(script_.main);
   if (key_client_) key_client_->close(context);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "platform/api/key_value_client.hpp"
+#include "platform/api/pace.hpp"
 #include "platform/api/waiting.hpp"
 #include "platform/core/permutation.hpp"
 
@@ -40,8 +41,10 @@ void KeyClient::run_series(Context& context, const KeyCommand& command, const Ke
     run_on_servers(context, command, request);
     return;
   }
+  Pace pace(series.count);
   keep_in_flight(context, command.depth, [&](Context& lane) {
     if (issued == series.count) return false;
+    pace.step(lane.now());
     const std::uint64_t number = next_number();
     kv::Request request = command.request;
     if (request.command == kv::Command::get_key_range) {

@@ -20,6 +20,7 @@ void StreamRun::start(const Stream& stream, Node& caller, Access source_access, 
   done_ = done;
   total_pages_ = units_to_hold(stream.size, system_.page_size());
   admitted_ = 0;
+  pace_ = Pace(total_pages_);
   const Spread spread = stream.source.spread;
   batch_pages_ = std::max<std::uint64_t>(
       system_.stripe_pages(Placement::host) * spread.width / spread.stride, 1);
@@ -184,6 +185,7 @@ Node& StreamRun::unstaged_reader(std::uint64_t page) const {
 
 void StreamRun::page_finished() {
   ++pages_done_;
+  pace_.step(agenda_.now());
   --in_flight_;
   advance();
 }

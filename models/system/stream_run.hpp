@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "models/system/storage_sink.hpp"
+#include "platform/api/pace.hpp"
 #include "platform/api/stream.hpp"
 
 namespace nearside {
@@ -75,6 +76,7 @@ class StreamRun {
   std::uint64_t batch_pages_ = 0;  ///< The source's pages in a stripe.
   std::uint64_t admitted_ = 0;
   std::uint64_t in_flight_ = 0;
+  Pace pace_;
 };
 
 }  // namespace nearside

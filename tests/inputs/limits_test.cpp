@@ -112,6 +112,8 @@ TEST_CASE("limits: scripts and jobs") {
       {"many ' ' 1048577", "spu --script in", "in:1:", "at most 1 MiB"},
       {"echo ssd_nand_read loops 2e18 instructions 1", "spu --script in",
        "in:1:", "from 0 to 1e18"},
+      {"echo let a0 = 1B; for n in {0..40}; do echo let a$((n + 1)) = a$n*a$n; done",
+       "spu --script in", "in:8:", "B^128"},
       {"printf 'phase p%d\\nend\\n' {0..1000}", "spu --script in", "in:2001:", "1000 phases"},
       {"echo parallel; yes ssd_nand_read loops 1 instructions 1 | head -n 1001; echo end",
        "spu --script in", "in:1:", "1000"},
@@ -172,9 +174,25 @@ TEST_CASE("limits: components, points and generated data") {
 TEST_CASE("limits: simulated time") {
   check_refused({{"printf '0,0,512,r,0\\n0,0,512,r,8640001\\n'", "spu --trace in",
                   "in:2:", "a run can last 100"}});
-  // Only the simulation can find this.
+  // Only the simulation can find these, and it would take days to get there.
+  const auto script = [](const char* lines) {
+    return Excess{lines, "spu --script in", "", "100 days"};
+  };
+  const auto job = [](const char* arguments) { return Excess{":", arguments, "", "100 days"}; };
   check_refused(
-      {{"echo host_dram_add loops 1e18 instructions 4", "spu --script in", "", "100 days"}}, 1);
+      {
+          script("echo host_dram_add loops 1e18 instructions 4"),
+          script("echo ssd_nand_read loops 1e13 instructions 4KiB"),
+          script("echo ssd_nand_read loops 1e11 instructions 64MiB"),
+          script("echo net_send loops 1e15 instructions 8 to controller"),
+          script("echo disk_read loops 1e13 instructions 4KiB random depth 32"),
+          script("echo ssd_nand_loops start 1e14 1; echo host_dram_add loops 1000 instructions 4; "
+                 "echo ssd_loops_end"),
+          job("run --config nearline --workload io --set workload.number_ios=1e13"),
+          job("kinetic --workload ycsb --set workload.operationcount=2e9 --set workload.target=10"),
+          job("kinetic --workload kvbench --set workload.reads=1e12"),
+      },
+      1);
 }
 
 TEST_CASE("limits: compiled programs and their files") {

@@ -11,6 +11,7 @@
 #include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/io/job_reader.hpp"
 #include "apps/workloads/io/job_requests.hpp"
+#include "platform/api/pace.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -81,9 +82,12 @@ class IoProgram : public Program {
       tasks.emplace_back([&plan, &totals = jobs_.back(), queue, seed](Context& context) {
         const Instant start = context.now() + plan.job.start_delay;
         JobRequests requests(plan, queue, seed);
-        context.submit({plan.job.depth, false,
-                        [&requests](Duration elapsed) { return requests.next(elapsed); },
-                        &totals.requests});
+        Pace pace(static_cast<std::uint64_t>(plan.expected_requests()));
+        const auto next = [&, began = context.now()](Duration elapsed) {
+          pace.step(began + elapsed);
+          return requests.next(elapsed);
+        };
+        context.submit({plan.job.depth, false, next, &totals.requests});
         totals.time = std::max(context.now(), start) - start;
       });
     }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "platform/core/units.hpp"
+
+namespace nearside {
+
+/// Follows a number of like steps, such as the turns of a loop or the pages of a stream. It stops a
+/// run that they would take past `longest_duration`, which could take years to find out otherwise.
+class Pace {
+ public:
+  /// With no `steps`, as when their number is not known, it never does.
+  /// A step that is made of many `parts`, such as pages, says as much of the pace as that many.
+  explicit Pace(std::uint64_t steps = 0, double parts = 1) : steps_(steps), parts_(parts) {}
+
+  /// Once for each. Throws SimulationError.
+  void step(Instant now) {
+    if (++taken_ == next_look_) look(now);
+  }
+
+ private:
+  void look(Instant now);
+
+  std::uint64_t steps_;
+  double parts_;
+  std::uint64_t taken_ = 0;
+  std::uint64_t next_look_ = 1;
+  Instant last_look_;
+  double last_seconds_a_step_ = 0;
+};
+
+}  // namespace nearside
