@@ -15,6 +15,7 @@ nearside_library(nearside_core
   core/interruption.cpp
   core/line_source.cpp
   core/nesting.cpp
+  core/number_style.cpp
   core/numbers.cpp
   core/output_file.cpp
   core/parameter_binding.cpp

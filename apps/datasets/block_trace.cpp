@@ -18,11 +18,7 @@ namespace {
 constexpr std::size_t lines_to_judge = 200;
 
 bool is_remark(std::string_view line) {
-  if (line.empty() || line.front() != '#') return line.empty();
-  // A row that begins with one of these is a request that a spreadsheet has spoilt.
-  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  return std::none_of(errors.begin(), errors.end(),
-                      [line](const char* error) { return starts_with(line, error); });
+  return line.empty() || (line.front() == '#' && !starts_with_spreadsheet_error(line));
 }
 
 bool are_headings(const std::vector<std::string_view>& fields) {
@@ -159,6 +155,7 @@ Reading detect_format(const std::vector<std::string>& lines, TextReader& reader)
 BlockTrace::BlockTrace(TextReader reader, const TraceHints& hints)
     : reader_(std::move(reader)), line_(reader_, hints.sector_size) {
   reader_.expect_rows();
+  reader_.number_style().refuse_grouping();  // A time may have three decimals.
   std::vector<std::string> lines;
   while (!(lines = reader_.look_ahead(1)).empty() && is_remark(trim(lines.front()))) reader_.next();
   if (lines.empty()) throw InputError(Location::named(reader_.name()), "the trace is empty");

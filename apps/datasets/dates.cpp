@@ -40,7 +40,38 @@ std::optional<DateParts> parts_of_named_month(std::string_view text) {
                    true};
 }
 
+/// Spreadsheets count days from 30 December 1899.
+DateParts parts_of_serial_number(std::uint32_t serial) {
+  std::uint32_t year = 1900;
+  std::uint32_t month = 1;
+  std::uint32_t day = serial - 1;
+  while (day > days_in_month(year, month)) {
+    day -= days_in_month(year, month);
+    year += month / 12;
+    month = (month % 12) + 1;
+  }
+  return {{year, month, day}, '-', true};
+}
+
+std::optional<DateParts> parts_of_digits(std::string_view digits) {
+  const auto number = static_cast<std::uint32_t>(parse_count(digits).value_or(0));
+  if (digits.size() == 8)
+    return DateParts{{number / 10000, number / 100 % 100, number % 100}, '-', true};
+  if (digits.size() == 5 && digits[0] != '0') return parts_of_serial_number(number);
+  return std::nullopt;
+}
+
+/// Without the " 0:00" or "T00:00:00" of a column of timestamps.
+std::string_view without_time_of_day(std::string_view text) {
+  const std::size_t gap = text.find_last_not_of("0123456789", text.find(':') - 1);
+  const bool has_time = text.find(':') != std::string_view::npos && gap != std::string_view::npos &&
+                        (text[gap] == ' ' || text[gap] == 'T');
+  return has_time ? text.substr(0, gap) : text;
+}
+
 std::optional<DateParts> parts_of_date(std::string_view text) {
+  text = without_time_of_day(text);
+  if (std::all_of(text.begin(), text.end(), is_digit)) return parts_of_digits(text);
   if (std::any_of(text.begin(), text.end(), is_letter)) return parts_of_named_month(text);
   DateParts parts;
   std::array<std::size_t, 3> digits{};

@@ -13,11 +13,10 @@
 namespace nearside {
 namespace {
 
-/// SPMF's metadata starts with @. A spreadsheet's #N/A is no comment.
+/// SPMF's metadata starts with @.
 bool is_fimi_comment(std::string_view line) {
   if (starts_with(line, "%") || starts_with(line, "@") || starts_with(line, "//")) return true;
-  const std::string_view word = line.substr(0, line.find_first_of(" \t,;|"));
-  return starts_with(line, "#") && word != "#N/A" && word.back() != '!' && word.back() != '?';
+  return starts_with(line, "#") && !starts_with_spreadsheet_error(line);
 }
 
 /// A line has one kind of separator, so that "1,234 5" is refused and not read as three items.
@@ -102,7 +101,10 @@ class FimiReader {
  private:
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
   [[nodiscard]] bool looks_like_a_title() const {
-    return !read_numeral(fields_.front()) && 2 * count_numerals(fields_) <= fields_.size();
+    const std::size_t numbers = count_numerals(fields_);
+    if (!read_numeral(fields_.front())) return 2 * numbers <= fields_.size();
+    // As in "2024 baskets", but not "1 2x".
+    return numbers == 1 && fields_.size() > 1 && fields_[1].size() > 1 && is_letter(fields_[1][0]);
   }
 
   /// pandas writes ",0,1,2" above its columns, and then a number before each row.
@@ -146,7 +148,7 @@ class FimiReader {
   void check_titles() const {
     if (title_ && data_.count() == 0) {
       throw InputError(*title_,
-                       "no line starts with a number; items must be whole numbers from 0 up, and "
+                       "no line lists items; items must be whole numbers from 0 up, and "
                        "names cannot stand for them");
     }
     if (data_.count() == 0)

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "platform/core/numbers.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {

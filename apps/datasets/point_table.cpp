@@ -41,7 +41,8 @@ class PointReader {
  public:
   PointReader(TextReader& reader, const PointColumns& wanted)
       : reader_(reader), table_(reader, hints_from(wanted)), is_coordinate_(table_.columns()) {
-    reader_.set_remedy_for_doubt("say which with workload.decimal_mark=point or comma");
+    reader_.number_style().set_remedy_for_doubt(
+        "say which with workload.decimal_mark=point or comma");
   }
 
   void choose_columns(const PointColumns& wanted) {

@@ -11,8 +11,8 @@ namespace nearside {
 /// A file's bytes, exactly as they are.
 struct RawFile {
   std::string path;
-  std::string
-      path_within;  ///< Below the folder that was asked for. Empty if it was asked for itself.
+  /// Below the folder that was asked for. Empty if it was asked for itself.
+  std::string path_within;
   std::shared_ptr<const std::string> bytes;
 };
 

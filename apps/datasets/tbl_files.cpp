@@ -13,7 +13,6 @@
 #include "apps/datasets/dates.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/sheet.hpp"
-#include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 

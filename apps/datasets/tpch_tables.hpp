@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "apps/datasets/dates.hpp"
+
 // The columns of TPC-H's two largest tables that queries 1, 6 and 12 use.
 namespace nearside {
 
-/// As the digits YYYYMMDD, which sort as the days do.
-using Date = std::uint32_t;
 /// A number with two decimals, kept exactly.
 using Hundredths = std::int32_t;
 
@@ -36,10 +36,5 @@ struct TpchTables {
   std::vector<LineItem> line_items;
   std::vector<Order> orders;
 };
-
-constexpr std::uint32_t days_in_month(std::uint32_t year, std::uint32_t month) {
-  if (month == 2) return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
-  return month == 4 || month == 6 || month == 9 || month == 11 ? 30 : 31;
-}
 
 }  // namespace nearside

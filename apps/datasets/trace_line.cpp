@@ -14,18 +14,9 @@ namespace nearside {
 void TraceDialect::split(std::string_view line, std::vector<std::string_view>& fields) const {
   if (separator == ' ' || !has_cells) {
     split_words(line, separator, fields);
-    return;
+  } else {
+    split_cells(line, separator, fields);
   }
-  fields.clear();
-  bool quoted = false;
-  std::size_t begin = 0;
-  for (std::size_t at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') quoted = !quoted;
-    if (at < line.size() && (quoted || line[at] != separator)) continue;
-    fields.push_back(trim(without_quotes(trim(line.substr(begin, at - begin)))));
-    begin = at + 1;
-  }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
 }
 
 void TraceLine::fail(std::size_t field, const std::string& what) const {

@@ -79,6 +79,35 @@ void take_out_of_quotes(std::string& line) {
     line = with_quotes_undoubled(std::string_view(line).substr(1, line.size() - 2));
 }
 
+void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+  const auto is_separator = [separator](char c) {
+    return separator == ' ' ? is_blank(c) : c == separator;
+  };
+  cells.clear();
+  while (!line.empty()) {
+    if (is_blank(line[0]) && (separator == ' ' || line[0] != separator)) {
+      line.remove_prefix(1);
+      continue;
+    }
+    const std::size_t quote = line[0] == '"' ? closing_quote(line) : nowhere;
+    std::size_t end = quote == nowhere ? 0 : quote;
+    while (end < line.size() && !is_separator(line[end])) ++end;
+    std::string_view cell = trim(line.substr(0, end));
+    if (quote != nowhere && cell.size() == quote + 1) cell = trim(cell.substr(1, quote - 1));
+    cells.emplace_back(cell.data(), cell.size());
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+bool starts_with_spreadsheet_error(std::string_view text) {
+  if (!starts_with(text, "#")) return false;
+  const std::string_view cell = text.substr(0, text.find_first_of(" \t,;|"));
+  return cell.size() >= 3 && is_letter(cell[1]) &&
+         std::none_of(cell.begin(), cell.end(), [](char c) { return c >= 'a' && c <= 'z'; }) &&
+         (cell == "#NV" || cell[2] == '/' || cell.back() == '!' || cell.back() == '?');
+}
+
 char separator_of(std::string_view line) {
   line = trim(line);
   bool is_quoted = false;

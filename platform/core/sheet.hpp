@@ -24,6 +24,14 @@ bool closes_a_cell(std::string_view text);
 bool are_rows_in_quotes(const std::vector<std::string>& lines);
 void take_out_of_quotes(std::string& line);
 
+/// Replaces `cells` with those of a line, without quotes, outer blanks and empty cells at the end.
+/// A blank as the separator stands for any run of them.
+void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
+
+/// Whether the text starts with one such as #N/A or #DIV/0!, in any language. Its line is then a
+/// spoilt row, and no comment.
+bool starts_with_spreadsheet_error(std::string_view text);
+
 /// For a format with blanks between its words: what stands there in this line, which must have no
 /// decimal comma in its first word. It is a blank, a comma, a semicolon or a bar.
 char separator_of(std::string_view line);

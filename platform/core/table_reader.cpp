@@ -25,18 +25,11 @@ constexpr std::array separators{'\t', ';', '|', ',', blanks};
 constexpr char number_cell = 'n';
 constexpr char text_cell = 't';
 
-/// Such as #N/A or #DIV/0!, in any language, or the ##### of a narrow column.
-bool is_spreadsheet_error(std::string_view cell) {
-  if (cell.size() >= 3 && cell.find_first_not_of('#') == std::string_view::npos) return true;
-  return cell.size() >= 3 && cell[0] == '#' && is_letter(cell[1]) &&
-         std::none_of(cell.begin(), cell.end(),
-                      [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); }) &&
-         (cell.size() <= 4 || cell.back() == '!' || cell.back() == '?');
-}
-
 /// A missing value counts, so that its row is refused and not taken for a title.
 bool stands_for_a_number(std::string_view cell) {
-  if (read_numeral(cell) || is_spreadsheet_error(cell)) return true;
+  if (read_numeral(cell) || starts_with_spreadsheet_error(cell)) return true;
+  // What a spreadsheet shows in a column that is too narrow.
+  if (cell.size() >= 3 && cell.find_first_not_of('#') == std::string_view::npos) return true;
   constexpr std::array words{"nan", "na", "n/a", "null", "inf", "infinity"};
   if (starts_with(cell, "-") || starts_with(cell, "+")) cell.remove_prefix(1);
   return std::find(words.begin(), words.end(), to_lower(cell)) != words.end();
@@ -93,28 +86,6 @@ Fit fit_of(const std::vector<std::string>& lines, char separator, std::size_t fe
 }
 
 }  // namespace
-
-void split_cells(std::string_view line, char separator, Cells& cells) {
-  const auto is_separator = [separator](char c) {
-    return separator == blanks ? is_blank(c) : c == separator;
-  };
-  cells.clear();
-  while (!line.empty()) {
-    if (is_blank(line[0]) && (separator == blanks || line[0] != separator)) {
-      line.remove_prefix(1);
-      continue;
-    }
-    const std::size_t quote = line[0] == '"' ? closing_quote(line) : std::string_view::npos;
-    std::size_t end = quote == std::string_view::npos ? 0 : quote;
-    while (end < line.size() && !is_separator(line[end])) ++end;
-    std::string_view cell = trim(line.substr(0, end));
-    if (quote != std::string_view::npos && cell.size() == quote + 1)
-      cell = trim(cell.substr(1, quote - 1));
-    cells.emplace_back(cell.data(), cell.size());
-    line.remove_prefix(std::min(end + 1, line.size()));
-  }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-}
 
 bool is_heading_of_classes(std::string_view heading) {
   constexpr std::array names{"label", "class", "target", "category"};
@@ -241,9 +212,9 @@ void TableReader::find_decimal_mark(const std::vector<std::string>& lines) {
     }
   }
   if (hints_.decimal_mark != '\0') marks = {hints_.decimal_mark};
-  if (marks.size() == 1) reader_.set_decimal_mark(*marks.begin());
+  if (marks.size() == 1) reader_.number_style().set_decimal_mark(*marks.begin());
   // Semicolons are what spreadsheets write where a point groups thousands.
-  if (separator_ == ';') reader_.doubt_points();
+  if (separator_ == ';') reader_.number_style().doubt_points();
 }
 
 bool TableReader::holds_numbers(std::size_t column) const {

@@ -11,17 +11,13 @@
 
 namespace nearside {
 
-/// Replaces `cells` with those of a line, without quotes, outer blanks and empty cells at the end.
-/// A blank as the separator stands for any run of them.
-void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells);
-
 /// Whether it is one of the usual headings of a column of classes.
 bool is_heading_of_classes(std::string_view heading);
 
 /// What a user has said of a table, where it cannot be told from the file.
 struct TableHints {
-  bool has_header =
-      false;  ///< The first row with a cell for each column is one, even if of numbers.
+  /// The first row with a cell for each column is one, even if of numbers.
+  bool has_header = false;
   char decimal_mark = '\0';
   /// What may follow a number in its cell.
   const char* unit_letters = "";

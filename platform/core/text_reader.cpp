@@ -1,15 +1,11 @@
 #include "platform/core/text_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
-#include "platform/core/numbers.hpp"
+#include "platform/core/encoding.hpp"
 #include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
 
 namespace nearside {
 
@@ -36,7 +32,7 @@ bool TextReader::next() {
     return true;
   }
   if (read_row(line_)) return true;
-  check_marks_were_decimal();
+  number_style_.check_readings();
   return false;
 }
 
@@ -106,49 +102,6 @@ Location TextReader::location(std::string_view part) const {
     where.length = part.size();
   }
   return where;
-}
-
-std::uint64_t TextReader::count(std::string_view field, std::string_view what) const {
-  if (const auto value = parse_count(field)) return *value;
-  const std::optional<Numeral> numeral = read_numeral(field);
-  if (numeral && numeral->could_be_grouped) {
-    throw InputError(location(field),
-                     fmt::format("{} must be a whole number, but {}; save it without grouping",
-                                 what, two_readings(field)));
-  }
-  if (const auto value = parse_count(with_decimal_point(field))) return *value;
-  throw InputError(location(field), fmt::format("{} must be a whole number from 0 up, not {}", what,
-                                                in_quotes(field)));
-}
-
-double TextReader::real(std::string_view field) {
-  const std::optional<Numeral> numeral = read_numeral(field);
-  if (!numeral) {
-    throw InputError(location(field), field.empty() ? "a number is missing"
-                                                    : in_quotes(field) + " is not a finite number");
-  }
-  if (decimal_mark_ != '\0') {
-    const bool is_grouped = numeral->could_be_grouped && numeral->decimal_mark != decimal_mark_;
-    return is_grouped ? std::round(numeral->value * 1000) : numeral->value;
-  }
-  if (numeral->decimal_mark != '\0') {
-    MarkUse& mark = numeral->decimal_mark == '.' ? point_ : comma_;
-    mark.is_decimal |= !numeral->could_be_grouped;
-    if (numeral->could_be_grouped && !mark.first_ambiguous) mark.first_ambiguous = location(field);
-  }
-  return numeral->value;
-}
-
-// "1,234" is a decimal only if another number shows that commas are. "1.234" is one unless
-// something speaks against that.
-void TextReader::check_marks_were_decimal() const {
-  const auto is_open = [](const MarkUse& mark) { return !mark.is_decimal && mark.first_ambiguous; };
-  const bool point_is_open = is_open(point_) && (comma_.is_decimal || doubts_points_);
-  const MarkUse& doubtful = point_is_open ? point_ : comma_;
-  if (doubtful.is_decimal || !doubtful.first_ambiguous) return;
-  const Location& where = *doubtful.first_ambiguous;
-  const std::string_view number = where.line_text().substr(where.column - 1, where.length);
-  throw InputError(where, two_readings(number) + "; " + remedy_for_doubt_);
 }
 
 }  // namespace nearside

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +10,7 @@
 
 #include "platform/core/error.hpp"
 #include "platform/core/line_source.hpp"
+#include "platform/core/number_style.hpp"
 
 namespace nearside {
 
@@ -56,29 +56,17 @@ class TextReader {
   [[nodiscard]] Location location(std::string_view part = {}) const;
 
   /// Reads a `field` of the current line as a whole number; `what` names it in an error.
-  [[nodiscard]] std::uint64_t count(std::string_view field, std::string_view what) const;
-
-  /// Reads a `field` of the current line as a finite number; see `read_numeral`.
-  double real(std::string_view field);
-
-  /// Settles whether "1,234" and "1.234" are decimals: the other mark then groups thousands.
-  void set_decimal_mark(char mark) { decimal_mark_ = mark; }
-  /// For a file in which a point is not to be taken for a decimal one without some sign of it.
-  void doubt_points() { doubts_points_ = true; }
-  /// What an error about an ambiguous number is to suggest.
-  void set_remedy_for_doubt(std::string remedy) { remedy_for_doubt_ = std::move(remedy); }
+  std::uint64_t count(std::string_view field, std::string_view what) {
+    return number_style_.count(*this, field, what);
+  }
+  /// Reads a `field` of the current line as a finite number.
+  double real(std::string_view field) { return number_style_.real(*this, field); }
+  NumberStyle& number_style() { return number_style_; }
 
  private:
-  /// What the file's numbers show of a point or a comma.
-  struct MarkUse {
-    bool is_decimal = false;
-    std::optional<Location> first_ambiguous;  ///< As in "1,234".
-  };
-
   bool read_line(TextLine& line);
   bool read_row(TextLine& line);
   bool join_rest_of_cell(TextLine& line, std::size_t quote);
-  void check_marks_were_decimal() const;
 
   LineSource source_;
   std::deque<TextLine> given_back_;  ///< As the source gave them.
@@ -86,10 +74,7 @@ class TextReader {
   TextLine line_;
   bool has_rows_ = false;
   bool has_rows_in_quotes_ = false;
-  MarkUse point_, comma_;
-  char decimal_mark_ = '\0';
-  bool doubts_points_ = false;
-  std::string remedy_for_doubt_ = "write it as one of those";
+  NumberStyle number_style_;
 };
 
 }  // namespace nearside

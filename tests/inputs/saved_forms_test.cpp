@@ -4,6 +4,9 @@
 #include <set>
 
 #include "apps/datasets/dates.hpp"
+#include "apps/datasets/edge_list.hpp"
+#include "apps/datasets/fimi.hpp"
+#include "apps/datasets/matrix_market.hpp"
 #include "platform/core/text.hpp"
 #include "tests/support/guests.hpp"
 
@@ -217,8 +220,46 @@ TEST_CASE("saved forms: a spreadsheet's TRUE, names of months and empty first co
         Json{1, 1, 2});
   CHECK(DateReader().read("14-Mar-94") == 19940314);
   CHECK(DateReader().read("1-DEC-2001") == 20011201);
+  for (const char* same : {"35137", "19960313", "1996-03-13 00:00:00", "1996-03-13T00:00:00Z",
+                           "3/13/96 12:00 AM", "13.03.1996 0:00", "13-Mar-96 0:00"})
+    CHECK(DateReader().read(same) == 19960313);
+  CHECK(DateReader().read("36526") == 20000101);
+  CHECK(DateReader().read("36585") == 20000229);
+  for (const char* none : {"1996", "19961303", "12:00", ":", ""})
+    CHECK_THROWS(DateReader().read(none));
   CHECK_THROWS(DateReader().read("31-Feb-94"));
   CHECK_THROWS(DateReader().read("14-Max-94"));
+}
+
+TEST_CASE("saved forms: ids may have their thousands grouped") {
+  const std::vector<std::uint64_t> ids{7, 1000, 2048, 1234567};
+  for (const char* content :
+       {"7 1,000\n2,048 1,234,567\n", "7,\"1,000\"\n\"2,048\",\"1,234,567\"\n",
+        "7;1.000\n2.048;1.234.567\n", "7;1\u00a0000\n2\u00a0048;1\u00a0234\u00a0567\n",
+        "7;1'000\n2'048;1'234'567\n", "7.00\t1,000.00\n2,048.00\t1,234,567.00\n",
+        "7.000 1000.000\n2048.000 1234567.000\n", "7,000;1000,000\n2048,000;1234567,000\n"}) {
+    INFO(content);
+    TextReader reader("edges", content);
+    CHECK(read_edge_list(reader).ids == ids);
+  }
+
+  TextReader matrix(
+      "m", "%%MatrixMarket;matrix;coordinate;real;general\n2.048;1.000;1\n1.000;3;1.500\n");
+  const SparseMatrix read = read_matrix_market(matrix);
+  CHECK(read.columns == 1000);
+  CHECK(read.entries_in(999) == 1);
+  CHECK(read.real == std::vector{1500.0});
+
+  // With blanks between them, a point is a decimal one.
+  TextReader weights("edges", "1 2\n3 2.048\n");
+  CHECK_THROWS_WITH(read_edge_list(weights), Contains("edges:2:3: error: a vertex id must be"));
+}
+
+TEST_CASE("saved forms: a title of transactions may start with a number") {
+  TextReader titled("t", "2024 baskets\n1 2\n");
+  CHECK(read_fimi(titled).count() == 1);
+  TextReader faulty("t", "1 2x\n1 2\n");
+  CHECK_THROWS_WITH(read_fimi(faulty), Contains("t:1:3: error"));
 }
 
 TEST_CASE("saved forms: what can be read in two ways is refused with both") {
@@ -230,7 +271,9 @@ TEST_CASE("saved forms: what can be read in two ways is refused with both") {
       {"ssd.dies = 2\nssd.Dies = 4", "spu --config in", "'ssd.dies' and 'ssd.Dies' are the same"},
       {"ssd_nand_read loops 1 instructions 4,096", "spu --script in", "can mean 4.096 or 4096"},
       {"1,250;2\n3;4", "spu --workload kmeans --input in", "can mean 1.250 or 1250"},
-      {"0;1\n1;2,048", "spu --workload bfs --input in", "can mean 2.048 or 2048"},
+      {"0;1\n1;2,000", "spu --workload bfs --input in", "can mean 2.000 or 2000"},
+      {"0;1\n1;2.000", "spu --workload bfs --input in", "can mean 2.000 or 2000"},
+      {"1,500 0 4,096 8 1", "spu --format disksim --trace in", "can mean 4.096 or 4096"},
       {"1,0,0,8,1\n2,0,8,8,1", "spu --trace in", "nanoseconds or milliseconds"},
       {row, "smartdisk --workload tpch --input .", "as 1995-04-03 or as 1995-03-04"},
   };

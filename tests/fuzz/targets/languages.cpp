@@ -12,7 +12,7 @@
 #include "models/system/system_config.hpp"
 #include "platform/core/csv.hpp"
 #include "platform/core/numbers.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 #include "tests/fuzz/targets/harness.hpp"
 #include "tools/nearside/breakeven/key_range.hpp"

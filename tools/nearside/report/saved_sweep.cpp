@@ -4,7 +4,7 @@
 #include <set>
 
 #include "platform/core/csv.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::report {
