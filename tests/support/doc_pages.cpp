@@ -1,6 +1,7 @@
 #include "tests/support/doc_pages.hpp"
 
 #include <sstream>
+#include <stdexcept>
 
 #include "platform/core/text.hpp"
 #include "tests/support/guests.hpp"
@@ -47,6 +48,13 @@ std::vector<CodeBlock> code_blocks(const std::filesystem::path& page) {
     }
   }
   return blocks;
+}
+
+std::string shown_commands(const std::string& page, const std::string& part) {
+  for (const CodeBlock& block : code_blocks(source_folder() / "docs" / page)) {
+    if (block.label == "sh" && block.text.find(part) != std::string::npos) return block.text;
+  }
+  throw std::invalid_argument(page + " shows no " + part);
 }
 
 std::vector<std::filesystem::path> doc_pages() {

@@ -21,6 +21,10 @@ struct CodeBlock {
 
 std::vector<CodeBlock> code_blocks(const std::filesystem::path& page);
 
+/// The `sh` block of a page in docs that has this `part`. Such a block needs a test of its own,
+/// which sets up what it takes for granted.
+std::string shown_commands(const std::string& page, const std::string& part);
+
 /// Saves each block that is labelled with a name, as in "toml NAME", runs each "console" block
 /// after the `set_up`, and checks what that prints. Returns how many it ran.
 int follow_page(Scratch& scratch, const std::filesystem::path& page,

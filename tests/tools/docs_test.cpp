@@ -75,6 +75,20 @@ TEST_CASE("docs: the README's examples run") {
   CHECK(commands > 10);
 }
 
+TEST_CASE("docs: the run on 10,000 drives gives the answer of one drive") {
+  if (under_address_sanitizer) return;  // It would take minutes, and many gigabytes.
+  std::string command = shown_commands("performance.md", "drive.count=10000");
+  command.pop_back();
+  Scratch scratch;
+  const Outcome many = scratch.shell(command + " --json -");
+  INFO(many.err);
+  REQUIRE(many.status == 0);
+  const Outcome one = scratch.shell(
+      "nearside smartdisk --set workload.query=6 --set workload.scale=1 --set drive.count=1 --json "
+      "-");
+  CHECK(Json::parse(many.out).at("answer") == Json::parse(one.out).at("answer"));
+}
+
 TEST_CASE("docs: the reference of keys is what the specs declare") {
   INFO("To bring it up to date: nearside keys > docs/keys.md");
   const bool is_current =

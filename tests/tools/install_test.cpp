@@ -1,5 +1,6 @@
 // Nearside as others get it: installed, packaged, and inside their own project.
 
+#include "platform/core/encoding.hpp"
 #include "tests/support/doc_pages.hpp"
 
 namespace nearside::test {
@@ -90,9 +91,14 @@ TEST_CASE("as a library: find_package builds the example against a moved install
   if (!can_link_outside()) return;
   Scratch scratch;
   const std::string on_path = install_and_move(scratch);
-  must(scratch, on_path + R"(cp -r "$(nearside home)/docs/example" mine
-    cmake -C "$build/tests/outside.cmake" -S mine -B mine/build -DNearside_ROOT="$PWD/moved here"
-    cmake --build mine/build)");
+  std::string commands = shown_commands("embedding.md", "cmake --build");
+  replace_all(commands, "=PREFIX", R"(="$PWD/moved here")");
+  // It must use this build's compiler and libraries.
+  CHECK_THAT(must(scratch, on_path + R"sh(settings=$build/tests/outside.cmake
+    export CMAKE_PREFIX_PATH=$(sed -n 's/.*PREFIX_PATH "\([^"]*\)".*/\1/p' "$settings" | tr ';' :)
+    cmake() { if [[ $1 == -S ]]; then set -- -C "$settings" "$@"; fi; command cmake "$@"; }
+    )sh" + commands),
+             Contains("computed the same"));
   check_example(scratch, on_path + "PATH=$PWD/mine/build:$PATH; ");
 }
 
@@ -124,7 +130,11 @@ TEST_CASE("packages: the archive runs, and the Debian package depends on every l
     WARN("SKIPPED: this build is not made of Debian's packages, with dpkg-dev");
     return;
   }
-  must(scratch, R"(cpack --config "$build/CPackConfig.cmake" -B "$PWD"; tar xf nearside-*.tar.gz
+  CHECK_THAT(must(scratch, R"(ln -s "$build" build; HOME=$PWD; sudo() { "$@" --simulate; }; )" +
+                               shown_commands("getting-started.md", "cpack")),
+             Contains("Inst nearside"));
+  CHECK_THAT(must(scratch, "nearside/bin/nearside spu"), Contains("Bottleneck"));
+  must(scratch, R"(mv packages/*.deb .; tar xf packages/nearside-*.tar.gz
     dpkg-deb --extract nearside_*.deb root; dpkg-deb --extract libnearside-dev_*.deb root)");
   CHECK_THAT(must(scratch, "nearside-*/bin/nearside spu"), Contains("Bottleneck"));
   CHECK_THAT(must(scratch, "root/usr/bin/nearside home"), Contains("root/usr/share/nearside"));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tests/support/doc_pages.hpp"
 #include "tests/tools/slurm/private_cluster.hpp"
 
 namespace nearside::test {
@@ -82,6 +83,16 @@ TEST_CASE("slurm: 200 points give the CSV of a local sweep, also after a job is 
   CHECK_THAT(scratch.shell("rm trap; " + sweep).out,
              Contains("200 points: 15 simulated, 185 already done, 0 failed"));
   CHECK(scratch.read("cut/results.csv") == local);
+}
+
+TEST_CASE("slurm: the command that the docs show") {
+  if (!has_slurm()) return;
+  const PrivateCluster cluster;
+  Scratch scratch;
+  scratch.write("study.toml", "scenario = 'spu'\nset.workload.rows = 64\nvary.seed = [1, 2]\n");
+  const Outcome outcome = scratch.shell(shown_commands("slurm.md", "--executor"));
+  INFO(outcome.err);
+  CHECK_THAT(outcome.out, Contains("2 simulated, 0 already done, 0 failed"));
 }
 
 TEST_CASE("slurm: no job outlives Ctrl-C, or the run after a sweep that was killed") {
