@@ -83,8 +83,8 @@ nearside_executable(nearside-tests
   platform/core/fast_parts_test.cpp
   platform/core/files_test.cpp
   platform/core/values_test.cpp
-  platform/sim/pace_test.cpp
   platform/sim/agenda_test.cpp
+  platform/sim/pace_test.cpp
   platform/sim/perfetto_test.cpp
   platform/sim/ports_test.cpp
   platform/sim/power_test.cpp

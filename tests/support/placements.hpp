@@ -11,8 +11,7 @@ namespace nearside::test {
 inline Arguments smart_disk_command(const std::string& workload, const Arguments& settings,
                                     Arguments more = {}) {
   more.insert(more.begin(), {"smartdisk", "--workload", workload});
-  for (const std::string& setting : settings) more.insert(more.end(), {"--set", setting});
-  return more;
+  return with_settings(more, settings);
 }
 
 /// The JSON of that run, whose input and output are in the scratch folder.

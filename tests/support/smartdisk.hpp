@@ -11,7 +11,7 @@ namespace nearside::test {
 /// without a warning.
 inline Json smartdisk(Arguments arguments, const Arguments& settings = {}) {
   arguments.insert(arguments.begin(), {"smartdisk", "--json", "-"});
-  for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+  arguments = with_settings(arguments, settings);
   const Outcome outcome = Scratch().nearside(arguments);
   INFO(Json(arguments) << "\n" << outcome.err);
   REQUIRE(outcome.err.empty());

@@ -21,17 +21,17 @@ std::string shell_quoted(const std::string& word) {
   return quoted + "'";
 }
 
-Arguments with_settings(Arguments arguments, const Arguments& settings) {
-  for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
-  return arguments;
-}
-
 /// Has the tests' guests, and a link to their compiler.
 fs::path guest_folder() {
   return fs::path(NEARSIDE_BIN).parent_path() / "tests/guests";
 }
 
 }  // namespace
+
+Arguments with_settings(Arguments arguments, const Arguments& settings) {
+  for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
+  return arguments;
+}
 
 Scratch::Scratch() {
   std::string pattern = fs::temp_directory_path() / "nearside-test-XXXXXX";

@@ -29,6 +29,9 @@ inline Approx near(double expected, double tolerance = 1e-9) {
   return Approx(expected).epsilon(tolerance);
 }
 
+/// With each of the `settings` after a --set.
+Arguments with_settings(Arguments arguments, const Arguments& settings);
+
 struct Outcome {
   int status = 0;  ///< 128 plus its number for a signal.
   std::string out;
