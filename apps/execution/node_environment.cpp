@@ -7,6 +7,7 @@
 
 #include "apps/guest/include/nearside/abi.h"
 #include "apps/os/requests.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::guest {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <new>
 #include <string>
 
@@ -50,16 +49,6 @@ int run_main(const std::function<void()>& body) {
   stand_in_for_closed_streams();
   clean_up_on_signals();
   return exit_status_of(body);
-}
-
-void print(std::string_view text) {
-  OutputFile output("-");
-  output.write(text);
-  output.commit();
-}
-
-void tell(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 }  // namespace nearside

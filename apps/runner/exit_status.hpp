@@ -2,7 +2,6 @@
 
 #include <exception>
 #include <functional>
-#include <string_view>
 
 namespace nearside {
 
@@ -18,10 +17,5 @@ struct ReportedFailure : std::exception {
   explicit ReportedFailure(int child_status) : status(child_status) {}
   int status;
 };
-
-/// To standard output. Throws if that cannot be written.
-void print(std::string_view text);
-/// To standard error. If that cannot be written, the text is lost and the work goes on.
-void tell(std::string_view text);
 
 }  // namespace nearside

@@ -10,6 +10,7 @@
 #include "apps/runner/simulate.hpp"
 #include "apps/runner/summary.hpp"
 #include "platform/core/json_text.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {

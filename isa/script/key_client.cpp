@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "platform/api/in_flight.hpp"
 #include "platform/api/key_value_client.hpp"
 #include "platform/api/pace.hpp"
 #include "platform/api/waiting.hpp"
@@ -60,17 +61,16 @@ void KeyClient::run_series(Context& context, const KeyCommand& command, const Ke
 
 void KeyClient::run_on_servers(Context& context, const KeyCommand& command,
                                const kv::Request& request) {
-  std::uint32_t next = command.server.value_or(0);
-  const std::uint32_t end = command.server ? next + 1 : service_.servers();
-  keep_in_flight(context, std::min(end - next, most_servers_at_once), [&](Context& lane) {
-    if (next == end) return false;
-    if (command.cuts_power) {
-      cut_power(lane, next++);
-    } else {
-      call(lane, command, next++, request);
-    }
-    return true;
-  });
+  const std::uint32_t servers = command.server ? 1 : service_.servers();
+  for_each_in_flight(
+      context, servers, most_servers_at_once, [&](Context& lane, std::uint64_t turn) {
+        const std::uint32_t server = command.server.value_or(static_cast<std::uint32_t>(turn));
+        if (command.cuts_power) {
+          cut_power(lane, server);
+        } else {
+          call(lane, command, server, request);
+        }
+      });
 }
 
 void KeyClient::call(Context& context, const KeyCommand& command, std::uint32_t server,

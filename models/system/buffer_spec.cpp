@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "models/system/named_drive.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -24,7 +23,7 @@ std::optional<std::string> buffer_key_for(const std::string& key) {
 
 /// Filled up from the base system, as it would be if it ran alone.
 Config load_named_drive(const Setting& like) {
-  Config drive = load_named_by(like);
+  Config drive = Config::named_by(like);
   const auto is_of_drive = [](const auto& entry) {
     return buffer_key_for(entry.first).has_value();
   };

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <vector>
 
-#include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -37,23 +35,6 @@ bool has_preset_ssd(const Config& config) {
 
 }  // namespace
 
-Config load_named_by(const Setting& name) {
-  std::error_code error;
-  const bool is_file =
-      find_preset(name.text) == nullptr && std::filesystem::exists(name.path(), error);
-  const std::string preset = to_lower(name.text);
-  if (!is_file && find_preset(preset) == nullptr) {
-    std::vector<std::string> names;
-    for (const Preset& each : presets()) names.emplace_back(each.name);
-    throw InputError(name.value_location, "there is no preset or file called " +
-                                              in_quotes(name.path()) +
-                                              suggestion(name.text, names));
-  }
-  Config config;
-  config.load(is_file ? name.path() : preset);
-  return config;
-}
-
 bool adopt_named_ssd(Config& config, const Config& system) {
   const Setting* like = config.find(like_key);
   if (like == nullptr || like->text.empty()) return false;
@@ -61,7 +42,7 @@ bool adopt_named_ssd(Config& config, const Config& system) {
     config.erase(like_key);
     return true;
   }
-  Config drive = load_named_by(*like);
+  Config drive = Config::named_by(*like);
   erase_settings(drive,
                  [](const std::string& key, const Setting&) { return !belongs_to_ssd(key); });
   const auto is_of_flash = [](const auto& entry) { return starts_with(entry.first, "ssd."); };

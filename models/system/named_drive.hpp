@@ -4,10 +4,6 @@
 
 namespace nearside {
 
-/// The preset or file that a setting such as `buffer.like` names. If there is none, the InputError
-/// is at that setting.
-Config load_named_by(const Setting& name);
-
 /// Gives the configuration the SSD that `drive.like` names, and returns whether that key is set. A
 /// user's choice replaces the drive of the presets. A preset's own holds only if nothing else, here
 /// or in the `system` that is yet to fill it up, describes a drive.

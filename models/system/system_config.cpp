@@ -43,7 +43,7 @@ SystemSpec load_system(const std::string& name_or_path,
   Setting name;
   name.text = name_or_path;
   name.value_location = Location::named("load_system");
-  Config config = load_named_by(name);
+  Config config = Config::named_by(name);
   for (const std::string& assignment : assignments) config.set(assignment);
   add_system_defaults(config, "");
   SystemSpec spec;

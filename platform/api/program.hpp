@@ -55,7 +55,8 @@ class Program {
   /// Starts on the host.
   virtual void run(Context& context) = 0;
 
-  /// Every name that `run` may give to Context::phase. A trace must declare its signals first.
+  /// Every name that `run` may give to Context::phase, since a trace must declare its signals
+  /// first. One may come twice.
   [[nodiscard]] virtual std::vector<std::string> phases() const { return {}; }
   /// The pages that all its streams, reads and writes will start from, for the progress line.
   /// 0 if that is not known before the run.

@@ -37,9 +37,10 @@ std::string plain_key(const std::string& key) {
 /// Reads one preset or file into a Config.
 class ConfigFile {
  public:
-  /// `parent` is the file that extends this one, at `named_at`.
-  ConfigFile(Config& config, const std::string& name, ConfigFile* parent, const Location& named_at)
-      : config_(config), parent_(parent), document_(open(name, named_at)) {
+  /// `parent` is any file that extends this one. A relative `name` starts from the `folder`.
+  ConfigFile(Config& config, const std::string& name, const std::string& folder, ConfigFile* parent,
+             const Location& named_at)
+      : config_(config), parent_(parent), document_(open(name, folder, named_at)) {
     check_for_a_cycle(named_at);
     if (parent_ != nullptr && ++first_file().files_extended_ > most_files_extended) {
       throw InputError(named_at, fmt::format("extends may name at most {} files and presets in all",
@@ -59,16 +60,16 @@ class ConfigFile {
   }
 
  private:
-  TextReader open(const std::string& name, const Location& named_at) {
+  TextReader open(const std::string& name, const std::string& folder, const Location& named_at) {
     if (const Preset* preset = find_preset(name)) {
       preset_ = preset;
       identity_ = name;
       return {fmt::format("configs/{}/{}.toml", preset->folder, name), std::string(preset->text)};
     }
-    const fs::path path = fs::path(parent_ == nullptr ? "" : parent_->folder_) / name;
+    const fs::path path = fs::path(folder) / name;
     std::error_code error;
     if (!fs::exists(path, error)) {
-      if (find_preset(to_lower(name)) != nullptr) return open(to_lower(name), named_at);
+      if (find_preset(to_lower(name)) != nullptr) return open(to_lower(name), folder, named_at);
       std::vector<std::string> names;
       for (const Preset& preset : presets()) names.emplace_back(preset.name);
       throw InputError(named_at, fmt::format("there is no preset or file called {}{}",
@@ -99,7 +100,8 @@ class ConfigFile {
     if (const auto* names = extends.as_array()) {
       for (const toml::node& name : *names) apply_bases(name);
     } else if (extends.is_string() && !text_of(extends).empty()) {
-      ConfigFile(config_, text_of(extends), this, document_.locate(extends.source())).apply();
+      ConfigFile(config_, text_of(extends), folder_, this, document_.locate(extends.source()))
+          .apply();
     } else {
       throw InputError(document_.locate(extends.source()),
                        "extends takes a name in quotes, or a list of them");
@@ -173,7 +175,13 @@ std::string Setting::path() const {
 }
 
 void Config::load(const std::string& name_or_path) {
-  ConfigFile(*this, name_or_path, nullptr, Location::named("--config")).apply();
+  ConfigFile(*this, name_or_path, "", nullptr, Location::named("--config")).apply();
+}
+
+Config Config::named_by(const Setting& name) {
+  Config config;
+  ConfigFile(config, name.text, name.folder, nullptr, name.value_location).apply();
+  return config;
 }
 
 void Config::set(std::string_view assignment) {

@@ -36,6 +36,8 @@ class Config {
  public:
   /// Applies a preset by name, or a TOML file, after everything that it extends.
   void load(const std::string& name_or_path);
+  /// Just the preset or file that a setting names.
+  static Config named_by(const Setting& name);
 
   /// Applies "KEY=VALUE", with the value as in TOML and its quotes optional.
   void set(std::string_view assignment);

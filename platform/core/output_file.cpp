@@ -134,4 +134,14 @@ void OutputFile::fail() const {
   throw std::system_error(cause, std::generic_category(), "cannot write " + name);
 }
 
+void print(std::string_view text) {
+  OutputFile output("-");
+  output.write(text);
+  output.commit();
+}
+
+void tell(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
 }  // namespace nearside

@@ -47,4 +47,9 @@ class OutputFile {
   std::string buffer_;
 };
 
+/// To standard output. Throws if that cannot be written.
+void print(std::string_view text);
+/// To standard error. If that cannot be written, the text is lost and the work goes on.
+void tell(std::string_view text);
+
 }  // namespace nearside

@@ -26,20 +26,14 @@ std::string unknown_key(const std::string& key, const std::vector<std::string>& 
                        : hint);
 }
 
-std::string missing_keys(std::vector<std::string> keys) {
-  constexpr std::size_t most_named = 4;
-  if (keys.size() > most_named + 1) {
-    const std::size_t more = keys.size() - most_named;
-    keys.resize(most_named);
-    keys.push_back(fmt::format("{} more", more));
-  }
+std::string missing_keys(const std::vector<std::string>& keys) {
   std::vector<std::string> systems;
   for (const Preset& preset : presets()) {
     if (preset.is_system()) systems.push_back(fmt::format("extends = \"{}\"", preset.name));
   }
   return fmt::format(
       "the configuration has no value for {}; to start from a preset, begin the file with {}",
-      list_in_words(keys, "and"), list_in_words(systems));
+      a_few_of(keys), list_in_words(systems));
 }
 
 }  // namespace

@@ -103,6 +103,16 @@ std::string list_in_words(const std::vector<std::string>& items, std::string_vie
   return text;
 }
 
+std::string a_few_of(std::vector<std::string> names) {
+  constexpr std::size_t most_named = 4;
+  if (names.size() > most_named + 1) {
+    const std::size_t more = names.size() - most_named;
+    names.resize(most_named);
+    names.push_back(std::to_string(more) + " more");
+  }
+  return list_in_words(names, "and");
+}
+
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates,
                        const std::string& otherwise) {
   constexpr std::size_t longest_name = 200;

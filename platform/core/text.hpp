@@ -44,6 +44,9 @@ inline std::string counted(std::uint64_t count, const std::string& noun) {
 /// "a, b or c", with `last` in place of "or".
 std::string list_in_words(const std::vector<std::string>& items, std::string_view last = "or");
 
+/// "a, b, c, d and 3 more".
+std::string a_few_of(std::vector<std::string> names);
+
 /// "; did you mean 'x'?" for the candidate nearest to a misspelt `name`, or `otherwise` if
 /// none is near.
 std::string suggestion(std::string_view name, const std::vector<std::string>& candidates,

@@ -70,7 +70,6 @@ TEST_CASE("workloads: the reference answers on real data, in every layout and pl
   CHECK(cases.size() == layouts.size());
 }
 
-// The data is larger than the samples that size-only runs work from.
 TEST_CASE("workloads: the time of one that uses one node is split as that node sees it") {
   Scratch scratch;
   scratch.write("t.trace", "0 0 0 8 1\n0 0 4096 8 1\n");
@@ -94,6 +93,7 @@ TEST_CASE("workloads: a phase that a program names twice is one phase") {
   CHECK(phases.at(0).at("runs") == 2);
 }
 
+// The data is larger than the samples that size-only runs work from.
 TEST_CASE("size-only: spmv agrees with an executed run") {
   const std::string layout =
       GENERATE("layout=csr-a", "layout=csr-b", "layout=csc-a", "layout=csc-b");

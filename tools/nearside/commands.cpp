@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/runner/exit_status.hpp"
 #include "apps/runner/scenario_help.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/output_file.hpp"
 #include "tools/nearside/breakeven/breakeven.hpp"
 #include "tools/nearside/catalogue/catalogue.hpp"
 #include "tools/nearside/catalogue/key_reference.hpp"

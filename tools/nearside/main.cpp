@@ -10,6 +10,7 @@
 
 #include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/commands.hpp"

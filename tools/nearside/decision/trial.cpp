@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "tools/nearside/runs/messages.hpp"
 
 namespace nearside::decision {

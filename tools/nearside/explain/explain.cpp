@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/stopwatch.hpp"
 #include "tools/nearside/decision/command.hpp"
 #include "tools/nearside/explain/explanation.hpp"

@@ -19,16 +19,6 @@ std::string values_in_words(const Changes& changes) {
   return std::all_of(changes.begin(), changes.end(), is_alike) ? first : "various";
 }
 
-std::string a_few_of(std::vector<std::string> names) {
-  constexpr std::size_t most_named = 4;
-  if (names.size() > most_named + 1) {
-    const std::size_t more = names.size() - most_named;
-    names.resize(most_named);
-    names.push_back(fmt::format("{} more", more));
-  }
-  return list_in_words(names, "and");
-}
-
 /// Nothing if there are no names.
 std::string paragraph_of(const std::string& heading, const std::vector<std::string>& names) {
   constexpr std::size_t width = 100;

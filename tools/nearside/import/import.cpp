@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/import/disksim.hpp"

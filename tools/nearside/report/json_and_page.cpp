@@ -1,7 +1,7 @@
 #include "tools/nearside/report/json_and_page.hpp"
 
-#include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
+#include "platform/core/output_file.hpp"
 
 namespace nearside::report {
 namespace {

@@ -10,6 +10,7 @@
 #include "apps/report/sweep_page.hpp"
 #include "apps/runner/arguments.hpp"
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/report/loose_runs.hpp"
 #include "tools/nearside/report/report_file.hpp"

@@ -1,7 +1,7 @@
 #include "tools/nearside/report/report_file.hpp"
 
 #include "apps/report/page.hpp"
-#include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::report {

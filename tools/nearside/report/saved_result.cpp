@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "apps/runner/exit_status.hpp"
 #include "platform/core/format_version.hpp"
 #include "platform/core/nesting.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/text_reader.hpp"
 

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "apps/runner/exit_status.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <set>
 
-#include "apps/runner/exit_status.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/interruption.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/runs/process_pool.hpp"
 #include "tools/nearside/slurm/client.hpp"

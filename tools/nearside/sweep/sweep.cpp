@@ -11,6 +11,7 @@
 #include "apps/runner/arguments.hpp"
 #include "apps/runner/exit_status.hpp"
 #include "platform/core/interruption.hpp"
+#include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 #include "tools/nearside/count_options.hpp"
 #include "tools/nearside/report/report_file.hpp"
