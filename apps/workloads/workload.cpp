@@ -53,6 +53,10 @@ std::vector<std::string> Workload::load(const std::optional<std::string>& input,
       throw InputError(
           {},
           error.what() + std::string(executes() ? "; for more, set workload.mode=size-only" : ""));
+    } catch (const std::bad_alloc&) {
+      throw InputError({},
+                       "the generated data does not fit this machine's memory; make it smaller, or "
+                       "set workload.mode=size-only");
     }
   }
   prepare(config);

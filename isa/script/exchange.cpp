@@ -59,7 +59,7 @@ void take_part(Context& context, const Exchange& exchange) {
 }  // namespace
 
 void Exchange::run(Context& context) const {
-  Pace pace(count);
+  Pace pace(static_cast<double>(count));
   for (std::uint64_t left = count; left > 0; --left) {
     pace.step(context.now());
     (is_collective() ? take_part : send_or_receive)(context, *this);

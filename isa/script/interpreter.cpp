@@ -53,23 +53,27 @@ struct Execute {
   RequestPlacer& placer;
   KeyClient* key_client;
   CountPages count_pages;
+  double runs_to_come = 1;  ///< Of this statement, in the loops around it.
 
   [[nodiscard]] Execute in(Context& other) const {
-    return {other, placer, key_client, count_pages};
+    return {other, placer, key_client, count_pages, runs_to_come};
   }
 
   template <class Turn>
-  void repeat(std::uint64_t turns, double pages_a_turn, Turn turn) const {
-    Pace pace(turns, pages_a_turn);
-    for (; turns > 0; --turns) {
+  void repeat(std::uint64_t all_turns, double pages_a_turn, Turn turn) const {
+    Pace pace(static_cast<double>(all_turns) * runs_to_come, pages_a_turn);
+    Execute inner = *this;
+    for (std::uint64_t turns = all_turns; turns > 0; --turns) {
       if (turns > 1) pace.step(context.now());
-      turn();
+      inner.runs_to_come =
+          static_cast<double>(turns) + (static_cast<double>(all_turns) * (runs_to_come - 1));
+      turn(inner);
     }
   }
 
   void operator()(const Call& call) const {
     repeat(repeats(call), call.command->streams ? count_pages.pages(call.size) : 0,
-           [&] { call.command->run(context, call); });
+           [&](const Execute&) { call.command->run(context, call); });
   }
 
   void operator()(const Requests& requests) const { placer.issue(context, requests); }
@@ -100,9 +104,10 @@ struct Execute {
   }
 
   void in_order(const Block& block) const {
-    repeat(block.turns, block.turns > 1 ? count_pages.of_a_turn(block) : 0, [&] {
-      for (const Statement& statement : block.body) std::visit(*this, statement.what);
-    });
+    repeat(block.turns, block.turns > 1 ? count_pages.of_a_turn(block) : 0,
+           [&](const Execute& inner) {
+             for (const Statement& statement : block.body) std::visit(inner, statement.what);
+           });
   }
 
   void on_nodes(const Block& block, const Nodes& nodes) const {

@@ -42,7 +42,7 @@ void KeyClient::run_series(Context& context, const KeyCommand& command, const Ke
     run_on_servers(context, command, request);
     return;
   }
-  Pace pace(series.count);
+  Pace pace(static_cast<double>(series.count));
   keep_in_flight(context, command.depth, [&](Context& lane) {
     if (issued == series.count) return false;
     pace.step(lane.now());

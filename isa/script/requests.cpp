@@ -68,7 +68,7 @@ void RequestPlacer::issue(Context& context, const Requests& requests) {
   // Its own, so that commands side by side do not take each other's places.
   std::uint64_t position = requests.address.value_or(position_);
   std::uint64_t left = requests.count;
-  Pace pace(left);
+  Pace pace(static_cast<double>(left));
   const Instant began = context.now();
   const auto next = [&](Duration elapsed) -> std::optional<PacedRequest> {
     if (left == 0) return std::nullopt;

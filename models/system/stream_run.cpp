@@ -20,7 +20,7 @@ void StreamRun::start(const Stream& stream, Node& caller, Access source_access, 
   done_ = done;
   total_pages_ = units_to_hold(stream.size, system_.page_size());
   admitted_ = 0;
-  pace_ = Pace(total_pages_);
+  pace_ = Pace(static_cast<double>(total_pages_));
   const Spread spread = stream.source.spread;
   batch_pages_ = std::max<std::uint64_t>(
       system_.stripe_pages(Placement::host) * spread.width / spread.stride, 1);

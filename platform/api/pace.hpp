@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "platform/core/units.hpp"
@@ -12,7 +13,7 @@ class Pace {
  public:
   /// With no `steps`, as when their number is not known, it never does.
   /// A step that is made of many `parts`, such as pages, says as much of the pace as that many.
-  explicit Pace(std::uint64_t steps = 0, double parts = 1) : steps_(steps), parts_(parts) {}
+  explicit Pace(double steps = 0, double parts = 1) : steps_(steps), parts_(std::max(parts, 1.0)) {}
 
   /// Once for each. Throws SimulationError.
   void step(Instant now) {
@@ -22,7 +23,7 @@ class Pace {
  private:
   void look(Instant now);
 
-  std::uint64_t steps_;
+  double steps_;
   double parts_;
   std::uint64_t taken_ = 0;
   std::uint64_t next_look_ = 1;

@@ -145,8 +145,10 @@ TEST_CASE("limits: sizes that a header declares") {
        "in:2:", "after 1 of its 100000000 elements"},
   });
   if (under_address_sanitizer) return;
-  check_refused({{"echo $banner; echo 250000000 1 0", "spu --workload spmv --input in",
-                  "in:", "does not fit this machine's memory"}});
+  check_refused(
+      {{"echo $banner; echo 250000000 1 0", "spu --workload spmv --input in",
+        "in:", "does not fit this machine's memory"},
+       {":", "spu --workload kmeans --set workload.points=4e8", "", "workload.mode=size-only"}});
 }
 
 TEST_CASE("limits: components, points and generated data") {
@@ -172,8 +174,11 @@ TEST_CASE("limits: components, points and generated data") {
 }
 
 TEST_CASE("limits: simulated time") {
-  check_refused({{"printf '0,0,512,r,0\\n0,0,512,r,8640001\\n'", "spu --trace in",
-                  "in:2:", "a run can last 100"}});
+  check_refused(
+      {{"printf '0,0,512,r,0\\n0,0,512,r,8640001\\n'", "spu --trace in",
+        "in:2:", "a run can last 100"},
+       {"echo [global]; echo runtime=45d; echo time_based; printf '[%s]\\nstonewall\\n' a b c",
+        "spu --workload io --input in", "in:8:", "100 days"}});
   // Only the simulation can find these, and it would take days to get there.
   const auto script = [](const char* lines) {
     return Excess{lines, "spu --script in", "", "100 days"};
@@ -185,6 +190,11 @@ TEST_CASE("limits: simulated time") {
           script("echo ssd_nand_read loops 1e13 instructions 4KiB"),
           script("echo ssd_nand_read loops 1e11 instructions 64MiB"),
           script("echo net_send loops 1e15 instructions 8 to controller"),
+          script("yes ssd_nand_loops start 1000 1 | head -5; echo disk_read loops 1 instructions "
+                 "4; yes ssd_loops_end | head -5"),
+          {"echo 0,0,512,r,0.1",
+           "spu --trace in --set trace.loop=closed --set trace.repeats=1e9 --set ssd.read_time=1s",
+           "", "100 days"},
           script("echo disk_read loops 1e13 instructions 4KiB random depth 32"),
           script("echo ssd_nand_loops start 1e14 1; echo host_dram_add loops 1000 instructions 4; "
                  "echo ssd_loops_end"),
@@ -193,6 +203,13 @@ TEST_CASE("limits: simulated time") {
           job("kinetic --workload kvbench --set workload.reads=1e12"),
       },
       1);
+}
+
+TEST_CASE("limits: a run that is slow only for a while is not stopped") {
+  const Json thinking = Scratch().workload(
+      "io",
+      {"workload.thinktime=1000h", "workload.thinktime_blocks=6500", "workload.number_ios=19000"});
+  CHECK(seconds_of(thinking) == near(2000 * 3600, 1e-3));
 }
 
 TEST_CASE("limits: compiled programs and their files") {

@@ -82,7 +82,7 @@ class IoProgram : public Program {
       tasks.emplace_back([&plan, &totals = jobs_.back(), queue, seed](Context& context) {
         const Instant start = context.now() + plan.job.start_delay;
         JobRequests requests(plan, queue, seed);
-        Pace pace(static_cast<std::uint64_t>(plan.expected_requests()));
+        Pace pace(plan.expected_requests());
         const auto next = [&, began = context.now()](Duration elapsed) {
           pace.step(began + elapsed);
           return requests.next(elapsed);
@@ -126,12 +126,27 @@ void warn_of_limits(const JobPlan& plan, Bytes capacity, bool from_file) {
   }
 }
 
+/// A time-based job lasts for its runtime, and one behind a stonewall starts after it.
+void check_runtimes(const std::vector<IoJob>& jobs) {
+  Instant start;
+  Instant end;
+  for (const IoJob& job : jobs) {
+    if (job.waits_for_earlier) start = end;
+    end = std::max(end, start + job.start_delay + (job.time_based ? job.runtime : Duration()));
+    if (end > longest_duration)
+      throw InputError(
+          job.location,
+          "this job would end after more than 100 days, the longest time that can be simulated");
+  }
+}
+
 class IoWorkload : public Workload {
  public:
   [[nodiscard]] bool is_load() const override { return true; }
 
   void fit_to(const Machine& machine, const Config& /*config*/) override {
     JobFiles files(machine.capacity);
+    check_runtimes(jobs_);
     for (const IoJob& job : jobs_) {
       if (groups_.empty() || job.waits_for_earlier) {
         groups_.push_back({job.name, {}});

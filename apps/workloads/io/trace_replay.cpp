@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "apps/workloads/io/trace_pass.hpp"
+#include "platform/api/pace.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -41,8 +42,12 @@ class ReplayProgram : public Program {
     is_open_loop_ = spec.loop == ReplaySpec::Loop::open ||
                     (spec.loop == ReplaySpec::Loop::automatic && state.has_timestamps);
     keeps_times_ = is_open_loop_ || state.clock_counts_waits;
+    Pace pace(source_.spec.repeats > 1 ? planned_pages() : 0);
     const Load load{spec.depth.value_or(is_open_loop_ ? open_loop_depth : 1), is_open_loop_,
-                    [this](Duration) { return next(); }};
+                    [&](Duration elapsed) {
+                      pace.step(elapsed);
+                      return next();
+                    }};
     host.on({placement_, 0}, [&load](Context& node) { node.submit(load); });
     if (source_.pipe) pass_->warn_of_changes();
   }

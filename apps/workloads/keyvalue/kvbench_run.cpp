@@ -77,7 +77,7 @@ class Run final : public ClientProgram {
     std::uint64_t issued = 0;
     std::uint64_t answered = 0;
     Condition an_answer;
-    Pace pace(spec_.operations_of(phase) / holders_.servers);
+    Pace pace(static_cast<double>(spec_.operations_of(phase)) / holders_.servers);
     keep_in_flight(client, depth_at(client, phase, server), [&](Context& lane) {
       if (!dealer.has_next(server)) return false;
       pace.step(lane.now());

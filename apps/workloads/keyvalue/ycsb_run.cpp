@@ -96,7 +96,9 @@ class Run final : public ClientProgram {
                const std::function<PhaseFigures*(Worker&, std::uint64_t turn)>& operation) {
     const Instant began = client.now();
     std::uint64_t next = 0;
-    Pace pace(most_time == longest_duration && operations < UINT64_MAX ? operations : 0);
+    Pace pace(most_time == longest_duration && operations < UINT64_MAX
+                  ? static_cast<double>(operations)
+                  : 0);
     keep_in_flight(client, spec_.threads, [&](Context& lane) {
       const std::uint64_t turn = next++;
       if (turn >= operations) return false;

@@ -11,7 +11,7 @@ namespace {
 /// How many of its first million steps a pace lets pass.
 std::uint64_t steps_let_pass(double steps,
                              const std::function<double(std::uint64_t)>& seconds_of_step) {
-  Pace pace(static_cast<std::uint64_t>(steps));
+  Pace pace(steps);
   Instant now;
   std::uint64_t taken = 0;
   try {
@@ -35,6 +35,8 @@ TEST_CASE("pace: the further steps lead past 100 days, the sooner they are stopp
 }
 
 TEST_CASE("pace: a stall or a slow start stops no run that ends in time") {
+  CHECK(steps_let_pass(1e6, [](std::uint64_t step) { return step < 70'000 ? 13 : 1e-6; }) ==
+        1'000'000);
   for (std::uint64_t stall = 0; stall < 20; ++stall) {
     CHECK(steps_let_pass(1e12, [stall](std::uint64_t step) { return step == stall ? 30 : 1e-6; }) ==
           1'000'000);
