@@ -120,6 +120,9 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& ca
   const std::string* best = nullptr;
   std::size_t best_distance = std::max<std::size_t>(lower.size() / 3, 1) + 1;
   for (const std::string& candidate : candidates) {
+    const auto [shorter, longer] =
+        std::minmax({lower.size(), std::min(candidate.size(), longest_name)});
+    if (longer - shorter >= best_distance) continue;
     const std::size_t distance = edit_distance(lower, to_lower(candidate.substr(0, longest_name)));
     if (distance < best_distance) {
       best = &candidate;

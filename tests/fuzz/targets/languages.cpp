@@ -84,15 +84,15 @@ bool try_config(const std::string& bytes) {
 }
 
 bool try_script(const std::string& bytes) {
-  static const std::array machines{load_system("spu").machine(), load_system("smartdisk").machine(),
-                                   load_system("kinetic").machine()};
-  bool is_accepted = false;
-  for (const Machine& machine : machines) {
-    is_accepted |= accepts_text(bytes, [&machine](TextReader& reader) {
-      script::parse(script::Text(std::move(reader)), {}, machine, machine.tiers.back().placement);
-    });
-  }
-  return is_accepted;
+  static const Machine spu = load_system("spu").machine();
+  static const Machine disks = load_system("smartdisk").machine();
+  static const Machine servers = load_system("kinetic").machine();
+  return accepts_text(bytes, [&bytes](TextReader& reader) {
+    const script::Text text(std::move(reader));
+    const Machine& without_servers = bytes.find("drive") == std::string::npos ? spu : disks;
+    const Machine& machine = text.uses_key_values() ? servers : without_servers;
+    script::parse(text, {}, machine, machine.tiers.back().placement);
+  });
 }
 
 bool try_jobs(const std::string& bytes) {
