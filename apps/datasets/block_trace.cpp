@@ -74,7 +74,8 @@ bool is_title(const TraceFormat& format, const std::vector<std::string_view>& fi
                                 fields.size() <= format.most_fields;
   if (!fields.empty() && !fields.front().empty() && is_digit(fields.front().front())) return false;
   const std::size_t numbers = count_numerals(fields);
-  return numbers == 0 || (!has_their_fields && 2 * numbers <= fields.size());
+  const bool is_prose = !format.is_csv && 2 * numbers < fields.size();
+  return numbers == 0 || is_prose || (!has_their_fields && 2 * numbers <= fields.size());
 }
 
 /// Titles count only above a line that suits the format.
@@ -107,24 +108,38 @@ const TraceFormat* mqsim_or_disksim(const std::vector<std::string>& lines, Trace
   constexpr double shortest_mean_gap = 100;
   std::size_t requests = 0;
   std::size_t with_flags = 0;
+  bool has_decimals = false;
   double earliest = HUGE_VAL;
   double latest = 0;
   std::vector<std::string_view> fields;
   for (const std::string& line : lines) {
     dialect.split(line, fields);
     if (fields.size() != 5 || !read_numeral(fields[0])) continue;
-    if (fields[0].find_first_of(".,") != std::string_view::npos)
-      return find_trace_format("disksim");
+    const Numeral numeral = read_numeral(fields[0]).value_or(Numeral());
+    // Between a spreadsheet's cells, 2.537 may be a whole number with its thousands grouped.
+    const bool may_be_whole =
+        numeral.could_be_grouped && line.find_first_of(";\t") != std::string::npos;
+    const double time = may_be_whole ? std::round(numeral.value * 1000) : numeral.value;
+    if (time != std::floor(time)) return find_trace_format("disksim");
+    // A spreadsheet writes a large whole number as 9.38513E+08.
+    has_decimals |= fields[0].find_first_of(".,") != std::string_view::npos &&
+                    fields[0].find_first_of("eE") == std::string_view::npos;
     ++requests;
     if (fields[4] != "0" && fields[4] != "1") ++with_flags;
-    const double time = parse_real(fields[0]).value_or(0);
     earliest = std::min(earliest, time);
     latest = std::max(latest, time);
   }
   const bool is_too_dense =
       latest > earliest &&
       latest - earliest < shortest_mean_gap * static_cast<double>(requests - 1);
-  if (!is_too_dense && with_flags <= 1) return find_trace_format("mqsim");
+  const bool suits_mqsim = !is_too_dense && with_flags <= 1;
+  if (has_decimals && suits_mqsim && latest > earliest) {
+    warn(Location::named(file),
+         "the times are read as DiskSim's milliseconds, but all could be whole; if they are "
+         "nanoseconds, give --format mqsim");
+  }
+  if (has_decimals) return find_trace_format("disksim");
+  if (suits_mqsim) return find_trace_format("mqsim");
   throw InputError(Location::named(file),
                    "the format is ambiguous: these times could be nanoseconds or milliseconds; "
                    "give --format, such as mqsim or disksim");

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "platform/core/encoding.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
@@ -72,6 +73,10 @@ std::string_view without_time_of_day(std::string_view text) {
 std::optional<DateParts> parts_of_date(std::string_view text) {
   text = without_time_of_day(text);
   if (std::all_of(text.begin(), text.end(), is_digit)) return parts_of_digits(text);
+  // As in Czech, 13. 3. 1996, and in Hungarian, 1996. 03. 13.
+  std::string closed_up(text.substr(0, text.size() - (text.back() == '.' ? 1 : 0)));
+  replace_all(closed_up, ". ", ".");
+  text = closed_up;
   if (std::any_of(text.begin(), text.end(), is_letter)) return parts_of_named_month(text);
   DateParts parts;
   std::array<std::size_t, 3> digits{};

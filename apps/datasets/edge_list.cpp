@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "apps/datasets/matrix_market.hpp"
 #include "platform/core/numbers.hpp"
@@ -31,9 +33,33 @@ EdgeList from_matrix(TextReader& reader) {
   return graph;
 }
 
+/// The columns that a header calls the two ends, if it does.
+std::optional<std::array<std::size_t, 2>> named_ends(const TableReader& table) {
+  for (const auto& [from, to] : {std::pair{"source", "target"}, {"from", "to"}, {"src", "dst"}}) {
+    const std::optional<std::size_t> first = table.find_column(from);
+    const std::optional<std::size_t> second = table.find_column(to);
+    if (first && second) return std::array{*first, *second};
+  }
+  return std::nullopt;
+}
+
+std::vector<std::uint64_t> read_named_ends(TextReader& reader, TableReader& table,
+                                           std::array<std::size_t, 2> columns) {
+  std::vector<std::uint64_t> ends;
+  while (table.next()) {
+    for (const std::size_t column : columns) {
+      if (column >= table.cells().size()) table.check_not_ragged();
+      ends.push_back(reader.count(table.cells()[column], "a vertex id"));
+    }
+  }
+  return ends;
+}
+
 /// Two for each edge.
 std::vector<std::uint64_t> read_ends(TextReader& reader) {
   TableReader table(reader);
+  if (const auto columns = named_ends(table); columns && table.columns() > 2)
+    return read_named_ends(reader, table, *columns);
   std::size_t first = table.columns() > 2 && table.has_row_names() ? 1 : 0;
   std::vector<std::uint64_t> ends;
   std::size_t margin = 0;

@@ -19,22 +19,26 @@ bool is_fimi_comment(std::string_view line) {
   return starts_with(line, "#") && !starts_with_spreadsheet_error(line);
 }
 
-/// A line has one kind of separator, so that "1,234 5" is refused and not read as three items.
-void split_items(std::string_view line, std::vector<std::string_view>& fields) {
-  fields.clear();
-  std::size_t found = line.find_first_of(";|");
-  if (found == std::string_view::npos) found = line.find(',');
-  const char separator = found == std::string_view::npos ? '\0' : line[found];
-  const auto ends_field = [separator](char c) {
-    return separator == '\0' ? is_blank(c) || c == '"' : c == separator;
-  };
-  while (!line.empty()) {
-    const auto length =
-        static_cast<std::size_t>(std::find_if(line.begin(), line.end(), ends_field) - line.begin());
-    const std::string_view field = trim(without_quotes(trim(line.substr(0, length))));
-    if (!field.empty()) fields.push_back(field);
-    line.remove_prefix(std::min(length + 1, line.size()));
+/// A semicolon, a bar or a tab, if the first transactions have one between their items, or else 0.
+/// A comma or a no-break space can then group thousands.
+char separator_of_cells(const std::vector<std::string>& lines) {
+  for (const std::string& saved : lines) {
+    const std::string_view line = trim(saved);
+    const std::size_t found = line.find_first_of(";|\t");
+    if (found == std::string_view::npos || (!is_digit(line[0]) && line[0] != '"')) continue;
+    if (line[found - 1] != ',') return line[found];
   }
+  return '\0';
+}
+
+/// A line has one kind of separator, so that "1,234 5" is refused and not read as three items.
+void split_items(std::string_view line, char separator, std::vector<std::string_view>& fields) {
+  if (separator == ' ') {
+    split_words(line, separator, fields);
+    return;
+  }
+  split_cells(line, separator, fields);
+  fields.erase(std::remove(fields.begin(), fields.end(), ""), fields.end());
 }
 
 bool starts_with_empty_cell(std::string_view line) {
@@ -75,21 +79,23 @@ class FimiReader {
 
   Transactions read() && {
     reader_.expect_rows();
+    cell_separator_ = separator_of_cells(reader_.look_ahead(lines_that_decide));
     while (reader_.next()) {
+      const char separator = separator_of_line();
       const std::string_view line = trim(reader_.plain_line());
       if (is_fimi_comment(line)) continue;
-      split_items(line, fields_);
+      split_items(line, separator, fields_);
       if (fields_.empty()) continue;
       if (data_.count() == 0 && !has_row_numbers_ && is_numbered_header(line)) {
         has_row_numbers_ = true;
         continue;
       }
-      if (has_row_numbers_) drop_row_number(line);
+      if (has_row_numbers_ || (has_ids_ && !starts_with_empty_cell(line))) drop_row_number(line);
       if (fields_.empty()) continue;
       if (data_.count() > 0 || !looks_like_a_title()) {
         add_transaction();
-      } else if (++title_lines_ == 1) {
-        title_ = reader_.location();
+      } else {
+        note_title(line);
       }
     }
     one_hot_.check();
@@ -99,6 +105,28 @@ class FimiReader {
   }
 
  private:
+  static constexpr std::size_t lines_that_decide = 200;
+
+  /// Of the line as it was saved.
+  [[nodiscard]] char separator_of_line() const {
+    const std::string_view line = reader_.line();
+    const auto has = [line](std::string_view part) {
+      return line.find(part) != std::string_view::npos;
+    };
+    if (has(";")) return ';';
+    if (has("|")) return '|';
+    if (cell_separator_ == '\0') return has(",") ? ',' : ' ';
+    return has("\u00a0") || has("\u202f") ? cell_separator_ : ' ';
+  }
+
+  /// R and pandas give their column of row numbers no heading.
+  void note_title(std::string_view line) {
+    if (++title_lines_ == 1) title_ = reader_.location();
+    const std::string first = to_lower(fields_.front());
+    has_ids_ = has_ids_ || starts_with_empty_cell(line) ||
+               (fields_.size() > 1 && (first == "id" || first == "tid"));
+  }
+
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
   [[nodiscard]] bool looks_like_a_title() const {
     const std::size_t numbers = count_numerals(fields_);
@@ -175,7 +203,9 @@ class FimiReader {
   OneHotSigns one_hot_;
   std::optional<Location> title_;
   std::uint64_t title_lines_ = 0;
+  char cell_separator_ = '\0';
   bool has_row_numbers_ = false;
+  bool has_ids_ = false;  ///< A header has shown that the first column is no item.
   Transactions data_;
 };
 

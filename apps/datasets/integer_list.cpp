@@ -6,7 +6,9 @@
 #include <cmath>
 #include <optional>
 
+#include "platform/core/encoding.hpp"
 #include "platform/core/numbers.hpp"
+#include "platform/core/sheet.hpp"
 #include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 
@@ -59,6 +61,58 @@ std::vector<std::int64_t> read_list(TextReader& reader) {
   return integers;
 }
 
+enum class Shape : std::uint8_t { table, column_with_marks, either };
+
+/// "1,200" on a line may be one integer or two. It is one if something shows that: a heading of one
+/// word above, a part such as the 000 of "25,000" or the 00 of "5,00", or a no-break space.
+Shape shape_of(TextReader& reader) {
+  constexpr std::size_t lines_that_decide = 200;
+  reader.expect_rows();
+  bool has_rows = false;
+  bool has_marks = false;
+  bool is_shown = false;
+  for (const std::string& saved : reader.look_ahead(lines_that_decide)) {
+    std::string plain = saved;
+    plain_punctuation(plain);
+    const std::string_view line = without_quotes(trim(plain));
+    if (line.empty() || line[0] == '#') continue;
+    const std::optional<Numeral> numeral = read_numeral(line);
+    if (!numeral) {
+      if (has_rows || is_digit(line[0])) return Shape::table;
+      is_shown = line.find_first_of(" \t,;|") == std::string_view::npos;
+      continue;
+    }
+    has_rows = true;
+    if (!numeral->could_be_grouped && numeral->value != std::floor(numeral->value))
+      return Shape::table;
+    const std::size_t mark = line.find_first_of(", ");
+    if (mark == std::string_view::npos && !numeral->could_be_grouped) continue;
+    has_marks = true;
+    is_shown |= mark == std::string_view::npos || trim(saved) != line ||
+                (line[mark + 1] == '0' && line.size() > mark + 2);
+  }
+  if (!has_marks) return Shape::table;
+  return is_shown ? Shape::column_with_marks : Shape::either;
+}
+
+std::vector<std::int64_t> read_column_with_marks(TextReader& reader) {
+  std::vector<std::int64_t> integers;
+  while (reader.next()) {
+    const std::string_view line = without_quotes(trim(reader.plain_line()));
+    if (line.empty() || (line[0] == '#' && !starts_with_spreadsheet_error(line))) continue;
+    if (integers.empty() && !read_numeral(line)) continue;
+    if (line.find_first_of(".,") == std::string_view::npos) {
+      integers.push_back(integer_in(reader, line));
+      continue;
+    }
+    const bool is_negative = line[0] == '-';
+    const auto size = static_cast<std::int64_t>(
+        reader.count(line.substr(is_negative ? 1 : 0), "an integer's size"));
+    integers.push_back(is_negative ? -size : size);
+  }
+  return integers;
+}
+
 /// A first row with a slip in it looks like a header.
 void doubt_headings(const TableReader& table, const TextReader& reader) {
   for (std::size_t column = 0; column < table.columns(); ++column) {
@@ -90,6 +144,13 @@ std::optional<std::size_t> only_column(const TableReader& table, const TextReade
 }
 
 std::vector<std::int64_t> read_table(TextReader& reader, const std::string& column) {
+  const Shape shape = column == "auto" ? shape_of(reader) : Shape::table;
+  if (shape == Shape::column_with_marks) return read_column_with_marks(reader);
+  if (shape == Shape::either) {
+    warn(Location::named(reader.name()),
+         "a line such as 1,200 or 1 200 is read as two integers; if it is one, put a heading of "
+         "one word above");
+  }
   TableReader table(reader);
   doubt_headings(table, reader);
   const std::optional<std::size_t> chosen =

@@ -67,14 +67,25 @@ class MatrixMarketReader {
   bool next_line() {
     while (reader_.next()) {
       const std::string_view line = reader_.plain_line();
-      split_words(line, separator_ == '\0' ? separator_of(line) : separator_, fields_);
+      split(line, separator_ == '\0' ? separator_of(line) : separator_);
       if (!fields_.empty()) return true;
     }
     return false;
   }
 
+  /// Between semicolons, a blank may group thousands.
+  void split(std::string_view line, char separator) {
+    if (separator != ';' || line.find_first_of("%#") != std::string_view::npos) {
+      split_words(line, separator, fields_);
+      return;
+    }
+    split_cells(line, separator, fields_);
+    fields_.erase(std::remove(fields_.begin(), fields_.end(), ""), fields_.end());
+  }
+
   bool next_data_line() {
     while (next_line()) {
+      if (fields_[0] == "#") continue;
       const auto comment = std::find_if(fields_.begin(), fields_.end(),
                                         [](std::string_view field) { return field[0] == '%'; });
       fields_.erase(comment, fields_.end());

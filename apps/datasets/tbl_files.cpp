@@ -9,6 +9,7 @@
 #include <optional>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "apps/datasets/dates.hpp"
 #include "platform/core/numbers.hpp"
@@ -76,7 +77,8 @@ class TblRow {
     constexpr double largest = 2e9;
     const std::string_view cell = text();
     const std::optional<Numeral> numeral = read_numeral(cell);
-    const double hundredths = numeral ? numeral->value * 100 : 0;
+    double hundredths = numeral ? numeral->value * 100 : 0;
+    if (numeral && numeral->could_be_grouped) hundredths = reader_.real(cell) * 100;
     if (!numeral || std::abs(hundredths - std::round(hundredths)) > 1e-6 ||
         std::abs(hundredths) > largest) {
       refuse(cell, "a number of up to 20 million, with at most two decimals");
@@ -86,6 +88,10 @@ class TblRow {
 
   Date date() {
     const std::string_view cell = text();
+    if (cell.size() == 5 && parse_count(cell) && !std::exchange(has_serial_dates_, true)) {
+      warn(reader_.location(cell),
+           "this is read as days since 30 December 1899; a spreadsheet may also count from 1904");
+    }
     try {
       return dates_.read(cell);
     } catch (const ValueError& expected) {
@@ -96,7 +102,7 @@ class TblRow {
  private:
   static constexpr std::size_t lines_that_decide = 200;
 
-  /// Finds the separator, and the order of days and months.
+  /// Finds the separator, the decimal mark, and the order of days and months.
   void study(const std::vector<std::string>& lines) {
     for (const char separator : {'|', ';', '\t', ','}) {
       bool fits = false;
@@ -104,7 +110,7 @@ class TblRow {
         split_cells(line, separator, cells_);
         if (2 * cells_.size() <= columns_.size()) continue;
         fits = true;
-        for (const std::string_view cell : cells_) dates_.learn_order_from(cell);
+        for (const std::string_view cell : cells_) learn_from(cell);
       }
       if (!fits) continue;
       separator_ = separator;
@@ -112,9 +118,29 @@ class TblRow {
     }
   }
 
+  void learn_from(std::string_view cell) {
+    dates_.learn_order_from(cell);
+    const Numeral numeral = read_numeral(cell).value_or(Numeral());
+    if (numeral.decimal_mark != '\0' && !numeral.could_be_grouped)
+      reader_.number_style().set_decimal_mark(numeral.decimal_mark);
+  }
+
+  /// Cells are read by their place, so a header that puts them elsewhere would be belied.
+  void check_header() const {
+    for (std::size_t place = 0; place < cells_.size(); ++place) {
+      const auto column = std::find(columns_.begin(), columns_.end(), to_lower(cells_[place]));
+      const auto its_place = static_cast<std::size_t>(column - columns_.begin());
+      if (column == columns_.end() || its_place == place) continue;
+      throw InputError(reader_.location(cells_[place]),
+                       fmt::format("the columns must be in dbgen's order, in which {} is number {}",
+                                   *column, its_place + 1));
+    }
+  }
+
   /// A faulty row is one, so that it is refused: it has many cells, and numbers in them.
   bool is_no_row(std::string_view line) {
     split_cells(line, separator_, cells_);
+    if (2 * cells_.size() > columns_.size()) check_header();
     if (cells_.empty() || to_lower(cells_.front()) == columns_.front()) return true;
     return !has_begun_ && (count_numerals(cells_) == 0 || 2 * cells_.size() <= columns_.size());
   }
@@ -168,6 +194,7 @@ class TblRow {
   std::size_t taken_ = 0;
   char separator_ = '|';
   DateReader dates_;
+  bool has_serial_dates_ = false;
   bool has_begun_ = false;
   bool has_last_bars_ = false;
   bool lacks_last_bars_ = false;

@@ -87,6 +87,10 @@ bool read_spc(const TraceLine& line, TraceState& /*state*/, TraceRecord& record)
   record.request = {line.direction(3), line.sectors(1, "the sector").value(),
                     Bytes(line.count(2, "the size"))};
   record.time = line.time(4, whole_second);
+  if (line.size() == 6 && line[5].size() >= 3 && parse_count(line[5]) &&
+      line[4].find_first_of(".,") == std::string_view::npos) {
+    line.fail(5, "a time with a decimal point before what can be its fraction or a further field");
+  }
   return true;
 }
 

@@ -42,12 +42,13 @@ Bytes TraceLine::sectors(std::size_t field, const char* what) const {
 
 TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   const std::string_view text = (*this)[field];
-  // The whole part is read apart, because a double cannot hold all the digits of a timestamp. No
-  // trace groups thousands, so either mark is a decimal one.
+  // The whole part is read apart, because a double cannot hold all the digits of a timestamp.
   constexpr std::string_view digits = "0123456789";
   const auto mark =
       static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
   if (mark == text.size()) return TraceTime{count(field, "the time")} * unit.value();
+  // The reader refuses a "2,537" unless another time shows that commas are decimal.
+  if (text[mark] == ',' && read_numeral(text)) reader_.real(text);
   const std::optional<std::uint64_t> whole = parse_count(text.substr(0, mark));
   if (whole && (text[mark] == '.' || text[mark] == ',') &&
       text.find_first_not_of(digits, mark + 1) == std::string_view::npos) {

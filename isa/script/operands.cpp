@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "platform/core/numbers.hpp"
+
 namespace nearside::script {
 namespace {
 
@@ -35,6 +37,9 @@ double take_number(Tokens& tokens, const Names& names, std::string_view what) {
 std::uint64_t take_count(Tokens& tokens, const Names& names, std::string_view what) {
   const Token& first = tokens.peek();
   const double count = take_number(tokens, names, what);
+  if (const auto numeral = read_numeral(first.text);
+      numeral && numeral->could_be_grouped && numeral->value == count)
+    tokens.fail(first, two_readings(first.text) + "; write it without a mark");
   if (count != std::floor(count)) {
     tokens.fail(first,
                 fmt::format("{} must be a whole number, but this is {}; round it with ceil() "

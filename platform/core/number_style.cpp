@@ -19,6 +19,11 @@ bool has_any_of(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
+/// Whether the line is cut as spreadsheets cut it where commas are decimal, or not at all.
+bool is_in_cells(std::string_view field, std::string_view line) {
+  return has_any_of(line, ";\t") || !has_any_of(trim(line), has_any_of(field, " ") ? "," : ", ");
+}
+
 }  // namespace
 
 std::uint64_t NumberStyle::count(const TextReader& reader, std::string_view field,
@@ -44,11 +49,11 @@ std::optional<std::uint64_t> NumberStyle::count_with_marks(const TextReader& rea
   const std::optional<Numeral> numeral = read_numeral(field);
   if (!numeral || numeral->value < 0 || numeral->value > 0x1p53) return std::nullopt;
   // Whoever groups with blanks has decimal commas, so between commas "5 234" is two numbers.
-  if (has_any_of(field, " ") && !has_any_of(reader.line(), ";\t")) return std::nullopt;
+  if (has_any_of(field, " ") && !is_in_cells(field, reader.line())) return std::nullopt;
 
   const char mark = numeral->decimal_mark;
   const bool is_whole = numeral->value == std::floor(numeral->value);
-  if (numeral->could_be_grouped && may_group(mark, reader.line())) {
+  if (numeral->could_be_grouped && may_group(mark, field, reader.line())) {
     if (!is_whole) {
       decimal_mark_ = other_mark(mark);  // As a decimal, it would be no count.
     } else if (!use_of(mark).first_as_group) {
@@ -61,11 +66,10 @@ std::optional<std::uint64_t> NumberStyle::count_with_marks(const TextReader& rea
   return static_cast<std::uint64_t>(numeral->value);
 }
 
-bool NumberStyle::may_group(char mark, std::string_view line) const {
+bool NumberStyle::may_group(char mark, std::string_view field, std::string_view line) const {
   if (decimal_mark_ != '\0') return mark != decimal_mark_;
   if (mark == ',') return !comma_.is_decimal;
-  // Semicolons are what spreadsheets write where a point groups thousands.
-  return !point_.is_decimal && has_any_of(line, ";");
+  return !point_.is_decimal && is_in_cells(field, line);
 }
 
 double NumberStyle::real(const TextReader& reader, std::string_view field) {

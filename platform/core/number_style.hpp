@@ -43,7 +43,7 @@ class NumberStyle {
 
   MarkUse& use_of(char mark) { return mark == '.' ? point_ : comma_; }
   std::optional<std::uint64_t> count_with_marks(const TextReader& reader, std::string_view field);
-  [[nodiscard]] bool may_group(char mark, std::string_view line) const;
+  [[nodiscard]] bool may_group(char mark, std::string_view field, std::string_view line) const;
   [[noreturn]] void refuse_doubtful(const Location& number) const;
 
   MarkUse point_, comma_;

@@ -9,6 +9,7 @@
 #include <limits>
 #include <string>
 
+#include "platform/core/encoding.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -92,6 +93,11 @@ std::optional<Numeral> read_numeral(std::string_view text) {
   std::string with_point(text);
   std::replace(with_point.begin(), with_point.end(), ',', '.');
   if (const auto value = parse_real(with_point)) return Numeral{*value, ',', is_grouped(text, ',')};
+  if (text.find("\u2019") != std::string_view::npos) {
+    std::string straight(text);
+    replace_all(straight, "\u2019", "'");
+    return read_numeral(straight);
+  }
   for (const std::string_view marks : {",.", ".,", " .", " ,", "'."}) {
     if (const auto numeral = read_grouped(text, marks[0], marks[1])) return numeral;
   }

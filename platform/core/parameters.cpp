@@ -85,6 +85,8 @@ Parameter& Parameters::add_number(const char* name, Dimension dimension, Numbers
   parameter.type = plain ? ValueType::number : ValueType::text;
   parameter.fill = [=, accepts = parameter.accepts,
                     store = std::move(store)](const Setting& given) {
+    if (whole && read_numeral(given.text).value_or(Numeral()).could_be_grouped)
+      throw ValueError(two_readings(given.text) + "; write it without a mark");
     const double value = parse_quantity(given.text, dimension);
 
     if (value < parse_quantity(range.least, dimension) * (1 - rounding_slack) ||

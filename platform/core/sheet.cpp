@@ -110,6 +110,10 @@ bool starts_with_spreadsheet_error(std::string_view text) {
 
 char separator_of(std::string_view line) {
   line = trim(line);
+  // Beside either of these, a comma is part of a number.
+  if (line.find(';') != nowhere) return ';';
+  if (line.find('\t') != nowhere && line.find(",\t") == nowhere && line.find('|') == nowhere)
+    return ' ';
   bool is_quoted = false;
   for (std::size_t at = 0; at < line.size(); ++at) {
     if (line[at] == '"') is_quoted = !is_quoted;

@@ -26,6 +26,7 @@ std::string missing_quotes_hint(const Location& where) {
   if (starts_with(value, "\"") && value.find('\\') != std::string_view::npos)
     return "; a backslash in double quotes starts an escape, so write a path with / or in 'single "
            "quotes'";
+  if (read_numeral(value).value_or(Numeral()).could_be_grouped) return "; " + two_readings(value);
   const std::size_t comma = value.find(',');
   if (comma != std::string_view::npos && parse_real(value.substr(0, comma)) &&
       parse_count(value.substr(comma + 1))) {

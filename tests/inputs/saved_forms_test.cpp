@@ -6,7 +6,9 @@
 #include "apps/datasets/dates.hpp"
 #include "apps/datasets/edge_list.hpp"
 #include "apps/datasets/fimi.hpp"
+#include "apps/datasets/integer_list.hpp"
 #include "apps/datasets/matrix_market.hpp"
+#include "apps/datasets/tbl_files.hpp"
 #include "platform/core/text.hpp"
 #include "tests/support/guests.hpp"
 
@@ -220,8 +222,9 @@ TEST_CASE("saved forms: a spreadsheet's TRUE, names of months and empty first co
         Json{1, 1, 2});
   CHECK(DateReader().read("14-Mar-94") == 19940314);
   CHECK(DateReader().read("1-DEC-2001") == 20011201);
-  for (const char* same : {"35137", "19960313", "1996-03-13 00:00:00", "1996-03-13T00:00:00Z",
-                           "3/13/96 12:00 AM", "13.03.1996 0:00", "13-Mar-96 0:00"})
+  for (const char* same :
+       {"35137", "19960313", "1996-03-13 00:00:00", "1996-03-13T00:00:00Z", "3/13/96 12:00 AM",
+        "13.03.1996 0:00", "13. 3. 1996", "1996. 03. 13.", "13-Mar-96 0:00"})
     CHECK(DateReader().read(same) == 19960313);
   CHECK(DateReader().read("36526") == 20000101);
   CHECK(DateReader().read("36585") == 20000229);
@@ -235,9 +238,12 @@ TEST_CASE("saved forms: ids may have their thousands grouped") {
   const std::vector<std::uint64_t> ids{7, 1000, 2048, 1234567};
   for (const char* content :
        {"7 1,000\n2,048 1,234,567\n", "7,\"1,000\"\n\"2,048\",\"1,234,567\"\n",
-        "7;1.000\n2.048;1.234.567\n", "7;1\u00a0000\n2\u00a0048;1\u00a0234\u00a0567\n",
-        "7;1'000\n2'048;1'234'567\n", "7.00\t1,000.00\n2,048.00\t1,234,567.00\n",
-        "7.000 1000.000\n2048.000 1234567.000\n", "7,000;1000,000\n2048,000;1234567,000\n"}) {
+        "7;1.000\n2.048;1.234.567\n", "7\t1.000\n2.048\t1.234.567\n",
+        "7;1\u2019000\n2\u2019048;1\u2019234\u2019567\n",
+        "id,source,target\n0,7,1000\n1,2048,1234567\n",
+        "7;1\u00a0000\n2\u00a0048;1\u00a0234\u00a0567\n", "7;1'000\n2'048;1'234'567\n",
+        "7.00\t1,000.00\n2,048.00\t1,234,567.00\n", "7.000 1000.000\n2048.000 1234567.000\n",
+        "7,000;1000,000\n2048,000;1234567,000\n"}) {
     INFO(content);
     TextReader reader("edges", content);
     CHECK(read_edge_list(reader).ids == ids);
@@ -253,6 +259,58 @@ TEST_CASE("saved forms: ids may have their thousands grouped") {
   // With blanks between them, a point is a decimal one.
   TextReader weights("edges", "1 2\n3 2.048\n");
   CHECK_THROWS_WITH(read_edge_list(weights), Contains("edges:2:3: error: a vertex id must be"));
+}
+
+TEST_CASE("saved forms: items and integers may have their thousands grouped") {
+  for (const char* content : {"7,\"1,250\",\"2,048\"\n\"1,250\"\n", "7\t1,250\t2,048\n1,250\n",
+                              "7;1.250;2.048\n1.250\n", "7\t1\u00a0250\t2\u00a0048\n1\u00a0250\n",
+                              "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",7,1250,2048\n\"2\",1250\n",
+                              "TID;Items\n1;7;1250;2048\n2;1250\n"}) {
+    INFO(content);
+    TextReader reader("t", content);
+    const Transactions read = read_fimi(reader);
+    CHECK(read.ids == std::vector<std::uint64_t>{7, 1250, 2048});
+    CHECK(read.items == std::vector<Item>{0, 1, 2, 1});
+  }
+  for (const char* content :
+       {"value\n5\n-1,200\n25,000\n", "5\n-1,200\n25,000\n", "5\n\"-1,200\"\n\"25,000\"\n",
+        "5\n-1.200\n25.000\n", "5\n-1\u202f200\n25\u202f000\n", "value\n5\n-1 200\n25 000\n",
+        "5,00\n-1200,00\n25000,00\n", "5,-1200\n25000\n"}) {
+    INFO(content);
+    TextReader reader("i", content);
+    CHECK(read_integers(reader, "auto") == std::vector<std::int64_t>{5, -1200, 25000});
+  }
+  TextReader matrix(
+      "m",
+      "%%MatrixMarket matrix coordinate real general\n# note\n2,048\t2,048\t1\n1,001\t3\t0.5\n");
+  CHECK(read_matrix_market(matrix).entries_in(1000) == 1);
+  TextReader french("m",
+                    "%%MatrixMarket;matrix;coordinate;real;general\n2 048;2 048;1\n1 001;3;0,5\n");
+  CHECK(read_matrix_market(french).entries_in(1000) == 1);
+}
+
+TEST_CASE("saved forms: a price may have its thousands grouped, and no decimals") {
+  const std::string dates = ";0,06;0,04;N;O;13.03.1994;14.03.1994;15.03.1994;NONE;AIR;x\n";
+  Scratch scratch;
+  const std::vector<LineItem> items = read_line_items(
+      {scratch.write("l.tbl", "1;2;3;1;4;5.188,65" + dates + "2;2;3;1;4;45.120" + dates)});
+  CHECK(items.at(0).price == 518'865);
+  CHECK(items.at(1).price == 4'512'000);
+  CHECK_THROWS_WITH(
+      read_orders({scratch.write("o.tbl", "o_orderkey|o_orderstatus|o_custkey|a|b|c|d|e|f\n")}),
+      Contains("o.tbl:1:12: error: the columns must be in dbgen's order"));
+}
+
+TEST_CASE("saved forms: whole times of a trace, as a spreadsheet writes them") {
+  Scratch scratch;
+  const auto replay = [&scratch](const std::string& trace) {
+    return scratch.nearside({"spu", "--trace", scratch.write("t", trace)});
+  };
+  CHECK_THAT(replay("9.38513E+08,4,0,8,0\n9.38828E+08,4,8,8,0\n").out, Contains("mqsim format"));
+  CHECK_THAT(replay("1000.0,0,0,8,1\n2537.0,0,8,8,0\n").err, Contains("give --format mqsim"));
+  CHECK_THAT(replay("1.000;0;0;8;1\n2.537;0;8;8;0\n").err, Contains("give --format mqsim"));
+  CHECK_THAT(replay("Trace of 3 May 1994\n13.19 0 0 5 1\n17.82 0 8 6 1\n").out,
+             Contains("2 requests"));
 }
 
 TEST_CASE("saved forms: a title of transactions may start with a number") {
@@ -274,6 +332,12 @@ TEST_CASE("saved forms: what can be read in two ways is refused with both") {
       {"0;1\n1;2,000", "spu --workload bfs --input in", "can mean 2.000 or 2000"},
       {"0;1\n1;2.000", "spu --workload bfs --input in", "can mean 2.000 or 2000"},
       {"1,500 0 4,096 8 1", "spu --format disksim --trace in", "can mean 4.096 or 4096"},
+      {"1,000\t0\t0\t8\t1\n2,537\t0\t8\t8\t0", "spu --trace in", "can mean 1.000 or 1000"},
+      {"0,0,4096,r,0,500000", "spu --trace in", "its fraction or a further field"},
+      {"1\t2\n2\t1.000", "spu --workload bfs --input in", "can mean 1.000 or 1000"},
+      {"recordcount=2.000", "kinetic --workload ycsb --input in", "can mean 2.000 or 2000"},
+      {"disk_read loops 2.000 instructions 4", "spu --script in", "can mean 2.000 or 2000"},
+      {"workload.rows = 2,000", "spu --config in", "can mean 2.000 or 2000"},
       {"1,0,0,8,1\n2,0,8,8,1", "spu --trace in", "nanoseconds or milliseconds"},
       {row, "smartdisk --workload tpch --input .", "as 1995-04-03 or as 1995-03-04"},
   };
