@@ -25,7 +25,9 @@ char separator_of_cells(const std::vector<std::string>& lines) {
   for (const std::string& saved : lines) {
     const std::string_view line = trim(saved);
     const std::size_t found = line.find_first_of(";|\t");
-    if (found == std::string_view::npos || (!is_digit(line[0]) && line[0] != '"')) continue;
+    if (found == std::string_view::npos || (!is_digit(line[0]) && line[0] != '"') ||
+        std::any_of(line.begin(), line.end(), is_letter))
+      continue;
     if (line[found - 1] != ',') return line[found];
   }
   return '\0';
@@ -123,8 +125,8 @@ class FimiReader {
   void note_title(std::string_view line) {
     if (++title_lines_ == 1) title_ = reader_.location();
     const std::string first = to_lower(fields_.front());
-    has_ids_ = has_ids_ || starts_with_empty_cell(line) ||
-               (fields_.size() > 1 && (first == "id" || first == "tid"));
+    has_ids_ |=
+        fields_.size() > 1 && (starts_with_empty_cell(line) || first == "id" || first == "tid");
   }
 
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
@@ -182,8 +184,9 @@ class FimiReader {
     if (data_.count() == 0)
       throw InputError(Location::named(reader_.name()), "the file has no transactions");
     if (title_) {
-      warn(*title_, fmt::format("skipped {} of text before the first transaction",
-                                counted(title_lines_, "line")));
+      warn(*title_, fmt::format("skipped {} of text before the first transaction{}",
+                                counted(title_lines_, "line"),
+                                has_ids_ ? ", and the first column, which holds ids" : ""));
     }
   }
 

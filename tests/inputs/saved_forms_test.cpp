@@ -262,10 +262,11 @@ TEST_CASE("saved forms: ids may have their thousands grouped") {
 }
 
 TEST_CASE("saved forms: items and integers may have their thousands grouped") {
-  for (const char* content : {"7,\"1,250\",\"2,048\"\n\"1,250\"\n", "7\t1,250\t2,048\n1,250\n",
-                              "7;1.250;2.048\n1.250\n", "7\t1\u00a0250\t2\u00a0048\n1\u00a0250\n",
-                              "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",7,1250,2048\n\"2\",1250\n",
-                              "TID;Items\n1;7;1250;2048\n2;1250\n"}) {
+  for (const char* content :
+       {"7,\"1,250\",\"2,048\"\n\"1,250\"\n", "7\t1,250\t2,048\n1,250\n", "7;1.250;2.048\n1.250\n",
+        "7\t1\u00a0250\t2\u00a0048\n1\u00a0250\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",7,1250,2048\n\"2\",1250\n",
+        ",Shop,\n\"May; June\"\n7,1250,2048\n1250\n", "TID;Items\n1;7;1250;2048\n2;1250\n"}) {
     INFO(content);
     TextReader reader("t", content);
     const Transactions read = read_fimi(reader);
