@@ -47,6 +47,11 @@ std::vector<std::uint64_t> read_named_ends(TextReader& reader, TableReader& tabl
                                            std::array<std::size_t, 2> columns) {
   std::vector<std::uint64_t> ends;
   while (table.next()) {
+    // Such as a row of totals.
+    const std::string_view first = table.cells().front();
+    if (table.holds_numbers(0) && !first.empty() && !read_numeral(first))
+      throw InputError(reader.location(first),
+                       in_quotes(first) + " stands where the other rows have a number");
     for (const std::size_t column : columns) {
       if (column >= table.cells().size()) table.check_not_ragged();
       ends.push_back(reader.count(table.cells()[column], "a vertex id"));

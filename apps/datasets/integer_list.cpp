@@ -79,6 +79,9 @@ Shape shape_of(TextReader& reader) {
     const std::optional<Numeral> numeral = read_numeral(line);
     if (!numeral) {
       if (has_rows || is_digit(line[0])) return Shape::table;
+      if (is_shown && is_digit(line.back()))
+        warn(Location::named(reader.name()),
+             in_quotes(line) + " is read as a title, and is not sorted");
       is_shown = line.find_first_of(" \t,;|") == std::string_view::npos;
       continue;
     }

@@ -86,6 +86,10 @@ void plain_punctuation(std::string& line) {
       {"\ufeff", ""},
   }};
   for (const auto& [fancy, plain] : replacements) replace_all(line, fancy, plain);
+  // The full-width digits of East Asian keyboards, U+FF10 to U+FF19.
+  for (char digit = '0'; digit <= '9' && line.find("\xef\xbc") != std::string::npos; ++digit)
+    replace_all(line, std::string{'\xef', '\xbc', static_cast<char>(0x90 + digit - '0')},
+                {&digit, 1});
 }
 
 void Utf16Decoder::decode(std::string_view block, std::string& utf8) {

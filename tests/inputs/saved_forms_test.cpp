@@ -256,6 +256,9 @@ TEST_CASE("saved forms: ids may have their thousands grouped") {
   CHECK(read.entries_in(999) == 1);
   CHECK(read.real == std::vector{1500.0});
 
+  TextReader totals("edges", "id,from,to\n0,1,2\n1,2,3\nTotal,3,5\n");
+  CHECK_THROWS_WITH(read_edge_list(totals), Contains("edges:4:1: error: 'Total' stands"));
+
   // With blanks between them, a point is a decimal one.
   TextReader weights("edges", "1 2\n3 2.048\n");
   CHECK_THROWS_WITH(read_edge_list(weights), Contains("edges:2:3: error: a vertex id must be"));
@@ -276,7 +279,8 @@ TEST_CASE("saved forms: items and integers may have their thousands grouped") {
   for (const char* content :
        {"value\n5\n-1,200\n25,000\n", "5\n-1,200\n25,000\n", "5\n\"-1,200\"\n\"25,000\"\n",
         "5\n-1.200\n25.000\n", "5\n-1\u202f200\n25\u202f000\n", "value\n5\n-1 200\n25 000\n",
-        "5,00\n-1200,00\n25000,00\n", "5,-1200\n25000\n"}) {
+        "5,00\n-1200,00\n25000,00\n", "5,-1200\n25000\n",
+        "value\n\uff15\n-12\uff10\uff10\n25000\n"}) {
     INFO(content);
     TextReader reader("i", content);
     CHECK(read_integers(reader, "auto") == std::vector<std::int64_t>{5, -1200, 25000});
