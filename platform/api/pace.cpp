@@ -32,8 +32,7 @@ void Pace::look(Instant now) {
     return;
   throw SimulationError(fmt::format(
       "the run would pass 100 days, the longest time that can be simulated: {:.0f} steps of {} "
-      "each "
-      "take about {:.0f} days",
+      "each take about {:.0f} days",
       steps_, with_prefix(seconds_a_step, "s"), steps_ * seconds_a_step / seconds_in_a_day));
 }
 
