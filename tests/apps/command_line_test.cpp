@@ -4,8 +4,9 @@ namespace nearside::test {
 namespace {
 
 constexpr const char* small = " --set workload.rows=500";
+/// Days of work, yet well within the longest simulated time, past which a run is soon stopped.
 constexpr const char* endless =
-    "ssd_nand_loops start 1e12 1 -1\nssd_nand_read loops 1 instructions 1MB\nssd_loops_end\n";
+    "ssd_nand_loops start 1e9 1 -1\nssd_nand_read loops 1 instructions 1MB\nssd_loops_end\n";
 
 }  // namespace
 
@@ -126,11 +127,11 @@ TEST_CASE("command line: a run that fails or is stopped leaves the old files") {
       scratch.shell("nearside spu --script ages.spu --vcd run.vcd --json r.json");
   CHECK(failed.status == 1);
   CHECK_THAT(failed.err, Contains("100 days"));
-  CHECK(
-      scratch
-          .shell("nearside spu --script endless.spu --vcd run.vcd & "
-                 "until compgen -G '.nearside-*'; do sleep 0.05; done; sleep 0.1; kill $!; wait $!")
-          .status == 143);
+  CHECK(scratch
+            .shell("nearside spu --script endless.spu --vcd run.vcd & "
+                   "until compgen -G '.nearside-*' || ! kill -0 $!; do sleep 0.05; done; "
+                   "sleep 0.1; kill $!; wait $!")
+            .status == 143);
   const Outcome full =
       scratch.shell(std::string("nearside spu --vcd run.vcd --json /dev/full") + small);
   CHECK(full.status == 1);

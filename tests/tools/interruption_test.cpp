@@ -48,6 +48,9 @@ published = 0
 simulated = "max(few.time_s)"
 )toml";
 
+/// More than a test waits for, yet far fewer than would pass the longest simulated time.
+constexpr const char* many_turns = "1e9";
+
 void write_inputs(Scratch& scratch, const char* turns) {
   scratch.write("work.spu", fmt::format("ssd_nand_loops start {} 1\n"
                                         "kernel_add loops 1 instructions 8KiB\nssd_loops_end\n",
@@ -106,7 +109,7 @@ TEST_CASE("interruption: a signal leaves the old files and no child, and is name
   };
   const Writer& writer = writers().at(GENERATE(range<std::size_t>(0, writers().size())));
   Scratch scratch;
-  write_inputs(scratch, "1e12");
+  write_inputs(scratch, many_turns);
   write_old_files(scratch, writer);
   for (const Signal& signal : {Signal{"kill -INT -- -$!", "Ctrl-C (SIGINT)", 130},
                                {"kill -INT $!", "Ctrl-C (SIGINT)", 130},
@@ -128,7 +131,7 @@ TEST_CASE("interruption: a signal leaves the old files and no child, and is name
 
 TEST_CASE("interruption: an ignored signal stays so, and a child that is stopped or killed ends") {
   Scratch scratch;
-  write_inputs(scratch, "1e12");
+  write_inputs(scratch, many_turns);
   const std::string comparison = "nearside spu --script work.spu --compare --json j";
   // Of two pending signals the lower comes first.
   CHECK(scratch.shell(start("nohup " + comparison, 1) + "kill -HUP -- -$!; kill $!" + finish)
@@ -206,7 +209,7 @@ TEST_CASE("interruption: a standard output that is full, closed or unread fails 
 
 TEST_CASE("interruption: a run ends with the reader of its trace, and writes no other file") {
   Scratch scratch;
-  write_inputs(scratch, "1e12");
+  write_inputs(scratch, many_turns);
   const Writer writer{"nearside spu --script work.spu --latency - --json j", 0, {"j"}};
   write_old_files(scratch, writer);
   for (const char* reader : {" | head -n 1", " >&-"}) {
