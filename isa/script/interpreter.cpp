@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "isa/script/branches.hpp"
 #include "platform/api/pace.hpp"
 
 namespace nearside::script {
@@ -54,19 +55,26 @@ struct Execute {
   KeyClient* key_client;
   CountPages count_pages;
   double runs_to_come = 1;  ///< Of this statement, in the loops around it.
+  Branch branch{};
 
   [[nodiscard]] Execute in(Context& other) const {
-    return {other, placer, key_client, count_pages, runs_to_come};
+    return {other, placer, key_client, count_pages, runs_to_come, branch};
   }
 
   template <class Turn>
   void repeat(std::uint64_t all_turns, double pages_a_turn, Turn turn) const {
     Pace pace(static_cast<double>(all_turns) * runs_to_come, pages_a_turn);
+    std::size_t others_ended = branch.others_ended();
     Execute inner = *this;
     for (std::uint64_t turns = all_turns; turns > 0; --turns) {
-      if (turns > 1) pace.step(context.now());
       inner.runs_to_come =
           static_cast<double>(turns) + (static_cast<double>(all_turns) * (runs_to_come - 1));
+      if (others_ended != branch.others_ended()) {
+        others_ended = branch.others_ended();
+        pace = Pace(inner.runs_to_come, pages_a_turn);
+      }
+      if (turns > 1 && pace.overruns_at_step(context.now()) && branch.overruns_with_all_others())
+        pace.stop_run();
       turn(inner);
     }
   }
@@ -124,8 +132,14 @@ struct Execute {
   void side_by_side(const Block& block) const {
     std::vector<Context::Task> tasks;
     tasks.reserve(block.body.size());
-    for (const Statement& statement : block.body) {
-      tasks.emplace_back([this, &statement](Context& own) { std::visit(in(own), statement.what); });
+    Branches branches(block.body.size(), branch);
+    for (std::size_t index = 0; index < block.body.size(); ++index) {
+      tasks.emplace_back([this, &block, &branches, index](Context& own) {
+        Execute inner = in(own);
+        inner.branch = {&branches, index};
+        std::visit(inner, block.body[index].what);
+        branches.end_one();
+      });
     }
     context.parallel(tasks);
   }

@@ -17,11 +17,15 @@ class Pace {
 
   /// Once for each. Throws SimulationError.
   void step(Instant now) {
-    if (++taken_ == next_look_) look(now);
+    if (overruns_at_step(now)) stop_run();
   }
 
+  /// The two halves of that, for a caller who knows when the pace will change.
+  [[nodiscard]] bool overruns_at_step(Instant now) { return ++taken_ == next_look_ && look(now); }
+  [[noreturn]] void stop_run() const;
+
  private:
-  void look(Instant now);
+  bool look(Instant now);
 
   double steps_;
   double parts_;
@@ -29,6 +33,7 @@ class Pace {
   std::uint64_t next_look_ = 1;
   Instant last_look_;
   double last_seconds_a_step_ = 0;
+  double seconds_a_step_ = 0;
 };
 
 }  // namespace nearside
