@@ -178,7 +178,9 @@ TEST_CASE("limits: simulated time") {
       {{"printf '0,0,512,r,0\\n0,0,512,r,8640001\\n'", "spu --trace in",
         "in:2:", "a run can last 100"},
        {"echo [global]; echo runtime=45d; echo time_based; printf '[%s]\\nstonewall\\n' a b c",
-        "spu --workload io --input in", "in:8:", "100 days"}});
+        "spu --workload io --input in", "in:8:", "100 days"},
+       {"echo [a]; echo runtime=99999999", "spu --workload io --input in", "in:1:", "100 days"},
+       {"echo [a]; echo startdelay=51d", "spu --workload io --input in", "in:2:", "50 days"}});
   // Only the simulation can find these, and it would take days to get there.
   const auto script = [](const char* lines) {
     return Excess{lines, "spu --script in", "", "100 days"};
@@ -188,6 +190,8 @@ TEST_CASE("limits: simulated time") {
       {
           script("echo host_dram_add loops 1e18 instructions 4"),
           script("echo ssd_nand_read loops 1e13 instructions 4KiB"),
+          script("echo parallel; yes host_dram_add loops 1e18 instructions 4 | head -2; echo "
+                 "host_dram_add loops 1000 instructions 4; echo end"),
           script("echo ssd_nand_read loops 1e11 instructions 64MiB"),
           script("echo net_send loops 1e15 instructions 8 to controller"),
           script("yes ssd_nand_loops start 1000 1 | head -5; echo disk_read loops 1 instructions "
@@ -210,6 +214,28 @@ TEST_CASE("limits: a run that is slow only for a while is not stopped") {
       "io",
       {"workload.thinktime=1000h", "workload.thinktime_blocks=6500", "workload.number_ios=19000"});
   CHECK(seconds_of(thinking) == near(2000 * 3600, 1e-3));
+
+  // Each of the small turns waits for a large one, while there are any.
+  Scratch scratch;
+  const auto seconds_for = [&scratch](const std::string& statements) {
+    scratch.write("in.spu", "parallel\n" + statements + "end\n");
+    return seconds_of(scratch.spu({"--script", "in.spu"}));
+  };
+  const std::string large = "host_dram_add loops 40000 instructions 64GiB\n";
+  CHECK(seconds_for(large + "host_dram_add loops 4e6 instructions 4\n") ==
+        near(seconds_for(large), 1e-3));
+}
+
+TEST_CASE("limits: times that the run never reaches are not refused") {
+  Scratch scratch;
+  CHECK(
+      seconds_of(scratch.workload("io", {"workload.number_ios=5", "workload.runtime=99999999"})) ==
+      seconds_of(scratch.workload("io", {"workload.number_ios=5"})));
+  const auto replay = [&scratch](const char* trace) {
+    scratch.write("t", trace);
+    return seconds_of(scratch.spu({"--trace", "t", "--set", "trace.loop=closed"}));
+  };
+  CHECK(replay("0,0,512,r,0\n0,8,512,r,31536000\n") == replay("0,0,512,r,0\n0,8,512,r,1\n"));
 }
 
 TEST_CASE("limits: compiled programs and their files") {

@@ -126,17 +126,20 @@ void warn_of_limits(const JobPlan& plan, Bytes capacity, bool from_file) {
   }
 }
 
-/// A time-based job lasts for its runtime, and one behind a stonewall starts after it.
-void check_runtimes(const std::vector<IoJob>& jobs) {
-  Instant start;
-  Instant end;
-  for (const IoJob& job : jobs) {
-    if (job.waits_for_earlier) start = end;
-    end = std::max(end, start + job.start_delay + (job.time_based ? job.runtime : Duration()));
-    if (end > longest_duration)
+/// A group starts when the one before it has ended.
+void check_runtimes(const std::vector<JobGroup>& groups) {
+  double end = 0;
+  for (const JobGroup& group : groups) {
+    const double start = end;
+    for (const JobPlan& plan : group.plans) {
+      const IoJob& job = plan.job;
+      end = std::max(end, start + to_seconds(job.start_delay +
+                                             (plan.needs_time_to_end ? job.runtime : Duration())));
+      if (end <= to_seconds(longest_duration)) continue;
       throw InputError(
           job.location,
           "this job would end after more than 100 days, the longest time that can be simulated");
+    }
   }
 }
 
@@ -146,7 +149,6 @@ class IoWorkload : public Workload {
 
   void fit_to(const Machine& machine, const Config& /*config*/) override {
     JobFiles files(machine.capacity);
-    check_runtimes(jobs_);
     for (const IoJob& job : jobs_) {
       if (groups_.empty() || job.waits_for_earlier) {
         groups_.push_back({job.name, {}});
@@ -164,6 +166,7 @@ class IoWorkload : public Workload {
       }
       warn_of_limits(plans.back(), machine.capacity, input().has_value());
     }
+    check_runtimes(groups_);
   }
 
   [[nodiscard]] std::string data_in_words() const override {

@@ -113,9 +113,11 @@ void size_or_share_field(IoJob& job, const JobValue& value) {
   job.*Field = value.size_or_share();
 }
 
-template <Duration IoJob::* Field>
-void seconds_field(IoJob& job, const JobValue& value) {
-  job.*Field = value.time(1);
+/// Years are a usual way to say no limit. They are refused only if nothing else ends the job.
+void read_runtime(IoJob& job, const JobValue& value) {
+  const double seconds = value.seconds(1);
+  job.runtime = seconds > to_seconds(longest_duration) ? longest_duration + from_seconds(1)
+                                                       : from_seconds(seconds);
 }
 
 template <auto Field>
@@ -184,7 +186,7 @@ const std::vector<JobOption>& job_options() {
     {"number_ios", "", count, "auto", "The most requests to issue; auto is 10000 if no size or runtime ends the job",
      number_field<&IoJob::number_ios>},
     {"loops", "", count, "1", "Times to do it all", number_field<&IoJob::loops, 1, 1'000'000'000>},
-    {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", seconds_field<&IoJob::runtime>},
+    {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", read_runtime},
     {"time_based", "", flag, "false", "Whether only runtime ends the job", flag_field<&IoJob::time_based>},
     {"startdelay", "", seconds, "0", "The time before the job begins; of a range, its middle", read_start_delay},
     {"thinktime", "", {ValueType::text, "a time; a bare number is microseconds"}, "0",

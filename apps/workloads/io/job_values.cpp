@@ -71,7 +71,7 @@ SizeOrShare JobValue::size_or_share() const {
   return {{}, *digits / 100};
 }
 
-Duration JobValue::time(double unit_seconds) const {
+double JobValue::seconds(double unit_seconds) const {
   const std::array<std::pair<const char*, double>, 11> units{{{"", unit_seconds},
                                                               {"us", 1e-6},
                                                               {"usec", 1e-6},
@@ -84,14 +84,17 @@ Duration JobValue::time(double unit_seconds) const {
                                                               {"h", 3600},
                                                               {"d", 86400}}};
   const auto [digits, suffix] = number_and_suffix(text);
-  for (const auto& [name, seconds] : units) {
-    if (!digits || suffix != name) continue;
-    if (*digits * seconds > to_seconds(longest_duration) / 2) {
-      throw ValueError(in_quotes(text) + " is more than the limit of 50 days");
-    }
-    return from_seconds(*digits * seconds);
+  for (const auto& [name, worth] : units) {
+    if (digits && suffix == name) return *digits * worth;
   }
   throw ValueError("expected a time, such as 500us, 10ms, 30s or 2m, not " + in_quotes(text));
+}
+
+Duration JobValue::time(double unit_seconds) const {
+  const double length = seconds(unit_seconds);
+  if (length > to_seconds(longest_duration) / 2)
+    throw ValueError(in_quotes(text) + " is more than the limit of 50 days");
+  return from_seconds(length);
 }
 
 bool JobValue::flag() const {

@@ -33,6 +33,8 @@ struct JobValue {
                                      std::uint64_t most = std::uint64_t{1} << 62U) const;
   [[nodiscard]] SizeOrShare size_or_share() const;
   /// A bare number counts in `unit_seconds`.
+  [[nodiscard]] double seconds(double unit_seconds) const;
+  /// The same, for a delay: at most 50 days, so that sums of them cannot wrap.
   [[nodiscard]] Duration time(double unit_seconds) const;
   [[nodiscard]] bool flag() const;
 

@@ -64,7 +64,9 @@ std::optional<PacedRequest> TracePass::next() {
     const std::uint32_t device = number_of(record.device);
     if (!is_wanted(record)) continue;
     if (requests_++ == 0 && !trace_.state().clock_counts_waits) origin_ = record.time;
-    const Duration time = scaled(record.time - origin_);
+    const bool keeps_times =
+        spec_.loop != ReplaySpec::Loop::closed || trace_.state().clock_counts_waits;
+    const Duration time = keeps_times ? scaled(record.time - origin_) : Duration();
     if (time < span_) {
       ++late_;
       longest_step_back_ = std::max(longest_step_back_, span_ - time);
