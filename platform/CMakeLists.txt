@@ -14,6 +14,7 @@ nearside_library(nearside_core
   core/input_file.cpp
   core/interruption.cpp
   core/line_source.cpp
+  core/margin.cpp
   core/nesting.cpp
   core/number_style.cpp
   core/numbers.cpp

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <initializer_list>
 #include <utility>
 
 #include "apps/datasets/blkparse_format.hpp"
@@ -21,17 +21,22 @@ bool is_remark(std::string_view line) {
   return line.empty() || (line.front() == '#' && !starts_with_spreadsheet_error(line));
 }
 
-bool are_headings(const std::vector<std::string_view>& fields) {
-  constexpr std::array words{"time", "offset", "sector", "lba", "size", "length", "count", "block"};
-  bool has_word = false;
-  for (const std::string_view field : fields) {
-    if (read_numeral(field)) return false;
-    const std::string heading = to_lower(field);
-    has_word |= std::any_of(words.begin(), words.end(), [&heading](const char* word) {
+/// The place of the first heading that has one of the words in it, or else their number.
+std::size_t heading_with(const std::vector<std::string_view>& headings,
+                         std::initializer_list<const char*> words) {
+  const auto found = std::find_if(headings.begin(), headings.end(), [words](std::string_view text) {
+    const std::string heading = to_lower(text);
+    return std::any_of(words.begin(), words.end(), [&heading](const char* word) {
       return heading.find(word) != std::string::npos;
     });
-  }
-  return has_word && fields.size() > 4;
+  });
+  return static_cast<std::size_t>(found - headings.begin());
+}
+
+bool are_headings(const std::vector<std::string_view>& fields) {
+  return fields.size() > 4 && count_numerals(fields) == 0 &&
+         heading_with(fields, {"time", "offset", "sector", "lba", "size", "length", "count",
+                               "block"}) < fields.size();
 }
 
 /// A way to read the first lines, and how many of them it suits.
@@ -84,6 +89,7 @@ std::size_t count_lines_above_data(const Reading& reading, const std::vector<std
   for (std::size_t line = 0; line < lines.size(); ++line) {
     reading.dialect.split(lines[line], fields);
     if (is_remark(trim(lines[line])) || are_headings(fields)) continue;
+    if (fields.size() > 4 && are_column_numbers(fields)) continue;
     if (reading.lines == 0 || suits(*reading.format, fields) || !is_title(*reading.format, fields))
       return line;
   }
@@ -170,6 +176,7 @@ Reading detect_format(const std::vector<std::string>& lines, TextReader& reader)
 BlockTrace::BlockTrace(TextReader reader, const TraceHints& hints)
     : reader_(std::move(reader)), line_(reader_, hints.sector_size) {
   reader_.expect_rows();
+  reader_.drop_margin(Margin::Kind::empty_cells_or_row_names);
   reader_.number_style().refuse_grouping();  // A time may have three decimals.
   std::vector<std::string> lines;
   while (!(lines = reader_.look_ahead(1)).empty() && is_remark(trim(lines.front()))) reader_.next();
@@ -192,6 +199,7 @@ bool BlockTrace::next() {
   while (reader_.next()) {
     if (lines_above_data_ > 0) {
       --lines_above_data_;
+      check_headings();
       continue;
     }
     const std::string_view text = reader_.plain_line();
@@ -206,6 +214,20 @@ bool BlockTrace::next() {
     return true;
   }
   return false;
+}
+
+// Fields are read by their place, and every format has the address before the size.
+void BlockTrace::check_headings() {
+  line_.split(reader_.plain_line(), dialect_);
+  const std::vector<std::string_view>& fields = line_.fields();
+  const std::size_t address = heading_with(fields, {"offset", "lba", "address"});
+  const std::size_t size = heading_with(fields, {"size", "length", "count"});
+  if (fields.size() != format_->least_fields || !are_headings(fields) || address == fields.size() ||
+      address <= size)
+    return;
+  throw InputError(reader_.location(fields[size]),
+                   fmt::format("the columns must be in the order of the {} format: {}",
+                               format_->name, format_->layout));
 }
 
 void BlockTrace::check_field_count() const {

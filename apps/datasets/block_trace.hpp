@@ -36,6 +36,7 @@ class BlockTrace {
   [[nodiscard]] const TraceState& state() const { return state_; }
 
  private:
+  void check_headings();
   void check_field_count() const;
 
   TextReader reader_;

@@ -35,7 +35,8 @@ EdgeList from_matrix(TextReader& reader) {
 
 /// The columns that a header calls the two ends, if it does.
 std::optional<std::array<std::size_t, 2>> named_ends(const TableReader& table) {
-  for (const auto& [from, to] : {std::pair{"source", "target"}, {"from", "to"}, {"src", "dst"}}) {
+  for (const auto& [from, to] :
+       {std::pair{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"u", "v"}}) {
     const std::optional<std::size_t> first = table.find_column(from);
     const std::optional<std::size_t> second = table.find_column(to);
     if (first && second) return std::array{*first, *second};
@@ -65,7 +66,14 @@ std::vector<std::uint64_t> read_ends(TextReader& reader) {
   TableReader table(reader);
   if (const auto columns = named_ends(table); columns && table.columns() > 2)
     return read_named_ends(reader, table, *columns);
-  std::size_t first = table.columns() > 2 && table.has_row_names() ? 1 : 0;
+  std::size_t first = 0;
+  while (first + 2 < table.columns() && table.holds_row_names(first)) ++first;
+  if (first + 2 < table.columns() && table.counts_rows(first) && table.holds_numbers(first + 2)) {
+    warn(Location::named(reader.name()),
+         fmt::format("column {} counts the rows, and is read as vertices; if it holds none, head "
+                     "the two ends source and target",
+                     first + 1));
+  }
   std::vector<std::uint64_t> ends;
   std::size_t margin = 0;
   while (table.next()) {

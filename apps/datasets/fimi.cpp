@@ -47,6 +47,18 @@ bool starts_with_empty_cell(std::string_view line) {
   return starts_with(line, ",") || starts_with(line, ";") || starts_with(line, "\"\"");
 }
 
+/// As pandas and R write one above their row numbers, where no separator shows its empty cell.
+bool starts_with_header_of_columns(const std::vector<std::string>& lines) {
+  if (lines.size() < 2) return false;
+  std::vector<std::string_view> cells;
+  split_fields(lines[0], cells);
+  if (starts_with(lines[0], "\t") && are_column_numbers(cells) && !starts_with(lines[1], "\t"))
+    return true;
+  const std::string_view separators = " \t,;";
+  return std::any_of(separators.begin(), separators.end(),
+                     [&lines](char separator) { return omits_row_names(lines, 0, separator); });
+}
+
 /// Tells a table with a column of 0 or 1 for each item, which would pass for lists of the items 0
 /// and 1. Its first line may number the columns, and its first column the rows.
 class OneHotSigns {
@@ -81,12 +93,20 @@ class FimiReader {
 
   Transactions read() && {
     reader_.expect_rows();
-    cell_separator_ = separator_of_cells(reader_.look_ahead(lines_that_decide));
+    const std::vector<std::string> first_lines = reader_.look_ahead(lines_that_decide);
+    cell_separator_ = separator_of_cells(first_lines);
+    if (starts_with_header_of_columns(first_lines)) {
+      reader_.next();
+      has_row_numbers_ = true;
+    }
     while (reader_.next()) {
       const char separator = separator_of_line();
       const std::string_view line = trim(reader_.plain_line());
       if (is_fimi_comment(line)) continue;
       split_items(line, separator, fields_);
+      // R and pandas fill up the shorter rows.
+      while (fields_.size() > 1 && (fields_.back() == "NA" || fields_.back() == "NaN"))
+        fields_.pop_back();
       if (fields_.empty()) continue;
       if (data_.count() == 0 && !has_row_numbers_ && is_numbered_header(line)) {
         has_row_numbers_ = true;

@@ -27,6 +27,7 @@ std::int64_t integer_in(TextReader& reader, std::string_view cell) {
 
   // As spreadsheets and NumPy write them: 3.0, 1e+05 or 1,234,567.
   const double value = reader.real(cell);
+  check_not_rounded(reader, cell, value);
   if (value != std::floor(value)) {
     throw InputError(reader.location(cell),
                      in_quotes(cell) +
@@ -68,10 +69,14 @@ enum class Shape : std::uint8_t { table, column_with_marks, either };
 Shape shape_of(TextReader& reader) {
   constexpr std::size_t lines_that_decide = 200;
   reader.expect_rows();
+  reader.drop_margin(Margin::Kind::empty_cells);
   bool has_rows = false;
   bool has_marks = false;
   bool is_shown = false;
-  for (const std::string& saved : reader.look_ahead(lines_that_decide)) {
+  const std::vector<std::string> lines = reader.look_ahead(lines_that_decide);
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (!has_rows && omits_row_names(lines, index, ' ')) return Shape::table;
+    const std::string& saved = lines[index];
     std::string plain = saved;
     plain_punctuation(plain);
     const std::string_view line = without_quotes(trim(plain));
@@ -132,8 +137,8 @@ void doubt_headings(const TableReader& table, const TextReader& reader) {
 std::optional<std::size_t> only_column(const TableReader& table, const TextReader& reader) {
   std::vector<std::size_t> numeric;
   std::vector<std::string> names;
-  for (std::size_t column = table.has_row_names() ? 1 : 0; column < table.columns(); ++column) {
-    if (!table.holds_numbers(column)) continue;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    if (!table.holds_numbers(column) || table.holds_row_names(column)) continue;
     numeric.push_back(column);
     const std::vector<std::string>& headings = table.headings(column);
     names.push_back(headings.empty() ? std::to_string(column + 1) : in_quotes(headings.back()));
@@ -158,6 +163,10 @@ std::vector<std::int64_t> read_table(TextReader& reader, const std::string& colu
   doubt_headings(table, reader);
   const std::optional<std::size_t> chosen =
       column == "auto" ? only_column(table, reader) : table.column_for(column, "workload.column");
+  if (!chosen && table.columns() == 2 && table.counts_rows(0)) {
+    warn(Location::named(reader.name()),
+         "column 1 counts the rows, and is sorted too; workload.column=2 leaves it out");
+  }
   std::vector<std::int64_t> integers;
   while (table.next()) {
     if (chosen) {

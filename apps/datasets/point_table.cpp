@@ -107,15 +107,11 @@ class PointReader {
     is_coordinate_[column] = true;
   }
 
-  [[nodiscard]] bool holds_row_names(std::size_t column) const {
-    return column == 0 && table_.has_row_names();
-  }
-
   /// The column with a telling heading, or else the last one of text.
   [[nodiscard]] std::optional<std::size_t> guess_label() const {
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (is_coordinate_[column] || holds_row_names(column)) continue;
+      if (is_coordinate_[column] || table_.holds_row_names(column)) continue;
       if (has_heading(column, is_heading_of_classes)) return column;
       if (!table_.holds_numbers(column)) found = column;
     }
@@ -138,7 +134,7 @@ class PointReader {
       return to_lower(heading) == "id" || to_lower(heading) == "index";
     };
     for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (column == label_ || holds_row_names(column)) continue;
+      if (column == label_ || table_.holds_row_names(column)) continue;
       if (table_.holds_numbers(column) && !has_heading(column, names_rows)) {
         add_coordinate(column);
         continue;
@@ -148,6 +144,11 @@ class PointReader {
                                      column + 1, table_.holds_numbers(column) ? "ids" : "text"));
     }
     if (coordinates_.empty()) throw InputError(whole_file(), "no column is left for coordinates");
+    if (coordinates_.size() > 1 && table_.counts_rows(coordinates_.front())) {
+      warn(whole_file(), fmt::format("column {} counts the rows, and is read as a coordinate; "
+                                     "workload.columns says which are",
+                                     coordinates_.front() + 1));
+    }
   }
 
   TextReader& reader_;

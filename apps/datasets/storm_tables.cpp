@@ -35,8 +35,8 @@ std::array<std::size_t, 2> place_columns(const TableReader& table,
   const auto longitude = column_called(table, {"lon", "long", "lng", "longitude"});
   if (latitude && longitude) return {*latitude, *longitude};
   std::vector<std::size_t> numeric;
-  for (std::size_t column = table.has_row_names() ? 1 : 0; column < table.columns(); ++column) {
-    if (table.holds_numbers(column)) numeric.push_back(column);
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    if (table.holds_numbers(column) && !table.holds_row_names(column)) numeric.push_back(column);
   }
   if (numeric.size() == 2) return {numeric[0], numeric[1]};
   throw InputError(file,

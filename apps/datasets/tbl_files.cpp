@@ -44,6 +44,7 @@ class TblRow {
   TblRow(TextReader& reader, const std::vector<std::string_view>& columns)
       : reader_(reader), columns_(columns) {
     reader_.expect_rows();
+    reader_.drop_margin(Margin::Kind::empty_cells_or_row_names);
     study(reader_.look_ahead(lines_that_decide));
   }
 
@@ -51,7 +52,7 @@ class TblRow {
   bool next() {
     while (reader_.next()) {
       const std::string_view line = trim(reader_.plain_line());
-      if (line.empty() || (!is_digit(line.front()) && is_no_row(line))) continue;
+      if (line.empty() || ((!has_begun_ || !is_digit(line.front())) && is_no_row(line))) continue;
       split(line);
       has_begun_ = true;
       return true;
@@ -142,6 +143,8 @@ class TblRow {
     split_cells(line, separator_, cells_);
     if (2 * cells_.size() > columns_.size()) check_header();
     if (cells_.empty() || to_lower(cells_.front()) == columns_.front()) return true;
+    if (is_digit(line.front()))
+      return 2 * cells_.size() > columns_.size() && are_column_numbers(cells_);
     return !has_begun_ && (count_numerals(cells_) == 0 || 2 * cells_.size() <= columns_.size());
   }
 
@@ -153,6 +156,8 @@ class TblRow {
       split_cells(line, separator_, cells_);
       if (cells_.size() + 1 == columns_.size()) cells_.emplace_back();  // An empty comment.
     }
+    // R takes dbgen's last bar for one more column.
+    if (cells_.size() == columns_.size() + 1 && cells_.back() == "NA") cells_.pop_back();
     if (cells_.size() == columns_.size()) return;
     throw InputError(
         reader_.location(),

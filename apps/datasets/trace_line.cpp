@@ -60,6 +60,7 @@ TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   }
   const std::optional<double> value = parse_real(with_decimal_point(text));
   if (!value || *value < 0) fail(field, "a time from 0 up");
+  check_not_rounded(reader_, text, *value);
   if (*value > 0x1p53) fail(field, "all the digits of so large a time");
   return static_cast<TraceTime>(std::round(*value * static_cast<double>(unit.value())));
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "platform/core/numbers.hpp"
@@ -26,8 +27,29 @@ bool is_in_cells(std::string_view field, std::string_view line) {
 
 }  // namespace
 
+// Excel shows a number of twelve digits or more with six, and saves what it shows.
+void check_not_rounded(const TextReader& reader, std::string_view field, double value) {
+  if (std::abs(value) < 1e11) return;
+  const std::size_t exponent = field.find("E+");
+  if (exponent == std::string_view::npos) return;
+  const std::string_view mantissa = field.substr(0, exponent);
+  const auto digits = std::count_if(mantissa.begin(), mantissa.end(), is_digit);
+  if (digits == 1 || static_cast<double>(digits) > std::log10(std::abs(value))) return;
+  throw InputError(reader.location(field),
+                   in_quotes(field) +
+                       " may be exact, or a number whose last digits a spreadsheet has cut off; "
+                       "give its column a number format that shows them all, and save it again");
+}
+
 std::uint64_t NumberStyle::count(const TextReader& reader, std::string_view field,
                                  std::string_view what) {
+  const std::uint64_t value = count_as_written(reader, field, what);
+  check_not_rounded(reader, field, static_cast<double>(value));
+  return value;
+}
+
+std::uint64_t NumberStyle::count_as_written(const TextReader& reader, std::string_view field,
+                                            std::string_view what) {
   const bool ends_like_a_group = field.size() > 4 && !is_digit(field[field.size() - 4]);
   if (!ends_like_a_group) {
     if (const auto value = parse_count(field)) return *value;

@@ -12,6 +12,9 @@ namespace nearside {
 
 class TextReader;
 
+/// Throws if a `field` that must be exact has lost its last digits, as 1.57781E+15 has.
+void check_not_rounded(const TextReader& reader, std::string_view field, double value);
+
 /// Reads the numbers of one file, and learns from them whether its "1,234" and "1.234" are decimals
 /// or thousands. A `field` is a part of the reader's current line. Failures are InputErrors.
 class NumberStyle {
@@ -42,6 +45,8 @@ class NumberStyle {
   };
 
   MarkUse& use_of(char mark) { return mark == '.' ? point_ : comma_; }
+  std::uint64_t count_as_written(const TextReader& reader, std::string_view field,
+                                 std::string_view what);
   std::optional<std::uint64_t> count_with_marks(const TextReader& reader, std::string_view field);
   [[nodiscard]] bool may_group(char mark, std::string_view field, std::string_view line) const;
   [[noreturn]] void refuse_doubtful(const Location& number) const;

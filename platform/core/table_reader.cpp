@@ -113,6 +113,7 @@ TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader)
       column_of_.emplace(to_lower(heading), column);
   }
   find_decimal_mark(lines);
+  find_row_counts(lines);
 }
 
 void TableReader::choose_separator(const std::vector<std::string>& lines) {
@@ -148,7 +149,7 @@ void TableReader::find_header(const std::vector<std::string>& lines) {
       split_cells(std::string_view(lines[line]).substr(lines[line].find_first_of("#%/") + 1),
                   separator_, cells_);
       if (cells_.size() == columns() && !looks_like_data()) add_headings();
-    } else if (is_header(line + 1 < lines.size() ? lines[line + 1] : "")) {
+    } else if (is_header(lines, line)) {
       add_headings();
       hints_.has_header = false;
       first_data.reset();
@@ -160,13 +161,8 @@ void TableReader::find_header(const std::vector<std::string>& lines) {
   lines_to_skip_ = first_data.value_or(lines.size());
 }
 
-bool TableReader::is_header(std::string_view next_line) const {
-  const std::string pattern = pattern_of(cells_, hints_);
-  // R gives its column of quoted row names no cell.
-  if (cells_.size() + 1 == columns()) {
-    return pattern.find(number_cell) == std::string::npos && starts_with(next_line, "\"") &&
-           cells_.size() > 1;
-  }
+bool TableReader::is_header(const std::vector<std::string>& lines, std::size_t line) const {
+  if (cells_.size() + 1 == columns()) return omits_row_names(lines, line, separator_);
   if (cells_.size() != columns()) return false;
   return hints_.has_header || !looks_like_data() || is_numbered_header(cells_);
 }
@@ -195,9 +191,28 @@ std::size_t TableReader::column_for(std::string_view name, std::string_view key)
                   columns()));
 }
 
-bool TableReader::has_row_names() const {
-  const std::vector<std::string>& names = headings_.front();
-  return columns() > 1 && !names.empty() && (names.front().empty() || names.back() == "Unnamed: 0");
+bool TableReader::holds_row_names(std::size_t column) const {
+  const std::vector<std::string>& names = headings_.at(column);
+  return columns() > 1 && !names.empty() &&
+         ((column == 0 && names.front().empty()) || is_heading_of_row_names(names.back()));
+}
+
+void TableReader::find_row_counts(const std::vector<std::string>& lines) {
+  constexpr std::size_t fewest_rows = 8;
+  counts_rows_.assign(columns(), true);
+  std::vector<std::uint64_t> start(columns());
+  std::size_t rows = 0;
+  for (std::size_t line = lines_to_skip_; line < lines.size(); ++line) {
+    split_cells(lines[line], separator_, cells_);
+    if (cells_.size() != columns() || is_comment(lines[line])) continue;
+    for (std::size_t column = 0; column < columns(); ++column) {
+      if (rows == 0 && cells_[column] == "1") start[column] = 1;
+      if (counts_rows_[column] && cells_[column] != std::to_string(start[column] + rows))
+        counts_rows_[column] = false;
+    }
+    ++rows;
+  }
+  if (rows < fewest_rows) counts_rows_.assign(columns(), false);
 }
 
 void TableReader::find_decimal_mark(const std::vector<std::string>& lines) {

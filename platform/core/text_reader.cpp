@@ -25,6 +25,13 @@ void TextReader::expect_rows() {
   for (TextLine& line : ahead_) take_out_of_quotes(line.text);
 }
 
+void TextReader::drop_margin(Margin::Kind kind) {
+  constexpr std::size_t lines_that_tell = 50;
+  margin_ = Margin::find(look_ahead(lines_that_tell), kind);
+  if (!margin_) return;
+  for (TextLine& line : ahead_) margin_->blank_out(line.text);
+}
+
 bool TextReader::next() {
   if (!ahead_.empty()) {
     line_ = std::move(ahead_.front());
@@ -65,6 +72,7 @@ bool TextReader::read_row(TextLine& line) {
     quote = unclosed_cell(line.text);
   remove_padding(line.text);
   if (has_rows_in_quotes_) take_out_of_quotes(line.text);
+  if (margin_) margin_->blank_out(line.text);
   return true;
 }
 

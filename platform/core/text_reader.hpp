@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 
 #include "platform/core/error.hpp"
 #include "platform/core/line_source.hpp"
+#include "platform/core/margin.hpp"
 #include "platform/core/number_style.hpp"
 
 namespace nearside {
@@ -36,6 +38,8 @@ class TextReader {
   /// For a format of rows, which may have been through a spreadsheet. From here on, lines come
   /// without padding and without quotes around a whole row, and a line break in a cell is a blank.
   void expect_rows();
+  /// For rows whose fields are read by their place. From here on, they come without that margin.
+  void drop_margin(Margin::Kind kind);
 
   /// Moves to the next line. False at the end of the file.
   bool next();
@@ -74,6 +78,7 @@ class TextReader {
   TextLine line_;
   bool has_rows_ = false;
   bool has_rows_in_quotes_ = false;
+  std::optional<Margin> margin_;
   NumberStyle number_style_;
 };
 

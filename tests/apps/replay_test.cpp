@@ -171,7 +171,7 @@ TEST_CASE("replay: what is wrong with a trace is named") {
       {"0,0,8,0,1\n9000000,0,8,0,1\n", "t:2: error: this is 104.2 days into the tencent trace"},
       {"1 0 0 8 1\n2 0 8 8 1\n", "the format is ambiguous"},
       {"a,R,0,512,1\n#N/A,R,0,512,#N/A\n", "t:2:14: error: expected a time"},
-      {"1.28166E+17,hm,1,Read,0,512,1\n", "t:1:1: error: expected all the digits"},
+      {"1.28166e+17,hm,1,Read,0,512,1\n", "t:1:1: error: expected all the digits"},
       {"fio version 2 iolog\nf add\n", "the trace is empty"},
       {"hello\n", "t:1: error: this is not a line of a known trace format"},
   };

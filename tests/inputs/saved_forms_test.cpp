@@ -30,6 +30,7 @@ enum Trait : std::uint16_t {
   no_commas = 1U << 10U,  ///< So they can take the place of its blanks.
   dates = 1U << 11U,
   titles = 1U << 12U,
+  margin = 1U << 13U,  ///< Its rows may start in a later column.
 };
 
 constexpr unsigned sheet = text | free_spacing | any_case | rows | titles;
@@ -65,18 +66,18 @@ std::vector<Format> formats() {
       {"table/integers.txt", words, workload_on("smartdisk", "sort")},
       {"records/baskets.dat", words, workload_on("smartdisk", "itemsets")},
       {"records/chip.nets", words, workload_on(small, "canneal")},
-      {"records/lineitem.tbl", sheet | bars_between | decimals | dates,
+      {"records/lineitem.tbl", sheet | bars_between | decimals | dates | margin,
        "nearside smartdisk --json - --input . --workload tpch --set workload.query=1"},
-      {"trace/disksim.txt", words, replay},
-      {"trace/mqsim.txt", words, replay},
+      {"trace/disksim.txt", words | margin, replay},
+      {"trace/mqsim.txt", words | margin, replay},
       {"trace/validate.txt", words, replay},
       {"trace/fio-3.iolog", words, replay},
       {"trace/blkparse.txt", text | free_spacing | rows | titles | blanks_between | decimals,
        replay},
-      {"trace/msr.csv", csv, replay},
-      {"trace/spc.csv", csv, replay},
-      {"trace/alibaba.csv", csv, replay},
-      {"trace/tencent.csv", csv, replay},
+      {"trace/msr.csv", csv | margin, replay},
+      {"trace/spc.csv", csv | margin, replay},
+      {"trace/alibaba.csv", csv | margin, replay},
+      {"trace/tencent.csv", csv | margin, replay},
       {"mqsim/device.xml", text | decimals, "nearside import mqsim $f"},
       {"disksim/toy.txt", text | free_spacing | any_case,
        R"(n=0; for part in diskspecs model seek parv; do
@@ -134,6 +135,12 @@ const std::vector<Way>& ways() {
       {"semicolons and decimal commas", bars_between, "tr '|.' ';,'"},
       {"tabs", bars_between, R"(tr '|' '\t')"},
       {"quoted cells", bars_between, R"(sed 's/\([^|]*\)|/"\1",/g; s/,$//')"},
+      {"from column C", margin, "sed '/|/!y/ ,/||/; y/|/;/; s/^/;;/'"},
+      {"pandas' index", margin, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
+         NR == 1 { for (i = 0; i < NF; ++i) printf ",%d", i; print "" } { print NR - 1 "," $0 }')"},
+      {"R's row names", margin, R"(sed '/|/!y/ ,/||/; s/|$/|NA/; y/|/\t/' | awk -F '\t' -v q='"' '
+         NR == 1 { for (i = 1; i <= NF; ++i) printf "%s", q "V" i q (i < NF ? FS : RS) }
+         { print q NR q FS $0 }')"},
       {"American dates", dates, R"(sed -E 's,([0-9]{4})-0?([0-9]+)-0?([0-9]+),\2/\3/\1,g')"},
       {"British dates", dates, R"(sed -E 's,19([0-9]{2})-([0-9]+)-([0-9]+),\3/\2/\1,g')"},
       {"German dates", dates, R"(sed -E 's,([0-9]{4})-([0-9]+)-([0-9]+),\3.\2.\1,g')"},
@@ -294,6 +301,51 @@ TEST_CASE("saved forms: items and integers may have their thousands grouped") {
   CHECK(read_matrix_market(french).entries_in(1000) == 1);
 }
 
+TEST_CASE("saved forms: row names are no data") {
+  for (const char* content :
+       {"\"x\"\n\"1\" 300\n\"2\" 100\n", " x\n0 300\n1 100\n", "     0\n0  300\n1  100\n",
+        ",Value\n,300\n,100\n", ",Unnamed: 0,x\n0,0,300\n1,1,100\n", "...1,x\n1,300\n2,100\n"}) {
+    INFO(content);
+    TextReader reader("i", content);
+    CHECK(read_integers(reader, "auto") == std::vector<std::int64_t>{300, 100});
+  }
+  for (const char* content :
+       {" a b\n0 5 6\n1 6 7\n", "id,u,v\n0,5,6\n1,6,7\n", ",Unnamed: 0,a,b\n0,0,5,6\n1,1,6,7\n"}) {
+    INFO(content);
+    TextReader reader("edges", content);
+    CHECK(read_edge_list(reader).ids == std::vector<std::uint64_t>{5, 6, 7});
+  }
+  for (const char* content :
+       {"\t0\t1\n0\t5\t6\n1\t7\t\n", " 0 1\n0 5 6\n1 7 NaN\n", "5,6\n7,NA\n",
+        "\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 NA\n", "\"Title\"\n\"5\" \"6\"\n\"7\"\n"}) {
+    INFO(content);
+    TextReader reader("t", content);
+    CHECK(read_fimi(reader).ids == std::vector<std::uint64_t>{5, 6, 7});
+  }
+}
+
+TEST_CASE("saved forms: a first column that counts the rows gets a warning") {
+  for (const char* run : {"2 smartdisk --workload sort", "3 spu --workload bfs",
+                          "3 spu --workload kmeans --set workload.k=2"}) {
+    const auto errors_from = [run](int first) {
+      return Scratch()
+          .shell(fmt::format("seq {} 12 | sed 's/$/;40;50/' | cut -d';' -f1-{} >in; "
+                             "nearside {} --input in",
+                             first, run[0], run + 2))
+          .err;
+    };
+    CHECK_THAT(errors_from(1), Contains("column 1 counts the rows"));
+    CHECK(errors_from(2).empty());
+  }
+}
+
+TEST_CASE("saved forms: a trace's headings must not belie its format") {
+  Scratch scratch;
+  scratch.write("t", "device,op,length,offset,time\n0,R,4096,8192,5\n");
+  CHECK_THAT(scratch.nearside({"spu", "--trace", "t"}).err,
+             Contains("t:1:11: error: the columns must be in the order of the alibaba format"));
+}
+
 TEST_CASE("saved forms: a price may have its thousands grouped, and no decimals") {
   const std::string dates = ";0,06;0,04;N;O;13.03.1994;14.03.1994;15.03.1994;NONE;AIR;x\n";
   Scratch scratch;
@@ -344,6 +396,10 @@ TEST_CASE("saved forms: what can be read in two ways is refused with both") {
       {"disk_read loops 2.000 instructions 4", "spu --script in", "can mean 2.000 or 2000"},
       {"workload.rows = 2,000", "spu --config in", "can mean 2.000 or 2000"},
       {"1,0,0,8,1\n2,0,8,8,1", "spu --trace in", "nanoseconds or milliseconds"},
+      {"0,R,0,512,1.57781E+15", "spu --trace in", "exact, or a number whose last digits"},
+      {"0,R,1.23457E+11,512,1", "spu --trace in", "exact, or a number whose last digits"},
+      {"1,2\n2,1.23457E+11", "spu --workload bfs --input in", "exact, or a number whose last"},
+      {"1\n-1.23457E+11", "smartdisk --workload sort --input in", "exact, or a number whose last"},
       {row, "smartdisk --workload tpch --input .", "as 1995-04-03 or as 1995-03-04"},
   };
   for (const auto& [content, arguments, readings] : cases) {
