@@ -190,8 +190,9 @@ TEST_CASE("limits: simulated time") {
       {
           script("echo host_dram_add loops 1e18 instructions 4"),
           script("echo ssd_nand_read loops 1e13 instructions 4KiB"),
-          script("echo parallel; yes host_dram_add loops 1e18 instructions 4 | head -2; echo "
-                 "host_dram_add loops 1000 instructions 4; echo end"),
+          script(
+              "echo parallel; printf 'ssd_nand_read loops %s instructions 4KiB\\n' 1e13 100 1e13; "
+              "echo end"),
           script("echo ssd_nand_read loops 1e11 instructions 64MiB"),
           script("echo net_send loops 1e15 instructions 8 to controller"),
           script("yes ssd_nand_loops start 1000 1 | head -5; echo disk_read loops 1 instructions "
@@ -215,15 +216,16 @@ TEST_CASE("limits: a run that is slow only for a while is not stopped") {
       {"workload.thinktime=1000h", "workload.thinktime_blocks=6500", "workload.number_ios=19000"});
   CHECK(seconds_of(thinking) == near(2000 * 3600, 1e-3));
 
-  // Each of the small turns waits for a large one, while there are any.
+  // Each turn waits a second for the other branch, while that lasts: 150 days at that pace.
   Scratch scratch;
   const auto seconds_for = [&scratch](const std::string& statements) {
     scratch.write("in.spu", "parallel\n" + statements + "end\n");
     return seconds_of(scratch.spu({"--script", "in.spu"}));
   };
-  const std::string large = "host_dram_add loops 40000 instructions 64GiB\n";
-  CHECK(seconds_for(large + "host_dram_add loops 4e6 instructions 4\n") ==
-        near(seconds_for(large), 1e-3));
+  const std::string large = "host_dram_add loops 1e6 instructions 1GiB\n";
+  const std::string small =
+      "ssd_nand_loops start 1.3e7 1\nhost_dram_add loops 1 instructions 4\nssd_loops_end\n";
+  CHECK(seconds_for(large + small) == near(seconds_for(large), 1e-3));
 }
 
 TEST_CASE("limits: times that the run never reaches are not refused") {
