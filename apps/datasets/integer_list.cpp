@@ -62,6 +62,13 @@ std::vector<std::int64_t> read_list(TextReader& reader) {
   return integers;
 }
 
+bool has_row_names_between_blanks(const std::vector<std::string>& lines) {
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    if (omits_row_names(lines, line, ' ')) return true;
+  }
+  return false;
+}
+
 enum class Shape : std::uint8_t { table, column_with_marks, either };
 
 /// "1,200" on a line may be one integer or two. It is one if something shows that: a heading of one
@@ -74,9 +81,8 @@ Shape shape_of(TextReader& reader) {
   bool has_marks = false;
   bool is_shown = false;
   const std::vector<std::string> lines = reader.look_ahead(lines_that_decide);
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    if (!has_rows && omits_row_names(lines, index, ' ')) return Shape::table;
-    const std::string& saved = lines[index];
+  if (has_row_names_between_blanks(lines)) return Shape::table;
+  for (const std::string& saved : lines) {
     std::string plain = saved;
     plain_punctuation(plain);
     const std::string_view line = without_quotes(trim(plain));
