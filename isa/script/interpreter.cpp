@@ -8,6 +8,9 @@
 namespace nearside::script {
 namespace {
 
+/// So many would take hours to simulate at any pace, so no other branch is waited for.
+constexpr double turns_beyond_reach = 1e10;
+
 std::uint64_t repeats(const Call& call) {
   return call.command->form == Form::transfer ? static_cast<std::uint64_t>(call.count) : 1;
 }
@@ -73,7 +76,8 @@ struct Execute {
         others_ended = branch.others_ended();
         pace = Pace(inner.runs_to_come, pages_a_turn);
       }
-      if (turns > 1 && pace.overruns_at_step(context.now()) && branch.overruns_with_all_others())
+      if (turns > 1 && pace.overruns_at_step(context.now()) &&
+          (inner.runs_to_come >= turns_beyond_reach || branch.overruns_with_all_others()))
         pace.stop_run();
       turn(inner);
     }

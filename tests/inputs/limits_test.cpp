@@ -190,9 +190,10 @@ TEST_CASE("limits: simulated time") {
       {
           script("echo host_dram_add loops 1e18 instructions 4"),
           script("echo ssd_nand_read loops 1e13 instructions 4KiB"),
-          script(
-              "echo parallel; printf 'ssd_nand_read loops %s instructions 4KiB\\n' 1e13 100 1e13; "
-              "echo end"),
+          script("echo parallel; printf 'ssd_nand_read loops %s instructions 4MiB\\n' 9e9 100 9e9; "
+                 "echo end"),
+          script("echo parallel; echo ssd_nand_read loops 1e15 instructions 4KiB; "
+                 "echo host_dram_add loops 1e6 instructions 1GiB; echo end"),
           script("echo ssd_nand_read loops 1e11 instructions 64MiB"),
           script("echo net_send loops 1e15 instructions 8 to controller"),
           script("yes ssd_nand_loops start 1000 1 | head -5; echo disk_read loops 1 instructions "
