@@ -56,6 +56,8 @@ struct Reading {
 };
 
 bool suits(const TraceFormat& format, const std::vector<std::string_view>& fields) {
+  // "1, 2" is not to be cut at its blank, although "1," passes for a number.
+  if (!fields.empty() && !fields.front().empty() && fields.front().back() == ',') return false;
   return fields.size() <= format.most_fields && format.resembles(fields);
 }
 

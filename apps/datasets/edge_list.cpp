@@ -61,6 +61,17 @@ std::vector<std::uint64_t> read_named_ends(TextReader& reader, TableReader& tabl
   return ends;
 }
 
+/// A column of ids after the two ends leaves in doubt which two they are.
+void doubt_first_end(const TextReader& reader, const TableReader& table, std::size_t first) {
+  if (first + 2 >= std::min(table.columns(), table.cells().size()) ||
+      !table.may_number_rows(first) || !parse_count(table.cells()[first + 2]))
+    return;
+  warn(Location::named(reader.name()),
+       fmt::format("column {} may only number the rows, but is read as vertices; if it holds none, "
+                   "head the three columns id, source and target",
+                   first + 1));
+}
+
 /// Two for each edge.
 std::vector<std::uint64_t> read_ends(TextReader& reader) {
   TableReader table(reader);
@@ -68,12 +79,6 @@ std::vector<std::uint64_t> read_ends(TextReader& reader) {
     return read_named_ends(reader, table, *columns);
   std::size_t first = 0;
   while (first + 2 < table.columns() && table.holds_row_names(first)) ++first;
-  if (first + 2 < table.columns() && table.counts_rows(first) && table.holds_numbers(first + 2)) {
-    warn(Location::named(reader.name()),
-         fmt::format("column {} counts the rows, and is read as vertices; if it holds none, head "
-                     "the two ends source and target",
-                     first + 1));
-  }
   std::vector<std::uint64_t> ends;
   std::size_t margin = 0;
   while (table.next()) {
@@ -88,6 +93,7 @@ std::vector<std::uint64_t> read_ends(TextReader& reader) {
     if (cells.size() > table.columns() && table.columns() == first + 2 &&
         read_numeral(cells[first + 2]))
       table.check_not_ragged();
+    if (ends.empty()) doubt_first_end(reader, table, first);
     ends.push_back(reader.count(cells[first], "a vertex id"));
     ends.push_back(reader.count(cells[first + 1], "a vertex id"));
   }

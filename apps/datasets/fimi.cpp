@@ -51,8 +51,9 @@ bool starts_with_empty_cell(std::string_view line) {
 bool starts_with_header_of_columns(const std::vector<std::string>& lines) {
   if (lines.size() < 2) return false;
   std::vector<std::string_view> cells;
-  split_fields(lines[0], cells);
-  if (starts_with(lines[0], "\t") && are_column_numbers(cells) && !starts_with(lines[1], "\t"))
+  split_cells(trim(lines[0]), '\t', cells);
+  if (starts_with(lines[0], "\t") && !starts_with(lines[1], "\t") && cells.size() > 1 &&
+      (are_column_numbers(cells) || count_numerals(cells) == 0))
     return true;
   const std::string_view separators = " \t,;";
   return std::any_of(separators.begin(), separators.end(),
@@ -122,6 +123,7 @@ class FimiReader {
     }
     one_hot_.check();
     check_titles();
+    doubt_first_items();
     number_items_in_order();
     return std::move(data_);
   }
@@ -146,7 +148,8 @@ class FimiReader {
     if (++title_lines_ == 1) title_ = reader_.location();
     const std::string first = to_lower(fields_.front());
     has_ids_ |=
-        fields_.size() > 1 && (starts_with_empty_cell(line) || first == "id" || first == "tid");
+        fields_.size() > 1 && (starts_with_empty_cell(line) || first == "id" || first == "tid" ||
+                               first == "index" || starts_with(line, "Unnamed: 0"));
   }
 
   /// A line that is mostly numbers is not one, so that it is refused if it is faulty.
@@ -172,6 +175,7 @@ class FimiReader {
                        "it, or the empty first column");
     }
     fields_.erase(fields_.begin());
+    has_dropped_ids_ = true;
   }
 
   void add_transaction() {
@@ -179,6 +183,9 @@ class FimiReader {
     for (const std::string_view field : fields_)
       line_ids_.push_back(reader_.count(field, "an item"));
     one_hot_.add_line(line_ids_, reader_);
+    const std::uint64_t first_id = line_ids_.front();
+    const bool counts_up = data_.count() == 0 ? first_id <= 1 : first_id == next_row_number_;
+    next_row_number_ = counts_up ? std::optional(first_id + 1) : std::nullopt;
     for (const std::uint64_t id : line_ids_) {
       const auto [entry, is_new] = item_of_.try_emplace(id, static_cast<Item>(item_of_.size()));
       if (is_new) data_.ids.push_back(id);
@@ -206,8 +213,17 @@ class FimiReader {
     if (title_) {
       warn(*title_, fmt::format("skipped {} of text before the first transaction{}",
                                 counted(title_lines_, "line"),
-                                has_ids_ ? ", and the first column, which holds ids" : ""));
+                                has_dropped_ids_ ? ", and the first column, which holds ids" : ""));
     }
+  }
+
+  void doubt_first_items() const {
+    const std::uint64_t fewest_rows = title_ ? 3 : 8;
+    if (!next_row_number_ || has_dropped_ids_ || data_.count() < fewest_rows ||
+        data_.items.size() == data_.count())
+      return;
+    warn(Location::named(reader_.name()),
+         "column 1 may only number the rows, but is read as items; if it holds none, head it tid");
   }
 
   void number_items_in_order() {
@@ -229,6 +245,9 @@ class FimiReader {
   char cell_separator_ = '\0';
   bool has_row_numbers_ = false;
   bool has_ids_ = false;  ///< A header has shown that the first column is no item.
+  bool has_dropped_ids_ = false;
+  /// What the next line starts with, as long as the first items count up.
+  std::optional<std::uint64_t> next_row_number_;
   Transactions data_;
 };
 

@@ -169,9 +169,9 @@ std::vector<std::int64_t> read_table(TextReader& reader, const std::string& colu
   doubt_headings(table, reader);
   const std::optional<std::size_t> chosen =
       column == "auto" ? only_column(table, reader) : table.column_for(column, "workload.column");
-  if (!chosen && table.columns() == 2 && table.counts_rows(0)) {
+  if (!chosen && table.columns() == 2 && table.may_number_rows(0)) {
     warn(Location::named(reader.name()),
-         "column 1 counts the rows, and is sorted too; workload.column=2 leaves it out");
+         "column 1 may only number the rows, but is sorted too; workload.column=2 leaves it out");
   }
   std::vector<std::int64_t> integers;
   while (table.next()) {

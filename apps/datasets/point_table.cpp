@@ -83,6 +83,11 @@ class PointReader {
       points.class_of.push_back(classes.number_of(table_.text(*label_)));
     }
     points.classes = std::move(classes).names();
+    // A sheet whose data starts in its second column.
+    if (points.classes == std::vector<std::string>{""}) {
+      points.classes.clear();
+      points.class_of.clear();
+    }
     if (points.count() == 0) throw InputError(whole_file(), "the file has only a header");
     if (!table_.headings(0).empty()) {
       for (const std::size_t column : coordinates_)
@@ -144,10 +149,11 @@ class PointReader {
                                      column + 1, table_.holds_numbers(column) ? "ids" : "text"));
     }
     if (coordinates_.empty()) throw InputError(whole_file(), "no column is left for coordinates");
-    if (coordinates_.size() > 1 && table_.counts_rows(coordinates_.front())) {
-      warn(whole_file(), fmt::format("column {} counts the rows, and is read as a coordinate; "
-                                     "workload.columns says which are",
-                                     coordinates_.front() + 1));
+    if (coordinates_.size() > 1 && table_.may_number_rows(coordinates_.front())) {
+      warn(whole_file(),
+           fmt::format("column {} may only number the rows, but is read as a coordinate; "
+                       "workload.columns says which are",
+                       coordinates_.front() + 1));
     }
   }
 

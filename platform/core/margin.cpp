@@ -24,16 +24,49 @@ bool has_number_without_quotes(const Row& cells, std::string_view line) {
   });
 }
 
-/// Whether that line is a header whose first cell stands for the row numbers below it.
-bool heads_row_numbers(const std::vector<std::string>& lines, std::size_t header, char separator) {
+/// pandas writes one blank for the index, or when it prints, sets each heading above its column.
+bool is_laid_out_by_pandas(const std::string& header, const std::string& row) {
+  return starts_with(header, " ") && !starts_with(row, " ") &&
+         (header.find("  ") == std::string::npos || header.size() == row.size());
+}
+
+bool stands_above_row_numbers(std::string_view heading) {
+  return heading.empty() || heading == "index" || is_heading_of_row_names(heading);
+}
+
+/// Whether the lines from that one on, two or more, start with numbers that rise by one.
+bool counts_up(const std::vector<std::string>& lines, std::size_t first, char separator) {
+  std::vector<std::uint64_t> numbers;
   Row cells;
-  split_cells(lines[header], separator, cells);
-  if (cells.size() < 3 || (!cells[0].empty() && !is_heading_of_row_names(cells[0]))) return false;
-  cells.erase(cells.begin());
-  if (!could_head_columns(cells) || header + 1 == lines.size()) return false;
-  const std::size_t columns = cells.size();
+  for (std::size_t line = first; line < lines.size(); ++line) {
+    split_cells(lines[line], separator, cells);
+    if (cells.empty()) break;
+    numbers.push_back(parse_count(cells[0]).value_or(UINT64_MAX));
+    if (numbers.front() > 1 || numbers.back() != numbers.front() + (line - first)) return false;
+  }
+  return numbers.size() > 1;
+}
+
+/// If that line is a header, how many columns of row numbers start the rows below it.
+std::size_t count_row_numbers(const std::vector<std::string>& lines, std::size_t header,
+                              char separator) {
+  // No title has a word for each field of a format that is this wide, and rows that count up.
+  constexpr std::size_t wide = 5;
+  if (omits_row_names(lines, header, separator)) return 1;
+  Row headings;
+  Row cells;
+  split_cells(lines[header], separator, headings);
+  if (headings.size() < 3 || header + 1 == lines.size()) return 0;
   split_cells(lines[header + 1], separator, cells);
-  return cells.size() >= columns && cells.size() <= columns + 1 && parse_count(cells[0]);
+  if (cells.empty() || !parse_count(cells[0])) return 0;
+  const auto data = std::find_if_not(headings.begin(), headings.end(), stands_above_row_numbers);
+  if (!could_head_columns({data, headings.end()})) return 0;
+  if (data != headings.begin()) {
+    const bool fits = cells.size() == headings.size() || cells.size() + 1 == headings.size();
+    return fits ? static_cast<std::size_t>(data - headings.begin()) : 0;
+  }
+  const bool is_one_short = headings.size() >= wide && cells.size() == headings.size() + 1;
+  return is_one_short && counts_up(lines, header + 1, separator) ? 1 : 0;
 }
 
 /// How many cells are empty at the start of most rows.
@@ -63,7 +96,9 @@ bool is_heading_of_row_names(std::string_view heading) {
 bool omits_row_names(const std::vector<std::string>& lines, std::size_t header, char separator) {
   // R quotes headings and row names, but no number. pandas counts the rows from 0.
   const bool is_from_r = starts_with(lines[header], "\"");
-  if (!is_from_r && (separator != ' ' || !starts_with(lines[header], " "))) return false;
+  if (header + 1 == lines.size()) return false;
+  if (!is_from_r && (separator != ' ' || !is_laid_out_by_pandas(lines[header], lines[header + 1])))
+    return false;
   Row cells;
   split_cells(lines[header], separator, cells);
   if (!could_head_columns(cells)) return false;
@@ -85,11 +120,11 @@ std::optional<Margin> Margin::find(const std::vector<std::string>& lines, Kind k
   Margin margin;
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     margin.separator_ = separator;
-    margin.empty_cells_ = separator == ' ' ? 0 : count_empty_cells(lines, separator);
-    if (margin.empty_cells_ > 0) return margin;
+    margin.cells_ = separator == ' ' ? 0 : count_empty_cells(lines, separator);
+    if (margin.cells_ > 0) return margin;
     for (std::size_t line = 0; line < lines.size() && kind != Kind::empty_cells; ++line) {
-      if (!heads_row_numbers(lines, line, separator) && !omits_row_names(lines, line, separator))
-        continue;
+      margin.cells_ = count_row_numbers(lines, line, separator);
+      if (margin.cells_ == 0) continue;
       margin.header_ = line;
       return margin;
     }
@@ -99,19 +134,22 @@ std::optional<Margin> Margin::find(const std::vector<std::string>& lines, Kind k
 
 void Margin::blank_out(std::string& line) {
   if (!header_) {
-    if (!line.empty() && line.find_first_not_of(separator_) >= empty_cells_)
-      std::fill_n(line.begin(), std::min(empty_cells_, line.size()), ' ');
+    if (!line.empty() && line.find_first_not_of(separator_) >= cells_)
+      std::fill_n(line.begin(), std::min(cells_, line.size()), ' ');
     return;
   }
   const std::size_t index = lines_seen_++;
   if (index < *header_) return;
-  const std::size_t end =
-      line.find(separator_, separator_ == ' ' ? line.find_first_not_of(' ') : 0);
-  if (end == std::string::npos) return;
-  const std::string_view first = without_quotes(trim(std::string_view(line).substr(0, end)));
-  const bool is_margin = index == *header_ ? first.empty() || is_heading_of_row_names(first)
-                                           : parse_count(first).has_value();
-  if (is_margin) std::fill_n(line.begin(), end + 1, ' ');
+  std::size_t begin = 0;
+  for (std::size_t cell = 0; cell < cells_; ++cell) {
+    const std::size_t end =
+        line.find(separator_, separator_ == ' ' ? line.find_first_not_of(' ') : begin);
+    if (end == std::string::npos) return;
+    const std::string_view text = without_quotes(trim(std::string_view(line).substr(0, end)));
+    if (index == *header_ ? !stands_above_row_numbers(text) : !parse_count(text)) return;
+    begin = end + 1;
+    std::fill_n(line.begin(), begin, ' ');
+  }
 }
 
 }  // namespace nearside

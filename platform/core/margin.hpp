@@ -34,8 +34,9 @@ class Margin {
 
  private:
   char separator_ = ',';
-  std::size_t empty_cells_ = 0;
-  std::optional<std::size_t> header_;  ///< The line above the row names.
+  std::size_t cells_ = 0;
+  std::optional<std::size_t>
+      header_;  ///< The line above the row names. None if the cells are empty.
   std::size_t lines_seen_ = 0;
 };
 

@@ -108,12 +108,16 @@ TableReader::TableReader(TextReader& reader, TableHints hints) : reader_(reader)
     }
   }
   find_header(lines);
+  while (unheaded_columns_ < columns() && !headings_[unheaded_columns_].empty() &&
+         headings_[unheaded_columns_].front().empty() &&
+         (unheaded_columns_ == 0 || headings_[unheaded_columns_].back().empty()))
+    ++unheaded_columns_;
   for (std::size_t column = 0; column < columns(); ++column) {
     for (const std::string& heading : headings_[column])
       column_of_.emplace(to_lower(heading), column);
   }
   find_decimal_mark(lines);
-  find_row_counts(lines);
+  find_row_numbers(lines);
 }
 
 void TableReader::choose_separator(const std::vector<std::string>& lines) {
@@ -192,14 +196,13 @@ std::size_t TableReader::column_for(std::string_view name, std::string_view key)
 }
 
 bool TableReader::holds_row_names(std::size_t column) const {
-  const std::vector<std::string>& names = headings_.at(column);
-  return columns() > 1 && !names.empty() &&
-         ((column == 0 && names.front().empty()) || is_heading_of_row_names(names.back()));
+  if (columns() == 1 || headings_.at(column).empty()) return false;
+  return column < unheaded_columns_ || is_heading_of_row_names(headings_[column].back());
 }
 
-void TableReader::find_row_counts(const std::vector<std::string>& lines) {
+void TableReader::find_row_numbers(const std::vector<std::string>& lines) {
   constexpr std::size_t fewest_rows = 8;
-  counts_rows_.assign(columns(), true);
+  may_number_rows_.assign(columns(), true);
   std::vector<std::uint64_t> start(columns());
   std::size_t rows = 0;
   for (std::size_t line = lines_to_skip_; line < lines.size(); ++line) {
@@ -207,12 +210,30 @@ void TableReader::find_row_counts(const std::vector<std::string>& lines) {
     if (cells_.size() != columns() || is_comment(lines[line])) continue;
     for (std::size_t column = 0; column < columns(); ++column) {
       if (rows == 0 && cells_[column] == "1") start[column] = 1;
-      if (counts_rows_[column] && cells_[column] != std::to_string(start[column] + rows))
-        counts_rows_[column] = false;
+      if (may_number_rows_[column] && cells_[column] != std::to_string(start[column] + rows))
+        may_number_rows_[column] = false;
     }
     ++rows;
   }
-  if (rows < fewest_rows) counts_rows_.assign(columns(), false);
+  if (rows < fewest_rows) may_number_rows_.assign(columns(), false);
+  if (rises_below_a_short_line(lines)) may_number_rows_.front() = true;
+}
+
+// Without quotes, R's header cannot be told from a title.
+bool TableReader::rises_below_a_short_line(const std::vector<std::string>& lines) {
+  if (lines_to_skip_ == 0 || lines_to_skip_ + 1 >= lines.size() || !headings_.front().empty())
+    return false;
+  split_cells(lines[lines_to_skip_ - 1], separator_, cells_);
+  if (cells_.empty() || cells_.size() + 1 != columns() || is_comment(lines[lines_to_skip_ - 1]))
+    return false;
+  std::optional<std::uint64_t> last;
+  for (std::size_t line = lines_to_skip_; line < lines.size(); ++line) {
+    split_cells(lines[line], separator_, cells_);
+    if (cells_.empty()) continue;
+    const std::optional<std::uint64_t> number = parse_count(cells_.front());
+    if (number <= std::exchange(last, number)) return false;
+  }
+  return true;
 }
 
 void TableReader::find_decimal_mark(const std::vector<std::string>& lines) {

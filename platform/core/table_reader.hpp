@@ -47,8 +47,11 @@ class TableReader {
   [[nodiscard]] std::size_t column_for(std::string_view name, std::string_view key) const;
   /// Whether its heading shows it to be the row names that pandas and R write.
   [[nodiscard]] bool holds_row_names(std::size_t column) const;
-  /// Whether the first rows, which must be several, have 0 or 1 and then each next number in it.
-  [[nodiscard]] bool counts_rows(std::size_t column) const { return counts_rows_.at(column); }
+  /// Whether it could be row numbers that no heading shows: several rows count up in it, or it is
+  /// the first, rises, and the line above is a cell short.
+  [[nodiscard]] bool may_number_rows(std::size_t column) const {
+    return may_number_rows_.at(column);
+  }
 
   /// Moves to the next row of data. False at the end of the file.
   bool next();
@@ -64,7 +67,8 @@ class TableReader {
   void choose_separator(const std::vector<std::string>& lines);
   void find_header(const std::vector<std::string>& lines);
   void find_decimal_mark(const std::vector<std::string>& lines);
-  void find_row_counts(const std::vector<std::string>& lines);
+  void find_row_numbers(const std::vector<std::string>& lines);
+  bool rises_below_a_short_line(const std::vector<std::string>& lines);
   [[nodiscard]] bool is_comment(std::string_view line) const;
   [[nodiscard]] bool looks_like_data() const;
   [[nodiscard]] bool is_header(const std::vector<std::string>& lines, std::size_t line) const;
@@ -76,7 +80,8 @@ class TableReader {
   std::string pattern_;  ///< A letter for what each column holds.
   std::vector<std::vector<std::string>> headings_;
   std::map<std::string, std::size_t> column_of_;  ///< The first with each heading, in lower case.
-  std::vector<bool> counts_rows_;                 ///< By column.
+  std::vector<bool> may_number_rows_;             ///< By column.
+  std::size_t unheaded_columns_ = 0;              ///< At the left, one for each level of an index.
   std::size_t lines_to_skip_ = 0;
   std::vector<std::string_view> cells_;
 };

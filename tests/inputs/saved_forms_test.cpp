@@ -8,6 +8,7 @@
 #include "apps/datasets/fimi.hpp"
 #include "apps/datasets/integer_list.hpp"
 #include "apps/datasets/matrix_market.hpp"
+#include "apps/datasets/point_table.hpp"
 #include "apps/datasets/tbl_files.hpp"
 #include "platform/core/text.hpp"
 #include "tests/support/guests.hpp"
@@ -141,6 +142,14 @@ const std::vector<Way>& ways() {
       {"R's row names", margin, R"(sed '/|/!y/ ,/||/; s/|$/|NA/; y/|/\t/' | awk -F '\t' -v q='"' '
          NR == 1 { for (i = 1; i <= NF; ++i) printf "%s", q "V" i q (i < NF ? FS : RS) }
          { print q NR q FS $0 }')"},
+      {"R's row names without quotes", margin,
+       R"(sed '/|/!y/ ,/||/; s/|$//; y/|/\t/' | awk -F '\t' '
+         NR == 1 { for (i = 1; i <= NF; ++i) printf "%s", "V" i (i < NF ? FS : RS) }
+         { print NR FS $0 }')"},
+      {"saved twice by pandas", margin, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
+         NR == 1 { printf ",Unnamed: 0"; for (i = 0; i < NF; ++i) printf ",%d", i; print "" }
+         { print NR - 1 "," NR - 1 "," $0 }')"},
+      {"commas and blanks", margin, "sed '/|/!s/[ ,]/, /g'"},
       {"American dates", dates, R"(sed -E 's,([0-9]{4})-0?([0-9]+)-0?([0-9]+),\2/\3/\1,g')"},
       {"British dates", dates, R"(sed -E 's,19([0-9]{2})-([0-9]+)-([0-9]+),\3/\2/\1,g')"},
       {"German dates", dates, R"(sed -E 's,([0-9]{4})-([0-9]+)-([0-9]+),\3.\2.\1,g')"},
@@ -317,6 +326,7 @@ TEST_CASE("saved forms: row names are no data") {
   }
   for (const char* content :
        {"\t0\t1\n0\t5\t6\n1\t7\t\n", " 0 1\n0 5 6\n1 7 NaN\n", "5,6\n7,NA\n",
+        "\ta\tb\n0\t5\t6\n1\t7\n", "Unnamed: 0,a,b\n0,5,6\n1,7\n",
         "\"V1\" \"V2\"\n\"1\" 5 6\n\"2\" 7 NA\n", "\"Title\"\n\"5\" \"6\"\n\"7\"\n"}) {
     INFO(content);
     TextReader reader("t", content);
@@ -324,18 +334,40 @@ TEST_CASE("saved forms: row names are no data") {
   }
 }
 
-TEST_CASE("saved forms: a first column that counts the rows gets a warning") {
-  for (const char* run : {"2 smartdisk --workload sort", "3 spu --workload bfs",
-                          "3 spu --workload kmeans --set workload.k=2"}) {
-    const auto errors_from = [run](int first) {
+TEST_CASE("saved forms: what only looks like row names is data") {
+  TextReader titled("edges", "  Road network\n0 1 5\n1 2 7\n");
+  CHECK(read_edge_list(titled).ids == std::vector<std::uint64_t>{0, 1, 2});
+  TextReader indented("t", " 0 1\n 0 2 3\n 1 2 3\n");
+  CHECK(read_fimi(indented).count() == 3);
+}
+
+TEST_CASE("saved forms: points with an index of two levels, or from column B") {
+  for (const char* content : {",,x,y\n1,1,1.5,3\n1,2,2,4\n", ",1.5,3\n,2,4\n"}) {
+    TextReader reader("p", content);
+    PointColumns columns;
+    columns.label = "auto";
+    const Points points = read_points(reader, columns);
+    CHECK(points.coordinates == std::vector{1.5, 3.0, 2.0, 4.0});
+    CHECK(points.classes.empty());
+  }
+}
+
+TEST_CASE("saved forms: a first column that may number the rows gets a warning") {
+  const std::vector<std::array<const char*, 3>> cases{
+      {"smartdisk --workload sort", "x", "40"},
+      {"smartdisk --workload itemsets", "x y", "40 50"},
+      {"spu --workload bfs", "x y", "40 50"},
+      {"spu --workload kmeans --set workload.k=2", "x y", "40 50"}};
+  for (const std::array<const char*, 3>& run : cases) {
+    const auto errors_for = [&run](const std::string& header, const char* numbers) {
       return Scratch()
-          .shell(fmt::format("seq {} 12 | sed 's/$/;40;50/' | cut -d';' -f1-{} >in; "
-                             "nearside {} --input in",
-                             first, run[0], run + 2))
+          .shell(fmt::format("(echo {}; seq {} | sed 's/$/ {}/') >in; nearside {} --input in",
+                             header, numbers, run[2], run[0]))
           .err;
     };
-    CHECK_THAT(errors_from(1), Contains("column 1 counts the rows"));
-    CHECK(errors_from(2).empty());
+    CHECK_THAT(errors_for("", "1 12"), Contains("column 1 may only number the rows"));
+    CHECK_THAT(errors_for(run[1], "1 3"), Contains("column 1 may only number the rows"));
+    CHECK(errors_for("", "2 12").empty());
   }
 }
 
