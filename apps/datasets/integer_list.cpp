@@ -99,7 +99,8 @@ Shape shape_of(TextReader& reader) {
     has_rows = true;
     if (!numeral->could_be_grouped && numeral->value != std::floor(numeral->value))
       return Shape::table;
-    const std::size_t mark = line.find_first_of(", ");
+    // A comma that ends the line only leads to the next one.
+    const std::size_t mark = line.substr(0, line.size() - 1).find_first_of(", ");
     if (mark == std::string_view::npos && !numeral->could_be_grouped) continue;
     has_marks = true;
     is_shown |= mark == std::string_view::npos || trim(saved) != line ||

@@ -117,9 +117,10 @@ TEST_CASE("sort: it reads integers however they were saved") {
   Scratch scratch;
   for (const char* text :
        {"3000\n-1\n20\n", "3000 -1\n20", "[3000, -1, 20]", "\n[\n  3000,\n  -1,\n  20\n]\n",
-        "3000,-1,20\r\n", "\xef\xbb\xbfkey\r\n3000\r\n\r\n-1\r\n+20\r\n",
-        "3.000000000000000000e+03\n-1.0\n2e1\n", ",key\n0,3000\n1,-1\n2,20\n",
-        "name;key\na;3000\nb;-1\nc;20\n", "# keys\n\"3000\"\n\"-1\"\n\"20\"\n"}) {
+        "3000,-1,20\r\n", "3000, \n-1, \n20\n", "key\n3000, \n-1, \n20, \n",
+        "\xef\xbb\xbfkey\r\n3000\r\n\r\n-1\r\n+20\r\n", "3.000000000000000000e+03\n-1.0\n2e1\n",
+        ",key\n0,3000\n1,-1\n2,20\n", "name;key\na;3000\nb;-1\nc;20\n",
+        "# keys\n\"3000\"\n\"-1\"\n\"20\"\n"}) {
     CAPTURE(text);
     scratch.write("input", text);
     checked_sort(scratch, "-1\n20\n3000\n", {"drive.count=1"});
