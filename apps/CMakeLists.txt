@@ -249,6 +249,7 @@ target_link_libraries(nearside_command PUBLIC nearside_core Boost::program_optio
 nearside_library(nearside_runner
   runner/answer_lines.cpp
   runner/comparison.cpp
+  runner/diagnosis.cpp
   runner/energy_tables.cpp
   runner/extra_figures.cpp
   runner/file_tables.cpp

@@ -26,6 +26,7 @@ nearside_library(nearside_specs
   net/train.cpp
   system/buffer_spec.cpp
   system/named_drive.cpp
+  system/real_cores.cpp
   system/system_check.cpp
   system/system_config.cpp
   system/system_parts.cpp

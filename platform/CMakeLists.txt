@@ -1,4 +1,4 @@
-nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" presets systems devices stores)
+nearside_embed_configs("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" presets systems devices stores calibrations)
 nearside_library(nearside_core
   api/key.cpp
   api/key_value.cpp
@@ -39,6 +39,7 @@ target_link_libraries(nearside_core
 nearside_library(nearside_sim
   sim/agenda.cpp
   sim/bottleneck.cpp
+  sim/critical_path.cpp
   sim/energy_monitor.cpp
   sim/gtkwave_save.cpp
   sim/instant_tracer.cpp

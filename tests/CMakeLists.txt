@@ -16,6 +16,7 @@ nearside_executable(nearside-tests
   apps/compiled/nearest_test.cpp
   apps/compiled/os_test.cpp
   apps/compiled/whole_program_test.cpp
+  apps/fair_defaults_test.cpp
   apps/fft_test.cpp
   apps/graph_test.cpp
   apps/io_test.cpp
@@ -58,6 +59,7 @@ nearside_executable(nearside-tests
   isa/riscv/soft_float_test.cpp
   isa/script_test.cpp
   isa/distributed_test.cpp
+  models/bottleneck_test.cpp
   models/context_test.cpp
   models/cpu/guests_test.cpp
   models/cpu/pipeline_test.cpp
@@ -91,6 +93,7 @@ nearside_executable(nearside-tests
   platform/sim/resource_test.cpp
   platform/sim/traces_test.cpp
   random/books_test.cpp
+  random/properties_test.cpp
   random/random_key_values.cpp
   random/random_script.cpp
   random/random_system.cpp

@@ -112,7 +112,8 @@ void Saver::recover(Context& context) {
   while (!table_.by_age().empty()) table_.evict(*table_.by_age().front());
   --cuts_to_recover_;
   submit(context, area_.sweep(Access::read));
-  context.compute(software(static_cast<double>(table_.keys()) * costs_.change));
+  context.compute(
+      software({{"store.operations.change", static_cast<double>(table_.keys()) * costs_.change}}));
 }
 
 Bytes Saver::size_to_save(const kv::Key& key) const {
@@ -122,7 +123,8 @@ Bytes Saver::size_to_save(const kv::Key& key) const {
 
 void Saver::submit(Context& context, const std::vector<BlockRequest>& requests) const {
   if (requests.empty() || is_off()) return;
-  context.compute(software(static_cast<double>(requests.size()) * costs_.disk_request));
+  context.compute(software({{"store.operations.disk_request",
+                             static_cast<double>(requests.size()) * costs_.disk_request}}));
   os::submit_all(context, requests);
 }
 

@@ -53,7 +53,7 @@ class HashStore final : public kv::Store {
 
   kv::Found get(Context& context, const kv::Key& key, kv::Fetch fetch) override {
     const Gate::Pass pass(turn_, context, earlier_commands);
-    context.compute(software(operations_to_hash(key)));
+    context.compute(software({operations_to_hash(key)}));
     Table::Entry* entry = table_.find(key);
     return entry == nullptr ? kv::Found() : deliver(context, {entry}, fetch);
   }
@@ -62,7 +62,8 @@ class HashStore final : public kv::Store {
   kv::Found scan(Context& context, const kv::KeyRange& range, kv::Direction direction,
                  std::uint64_t limit, kv::Fetch fetch) override {
     const Gate::Pass pass(turn_, context, earlier_commands);
-    context.compute(software(static_cast<double>(table_.keys()) * spec_.operations.walked_key,
+    context.compute(software({{"store.operations.walked_key",
+                               static_cast<double>(table_.keys()) * spec_.operations.walked_key}},
                              table_.index_size()));
     return deliver(context, table_.in_range(range, direction, limit), fetch);
   }
@@ -97,8 +98,9 @@ class HashStore final : public kv::Store {
   }
 
  private:
-  [[nodiscard]] double operations_to_hash(const kv::Key& key) const {
-    return static_cast<double>(key.size().value()) * spec_.operations.hashed_byte;
+  [[nodiscard]] KeyedOperations operations_to_hash(const kv::Key& key) const {
+    return {"store.operations.hashed_byte",
+            static_cast<double>(key.size().value()) * spec_.operations.hashed_byte};
   }
 
   Outcome find_room(const kv::Key& key, const kv::Value& value) {
@@ -115,7 +117,8 @@ class HashStore final : public kv::Store {
   /// A delete has no value.
   Outcome write(Context& context, const kv::Key& key, const kv::Value* value, kv::WriteMode mode) {
     const Gate::Pass pass(turn_, context, earlier_commands);
-    context.compute(software(operations_to_hash(key) + spec_.operations.change));
+    context.compute(
+        software({operations_to_hash(key), {"store.operations.change", spec_.operations.change}}));
     const Outcome room = value == nullptr ? Outcome::done : find_room(key, *value);
     if (room != Outcome::done) return room;
     const Bytes to_save = value == nullptr ? record_header : Table::in_storage(key, *value);

@@ -66,7 +66,7 @@ void ClusterSpec::declare(Parameters& keys, Config& config) {
 }
 
 Placement default_placement(const Machine& machine) {
-  return machine.find(Placement::drive) != nullptr ? Placement::drive : Placement::host;
+  return machine.nearest_to_data(true) == Placement::drive ? Placement::drive : Placement::host;
 }
 
 }  // namespace nearside::kv

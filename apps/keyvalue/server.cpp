@@ -15,8 +15,12 @@ double cost_of(Bytes size, double each_byte) {
   return static_cast<double>(size.value()) * each_byte;
 }
 
-void charge(Context& context, double operations) {
-  if (operations > 0) context.compute(software(operations));
+constexpr const char* request_key = "service.operations.request";
+constexpr const char* byte_key = "service.operations.byte";
+
+void charge(Context& context, std::initializer_list<KeyedOperations> parts) {
+  const Work work = software(parts);
+  if (work.operations[Operation::other] > 0) context.compute(work);
 }
 
 /// Of a put or a delete that is not forced.
@@ -70,7 +74,8 @@ void Server::cut_power(Context& context) {
 
 void Server::work_as_client(Context& context, Bytes value) {
   const Gate::Pass worker(workers_, context, a_worker);
-  charge(context, spec_.operations.request + cost_of(value, spec_.operations.peer_byte));
+  charge(context, {{request_key, spec_.operations.request},
+                   {"service.operations.peer_byte", cost_of(value, spec_.operations.peer_byte)}});
 }
 
 Reply Server::execute(Context& context, Identity identity, const Request& request) {
@@ -101,11 +106,12 @@ Reply Server::work(Context& context, const Errand& errand) {
   const Request& request = errand.request;
   const ServiceCosts& costs = spec_.operations;
   const Bytes arriving = request.command == Command::put ? request.value.size : Bytes();
-  charge(context, costs.request + cost_of(arriving, costs.byte));
+  charge(context, {{request_key, costs.request}, {byte_key, cost_of(arriving, costs.byte)}});
   if (is_lost(errand)) return power_lost();
   if (std::optional<Reply> refused = security_.refuse(errand.identity, request)) return *refused;
   Reply reply = dispatch(context, errand);
-  if (returns_value(request.command)) charge(context, cost_of(reply.value_bytes, costs.byte));
+  if (returns_value(request.command))
+    charge(context, {{byte_key, cost_of(reply.value_bytes, costs.byte)}});
   if (is_lost(errand)) return power_lost();
   return reply;
 }

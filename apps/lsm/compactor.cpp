@@ -84,7 +84,7 @@ void Compactor::compact(Context& context, const Compaction& compaction) {
       operations += to_double(read.span.size()) * costs.copied_byte;
     }
     if (builder.is_empty()) {
-      context.compute(software(operations));
+      context.compute(software({{"store.operations.entry", operations}}));
     } else {
       outputs.push_back(write_table(context, builder, operations));
     }
@@ -102,7 +102,9 @@ TableHandle Compactor::write_table(Context& context, TableBuilder& builder, doub
   const StoreCosts& costs = tree_.spec.operations;
   TableHandle table = builder.finish(tree_.files.create());
   context.compute(
-      software(operations + (to_double(table->size) * (costs.copied_byte + costs.checked_byte)),
+      software({{"store.operations.entry", operations},
+                {"store.operations.copied_byte", to_double(table->size) * costs.copied_byte},
+                {"store.operations.checked_byte", to_double(table->size) * costs.checked_byte}},
                table->size * 2));
   tree_.files.append(*table->file, table->size, context.now());
   tree_.counts.table_bytes += table->size;

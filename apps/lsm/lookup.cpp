@@ -147,8 +147,10 @@ Found Lookup::finish(Context& context) {
   // An erase may replace it meanwhile.
   const os::CachedFiles::Handle value_log = tree_.value_log;
   for (const os::Span value : logged_values_) read(context, *value_log, value);
-  context.compute(software(operations_ + (to_double(copied_) * tree_.spec.operations.copied_byte),
-                           copied_ * 2));
+  context.compute(software(
+      {{"store.operations.search", operations_},
+       {"store.operations.copied_byte", to_double(copied_) * tree_.spec.operations.copied_byte}},
+      copied_ * 2));
   return std::move(found_);
 }
 

@@ -23,9 +23,11 @@ Outcome Writer::write(Context& context, Entry entry, kv::WriteMode mode) {
     const bool is_logged = entry.kind == Entry::Kind::logged_value;
     const Bytes to_files = format::in_log(entry) + (is_logged ? entry.value.size : Bytes());
     const Bytes copied = to_files + format::in_memtable(entry);
-    context.compute(software(costs.write + (to_double(copied) * costs.copied_byte) +
-                                 (to_double(to_files) * costs.checked_byte),
-                             copied * 2));
+    context.compute(
+        software({{"store.operations.write", costs.write},
+                  {"store.operations.copied_byte", to_double(copied) * costs.copied_byte},
+                  {"store.operations.checked_byte", to_double(to_files) * costs.checked_byte}},
+                 copied * 2));
     if (cuts != power_cuts_) return Outcome::power_lost;
     append(std::move(entry), context.now());
     tree_.files.throttle(context);
@@ -171,7 +173,8 @@ void Writer::recover(Context& context) {
   for (const os::CachedFiles::Handle& file : replayed) {
     tree_.files.read(context, *file, {0, file->size().value()});
   }
-  context.compute(software(static_cast<double>(records) * tree_.spec.operations.write));
+  context.compute(software(
+      {{"store.operations.write", static_cast<double>(records) * tree_.spec.operations.write}}));
   write_out_memtable(context);
 }
 

@@ -8,8 +8,8 @@
 
 namespace nearside::os {
 
-/// The storage that is nearest to one node, as addresses from 0: a drive's own disk, or everything
-/// for a node that has none.
+/// The storage that is nearest to one node, as addresses from 0: a drive's own disk, or else an
+/// equal part of everything.
 class Partition {
  public:
   Partition(const Machine& machine, NodeId node);
@@ -32,6 +32,7 @@ class Partition {
   Bytes size_;
   std::uint64_t start_;
   std::uint32_t disks_;
+  bool has_own_drive_;
 };
 
 }  // namespace nearside::os

@@ -68,7 +68,9 @@ void Server::move(Context& client, Object& object, Access access, Span span) {
     const Bytes copied = object.caching == Caching::cached ? size : Bytes();
     const Costs& costs = spec_.operations;
     here.compute(
-        software(costs.request + (costs.byte * static_cast<double>(copied.value())), copied * 2));
+        software({{"pfs.operations.request", costs.request},
+                  {"pfs.operations.byte", costs.byte * static_cast<double>(copied.value())}},
+                 copied * 2));
     use_storage(here, object, access, span);
   });
   if (!reads) object.written.add(span);
@@ -88,14 +90,14 @@ void Server::use_storage(Context& here, Object& object, Access access, Span span
 
 void Server::sync(Context& client, Object& object) {
   serve(client, {}, {}, [&](Context& here) {
-    here.compute(software(spec_.operations.request));
+    here.compute(software({{"pfs.operations.request", spec_.operations.request}}));
     files_.sync_in_place(here, *object.blocks);
   });
 }
 
 void Server::ask(Context& client, Change change) {
   serve(client, {}, {}, [&](Context& here) {
-    here.compute(software(spec_.operations.metadata));
+    here.compute(software({{"pfs.operations.metadata", spec_.operations.metadata}}));
     if (change != Change::on_disk) return;
     files_.append(*name_log_, name_record, here.now());
     files_.sync(here, *name_log_);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -52,22 +50,6 @@ std::vector<ClassTotals> total_by_class(const AnyJson& components) {
     totals.bytes += Bytes(component.at("bytes").template get<std::uint64_t>());
   }
   return classes;
-}
-
-/// "97.0%"
-inline std::string percent(double fraction) {
-  return fmt::format("{:.1f}%", 100 * fraction);
-}
-
-/// "97.0% busy", or for a buffer, which never is, "97.0% full".
-template <class AnyJson>
-std::string bottleneck_load(const AnyJson& result) {
-  const AnyJson& component =
-      result.at("components").at(result.at("bottleneck").template get<std::string>());
-  const auto utilization = component.at("utilization").template get<double>();
-  const auto queued = component.at("queued_s").template get<double>();
-  if (utilization > 0 || queued == 0) return percent(utilization) + " busy";
-  return percent(queued / result.at("time_s").template get<double>()) + " full";
 }
 
 }  // namespace nearside

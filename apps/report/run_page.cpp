@@ -36,13 +36,14 @@ void add_headline(Page& page, const Runs& runs) {
   const bool has_one_link = std::all_of(runs.begin(), runs.end(), [&first](const RunResult& run) {
     return run.host_link == first.host_link;
   });
-  PageTable table{"lrrrrrrl",
-                  {first.label == first.placement ? "Placement" : "Run", "Time", "Energy",
+  PageTable table{"llrrrrrrl",
+                  {first.label == first.placement ? "Placement" : "Run", "Using", "Time", "Energy",
                    "Speed-up", "Energy saving", "Average power",
                    "Over " + (has_one_link ? first.host_link : "the host's link"), "Bottleneck"}};
   for (const RunResult& run : runs) {
     table.rows.push_back(
-        {run.label, in_seconds(run.time_s), with_unit(run.energy_j, "J"),
+        {run.label + (run.is_hypothetical ? " (hypothetical)" : ""), run.use,
+         in_seconds(run.time_s), with_unit(run.energy_j, "J"),
          gain_in_words(first.time_s, run.time_s), gain_in_words(first.energy_j, run.energy_j),
          with_unit(run.average_w, "W"), to_text(run.host_link_bytes), run.bottleneck_in_words()});
   }
@@ -125,6 +126,7 @@ std::string run_page(const Comparison& comparison, const std::vector<std::string
             comparison.differing_work.empty()
                 ? verdict_on(runs)
                 : verdict_on_different_work(comparison.differing_work));
+  if (!comparison.rests_on.empty()) page.paragraph(comparison.rests_on);
   for (const std::string& warning : warnings) page.warning(warning);
   add_headline(page, runs);
   for (const std::string& remark : comparison.remarks) page.paragraph(remark);
@@ -159,7 +161,7 @@ void add_run_sections(Page& page, const Runs& runs) {
 
 std::string subject_of(const RunResult& run) {
   std::string subject = run.title;
-  for (const char* option : {"preset", "seed"}) {
+  for (const char* option : {"preset", "calibration", "seed"}) {
     if (run.command.count(option) != 0)
       subject += fmt::format(" · {} {}", option, run.command.at(option));
   }

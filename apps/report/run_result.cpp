@@ -75,7 +75,9 @@ RunResult::RunResult(const Json& result) try
       peak_w(amount_at(result, "peak_w")),
       bottleneck_class(
           result.at("components").at(result.at("bottleneck").get<std::string>()).at("class")),
-      bottleneck_load(nearside::bottleneck_load(result)),
+      limit(limit_in_words(result, result)),
+      use(use_in_words(result)),
+      is_hypothetical(result.value("hypothetical", false)),
       host_link(result.at("host_link").at("name")),
       host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()),
       classes(total_by_class(result.at("components"))) {
@@ -106,8 +108,8 @@ RunResult::RunResult(const Json& result) try
 void RunResult::read_command(const Json& result) {
   title = result.value("title", "A run");
   version = result.value("version", "");
-  for (const char* option :
-       {"preset", "script", "workload", "program", "arguments", "input", "trace", "seed"}) {
+  for (const char* option : {"preset", "calibration", "script", "workload", "program", "arguments",
+                             "input", "trace", "seed"}) {
     if (result.contains(option)) command[option] = text_of(result.at(option));
   }
   for_each_leaf(result.at("config"), "", [&](const std::string& key, const Json& value) {
@@ -136,10 +138,8 @@ void RunResult::read_phases(const Json& result) {
   for (const Json& phase : section_of(result, "phases")) {
     phases.push_back(
         {phase.at("name"), amount_at(phase, "time_s"), amount_at(phase, "energy_j"), ""});
-    if (!phase.contains("bottleneck")) continue;
-    const Json& busiest = result.at("components").at(phase.at("bottleneck").get<std::string>());
-    phases.back().bottleneck = fmt::format("{}, {} busy", text_of(busiest.at("class")),
-                                           percent(amount_at(phase, "utilization")));
+    if (phase.contains("bottleneck"))
+      phases.back().bottleneck = limit_in_words(result, phase).text();
   }
 }
 
@@ -150,10 +150,11 @@ const ClassTotals* RunResult::find_class(const std::string& name) const {
 }
 
 std::string RunResult::bottleneck_in_words() const {
-  return time_s == 0 ? "none" : bottleneck_class + ", " + bottleneck_load;
+  return time_s == 0 ? "none" : limit.text();
 }
 
 Comparison::Comparison(const Json& result) try {
+  rests_on = rests_on_in_words(section_of(result, "rests_on"));
   if (!result.contains("runs")) {
     runs.emplace_back(result);
     return;

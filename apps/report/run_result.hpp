@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "apps/report/class_totals.hpp"
+#include "apps/report/result_words.hpp"
 
 namespace nearside::report {
 
@@ -69,7 +70,9 @@ struct RunResult {
   double average_w = 0;
   double peak_w = 0;
   std::string bottleneck_class;
-  std::string bottleneck_load;
+  LimitInWords limit;
+  std::string use;  ///< In words.
+  bool is_hypothetical = false;
   std::string host_link;
   Bytes host_link_bytes;
   std::vector<Share> time_split;
@@ -96,6 +99,7 @@ struct Comparison {
   explicit Comparison(const Json& result);
 
   std::vector<RunResult> runs;
+  std::string rests_on;              ///< A sentence, or empty.
   std::vector<std::string> remarks;  ///< Sentences about all of them.
   /// The settings, if any, through which the runs did different work.
   std::vector<std::string> differing_work;

@@ -35,9 +35,9 @@ void SweepData::add(std::vector<std::string> values, const RunResult& run) {
     row.mean_latency_s = run.requests->mean_s;
     row.p99_latency_s = run.requests->p99_s;
   }
-  row.bottleneck = std::find(bottlenecks_.begin(), bottlenecks_.end(), run.bottleneck_class) -
-                   bottlenecks_.begin();
-  if (row.bottleneck == bottlenecks_.size()) bottlenecks_.push_back(run.bottleneck_class);
+  row.bottleneck =
+      std::find(bottlenecks_.begin(), bottlenecks_.end(), run.limit.name) - bottlenecks_.begin();
+  if (row.bottleneck == bottlenecks_.size()) bottlenecks_.push_back(run.limit.name);
   if (fastest_.empty() ||
       std::tie(run.time_s, run.energy_j) < std::tie(fastest_[0].time_s, fastest_[0].energy_j))
     fastest_ = {run};

@@ -43,23 +43,20 @@ std::string cost_of(const RunResult& run) {
 
 std::string verdict_on_one(const RunResult& run) {
   if (run.time_s == 0) return "The run did nothing, and took no time.";
-  return fmt::format("It takes {} {}, and the bottleneck is the {} ({}).", cost_of(run),
-                     where_it_runs(run.label), run.bottleneck_class, run.bottleneck_load);
+  return fmt::format("It {} {} {}, and the bottleneck is {}{} ({}).",
+                     run.is_hypothetical ? "would take" : "takes", cost_of(run),
+                     where_it_runs(run.label), run.limit.name == run.bottleneck_class ? "the " : "",
+                     run.limit.name, run.limit.load);
 }
 
-}  // namespace
-
-std::string verdict_on(const std::vector<RunResult>& runs) {
-  const RunResult& baseline = runs.front();
-  if (runs.size() == 1) return verdict_on_one(baseline);
-  if (std::all_of(runs.begin(), runs.end(), [&baseline](const RunResult& run) {
-        return is_level(run.time_s, baseline.time_s) && is_level(run.energy_j, baseline.energy_j);
+std::string choice_among(std::vector<const RunResult*> all) {
+  const RunResult& baseline = *all.front();
+  if (all.size() == 1) return verdict_on_one(baseline);
+  if (std::all_of(all.begin(), all.end(), [&baseline](const RunResult* run) {
+        return is_level(run->time_s, baseline.time_s) && is_level(run->energy_j, baseline.energy_j);
       })) {
     return fmt::format("It makes no difference: every run takes {}, within 1%.", cost_of(baseline));
   }
-  std::vector<const RunResult*> all;
-  all.reserve(runs.size());
-  for (const RunResult& run : runs) all.push_back(&run);
   const RunResult& fastest = best_of(all, &RunResult::time_s, &RunResult::energy_j);
   const RunResult& thriftiest = best_of(all, &RunResult::energy_j, &RunResult::time_s);
   if (!is_level(fastest.energy_j, thriftiest.energy_j)) {
@@ -73,6 +70,20 @@ std::string verdict_on(const std::vector<RunResult>& runs) {
       keeps ? best_of(all, &RunResult::time_s, &RunResult::energy_j) : baseline;
   return fmt::format("{} it {}: at {}, it {}.", keeps ? "Keep" : "Run",
                      where_it_runs(fastest.label), cost_of(fastest), advantage(fastest, other));
+}
+
+}  // namespace
+
+std::string verdict_on(const std::vector<RunResult>& runs) {
+  std::vector<const RunResult*> real;
+  std::vector<const RunResult*> hypothetical;
+  for (const RunResult& run : runs) (run.is_hypothetical ? hypothetical : real).push_back(&run);
+  if (hypothetical.empty()) return choice_among(real);
+  const char* caveat = " That is hypothetical, because the real drive runs no programs.";
+  if (real.empty()) return choice_among(hypothetical) + caveat;
+  const RunResult& best = best_of(hypothetical, &RunResult::time_s, &RunResult::energy_j);
+  return fmt::format("{} It would take {} {}.{}", choice_among(real), cost_of(best),
+                     where_it_runs(best.label), caveat);
 }
 
 std::string verdict_on_different_work(std::vector<std::string> settings) {

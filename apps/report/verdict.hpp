@@ -10,7 +10,8 @@ namespace nearside::report {
 /// Figures that differ by a smaller factor decide nothing.
 constexpr double least_difference = 1.01;
 
-/// One sentence: what a run costs and what limits it, or which of several to choose.
+/// What a run costs and what limits it, or which of several to choose. A hypothetical run is never
+/// recommended over a real one.
 std::string verdict_on(const std::vector<RunResult>& runs);
 
 /// That there is no choice to make, because of these settings.

@@ -9,6 +9,7 @@
 
 #include "apps/runner/answer_lines.hpp"
 #include "apps/runner/child_process.hpp"
+#include "apps/runner/diagnosis.hpp"
 #include "apps/runner/simulate.hpp"
 #include "platform/core/format_version.hpp"
 #include "platform/core/json_text.hpp"
@@ -41,7 +42,7 @@ Json unpack_result(const std::string& packed) {
 }
 
 Json compare_results(const std::vector<Json>& runs) {
-  Json comparison{{"schema", format_version}, {"runs", runs}};
+  Json comparison{{"schema", format_version}, {"runs", runs}, {"rests_on", verdict_rests_on(runs)}};
   if (runs.front().contains("answer_digest")) {
     comparison["answers_agree"] = std::all_of(runs.begin(), runs.end(), [&runs](const Json& run) {
       return run.at("answer_digest") == runs.front().at("answer_digest");

@@ -15,6 +15,7 @@
 #include "isa/script/interpreter.hpp"
 #include "isa/script/parser.hpp"
 #include "models/cpu/timing.hpp"
+#include "models/system/real_cores.hpp"
 #include "models/system/system_config.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
@@ -28,6 +29,7 @@ Config load_config(const Scenario& scenario, const Options& options) {
   }
   Config config;
   if (options.config) config.load(*options.config);
+  if (options.calibration) config.load(*options.calibration, "--calibration");
   for (const std::string& assignment : options.assignments) config.set(assignment);
   add_system_defaults(config, std::string(scenario.system));
   return config;
@@ -36,7 +38,7 @@ Config load_config(const Scenario& scenario, const Options& options) {
 std::string how_to_add(Placement placement, const Machine& machine) {
   if (placement == Placement::coproc &&
       (machine.has_ssd_controller() || machine.drives_are_controllers()))
-    return "; the spu scenario adds coprocessors with --set coproc.enabled=true";
+    return "; --set coproc.enabled=true adds coprocessors";
   if (machine.has_flash && machine.tiers.size() == 1)
     return "; the SSDs of an array compute only with drive.chunk_size=auto";
   if (placement == Placement::controller && !machine.has_flash)
@@ -65,12 +67,13 @@ std::vector<Placement> choose_placements(const Options& options, const Machine& 
 
 void plan_script(Job& job, const script::Text& text, const Options& options, const Config& config) {
   const std::string& file = text.name;
-  const Machine machine = job.system.machine();
+  const Machine whole = job.system.machine();
   const kv::ClusterSpec* servers = job.script_servers.get();
   const Placement by_default =
-      servers != nullptr ? kv::default_placement(machine) : machine.tiers.back().placement;
+      servers != nullptr ? kv::default_placement(whole) : whole.nearest_to_data();
   for (const Placement placement :
-       choose_placements(options, machine, by_default, servers != nullptr)) {
+       choose_placements(options, whole, by_default, servers != nullptr)) {
+    Machine machine = whole.for_work_at(placement);
     script::Script parsed = script::parse(text, config, machine, placement);
     if (!parsed.follows_placement) {
       const char* cause =
@@ -78,9 +81,14 @@ void plan_script(Job& job, const script::Text& text, const Options& options, con
           "kernel_perform and 'on every node' follow --on and --compare";
       if (options.compare) throw InputError(Location::named(file), cause);
       if (options.placement && placement != parsed.placement) warn(Location::named(file), cause);
+      if (placement == Placement::host && whole.hosts > 1) {
+        machine = whole;
+        parsed = script::parse(text, config, machine, placement);
+      }
     }
     PlannedRun& run = job.runs.emplace_back();
     run.placement = parsed.placement;
+    run.machine = machine;
     run.values = parsed.parameters;
     if (servers == nullptr) {
       run.program = std::make_unique<script::Interpreter>(std::move(parsed), machine, options.seed);
@@ -126,8 +134,10 @@ void warn_of_unused_cpi(const SystemSpec& system, const Config& config) {
 void plan_workload(Job& job, Workload& workload, const Options& options, const Config& config) {
   const Machine machine = job.system.machine();
   const auto* key_value = dynamic_cast<const KeyValueWorkload*>(&workload);
+  const auto* files_user = dynamic_cast<const FileSystemUser*>(&workload);
+  const bool uses_files = files_user != nullptr && files_user->uses_files(machine);
   const std::vector<Placement> placements = choose_placements(
-      options, machine, workload.default_placement(machine), workload.needs_dram());
+      options, machine, workload.default_placement(machine), workload.needs_dram() || uses_files);
   if (options.output && parts_of(workload).front()->mode() == Mode::size_only) {
     throw InputError(Location::named("--output " + *options.output),
                      workload.is_load() ? "a load has no answer; --latency lists its requests"
@@ -148,15 +158,18 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
   const auto own_overhead = job.overheads.by_workload.find(job.workload_name);
   const double overhead =
       own_overhead == job.overheads.by_workload.end() ? 0 : own_overhead->second;
-  const auto* files_user = dynamic_cast<const FileSystemUser*>(&workload);
-  bool leaves_files_unused = files_user != nullptr;
   for (const Placement placement : placements) {
-    if (key_value != nullptr) key_value->check_placement(config, machine, placement);
-    const Target target(machine, placement, overhead, input.value_or(""));
-    job.runs.push_back({placement, workload.plan(target), workload.values_with_input()});
-    leaves_files_unused = leaves_files_unused && !files_user->uses_files(target);
+    const auto plan = [&](const Machine& seen) {
+      if (key_value != nullptr) key_value->check_placement(config, seen, placement);
+      return PlannedRun{placement, seen,
+                        workload.plan({seen, placement, overhead, input.value_or("")}),
+                        workload.values_with_input()};
+    };
+    PlannedRun& run = job.runs.emplace_back(plan(machine.for_work_at(placement)));
+    // A host that works alone has all the drives to itself.
+    if (run.machine.tiers.front().nodes > 1 && run.program->uses_one_node()) run = plan(machine);
   }
-  if (leaves_files_unused)
+  if (files_user != nullptr && !uses_files)
     report_unused(config, pfs::key_prefix,
                   "this run reads the drives' blocks; see workload.through");
   job.title = title_of(job, options);
@@ -201,6 +214,9 @@ Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_
   std::vector<std::string> foreign_prefixes = unused_prefixes;
   foreign_prefixes.emplace_back(script::parameter_prefix);
   job.values = keys.bind(config, foreign_prefixes);
+  if (dynamic_cast<const GuestWorkload*>(job.workload.get()) != nullptr &&
+      give_real_cores(job.system, config))
+    job.values = keys.bind(config, foreign_prefixes);
   job.system.check(config);
   const bool names_a_preset = options.config && find_preset(*options.config) != nullptr;
   job.preset = names_a_preset ? *options.config : config.system_preset();

@@ -13,6 +13,7 @@ namespace nearside {
 
 struct PlannedRun {
   Placement placement = Placement::host;
+  Machine machine;  ///< As the program sees it.
   std::unique_ptr<Program> program;
   std::vector<BoundValue>
       values;  ///< Those that its input sets, which can depend on the placement.

@@ -101,6 +101,7 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
 
   check_combinations(given);
   options.config = given.text("config");
+  options.calibration = given.text("calibration");
   options.assignments = given.texts("set");
   options.script = given.text("script");
   options.workload = given.text("workload");

@@ -14,6 +14,7 @@ namespace nearside {
 /// A scenario's command line.
 struct Options {
   std::optional<std::string> config;
+  std::optional<std::string> calibration;
   std::vector<std::string> assignments;
   std::optional<std::string> script;
   std::optional<std::string> workload;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "apps/runner/diagnosis.hpp"
 #include "apps/workloads/latency_fields.hpp"
 #include "models/system/runtime.hpp"
 #include "platform/api/key_value.hpp"
@@ -34,7 +35,7 @@ Json components(const Simulation& simulation) {
              {"units", monitor->component().units},
              {"busy_s", usage.busy_seconds},
              {"held_s", usage.held_seconds},
-             {"queued_s", to_seconds(monitor->time_with_queue())},
+             {"queued_s", to_seconds(monitor->time_with_queue(simulation.now()))},
              {"utilization", ratio(usage.busy_seconds, to_seconds(simulation.now()))},
              {"active_j", usage.active_energy.value()},
              {"idle_j", usage.idle_energy.value()},
@@ -97,6 +98,27 @@ Json split_of_time(const std::vector<Node*>& nodes, Instant end) {
           {"io_s", mean(Occupation::storage)},
           {"communication_s", mean(Occupation::protocol) + mean(Occupation::message)},
           {"idle_s", mean(Occupation::idle)}};
+}
+
+/// Of the hosts, this counts all: those that stay idle are charged too.
+Json use_of(const System& system, Placement placement) {
+  const Machine& machine = system.machine();
+  const std::uint32_t count =
+      placement == Placement::host ? machine.hosts : machine.find(placement)->nodes;
+  std::uint64_t nodes = 0;
+  std::uint64_t cores = 0;
+  std::uint64_t accelerators = 0;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const Node& node = system.node({placement, index});
+    nodes += node.cores_used() > 0 || node.has_used_accelerator() ? 1 : 0;
+    cores += node.cores_used();
+    accelerators += node.has_used_accelerator() ? 1 : 0;
+  }
+  return {{"nodes", nodes},
+          {"of_nodes", count},
+          {"cores", cores},
+          {"of_cores", std::uint64_t{count} * machine.find(placement)->cores},
+          {"accelerators", accelerators}};
 }
 
 Json request_figures(const RequestTotals& totals, Duration elapsed) {
@@ -179,25 +201,26 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
                                simulation.now()));
   result["equipment"] = equipment(simulation, system.machine());
   result["power_over_time"] = power_over_time(simulation, result.at("equipment"));
-  result["bottleneck"] = find_bottleneck(simulation).component().name;
   result["host_link"] = {{"name", system.host_link_name()},
                          {"bytes", system.host_link_bytes().value()}};
   std::vector<Node*> nodes = system.nodes(run.placement);
   if (run.program->uses_one_node()) nodes.resize(1);
   result["time_split"] = split_of_time(nodes, simulation.now());
+  const bool nodes_wait =
+      nodes.size() > 1 &&
+      2 * result.at("time_split").at("idle_s").get<double>() > to_seconds(simulation.now());
+  add_bottleneck(result, simulation, Interval::so_far(simulation), nodes_wait);
+  result["used"] = use_of(system, run.placement);
   result["components"] = components(simulation);
   for (const PhaseLog::Phase& phase : runtime.phases()) {
     result["phases"].push_back({{"name", phase.name},
                                 {"runs", phase.runs},
                                 {"start_s", to_seconds(phase.first_start)},
-                                {"time_s", to_seconds(phase.time)},
+                                {"time_s", to_seconds(phase.interval.time)},
                                 {"energy_j", phase.energy.value()}});
-    if (phase.time == Duration()) continue;
-    const EnergyMonitor& busiest = find_busiest(simulation, phase.busy_seconds);
-    const double utilization = phase.busy_seconds[busiest.index()] / to_seconds(phase.time);
-    if (utilization > 0)
-      result["phases"].back().update(
-          {{"bottleneck", busiest.component().name}, {"utilization", utilization}});
+    if (phase.interval.time == Duration()) continue;
+    Json& fields = result["phases"].back();
+    add_bottleneck(fields, simulation, phase.interval, false);
   }
   Json figures = requests(simulation, runtime.program_time());
   if (figures.at("count") == 0 && simulation.reported() == RequestKind::block) return;

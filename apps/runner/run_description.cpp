@@ -61,6 +61,7 @@ Json describe_run(const Job& job, const PlannedRun& run, const Options& options)
   Json result{{"schema", format_version}, {"version", NEARSIDE_VERSION}, {"seed", options.seed}};
   result["title"] = job.title;
   if (!job.preset.empty()) result["preset"] = job.preset;
+  if (options.calibration) result["calibration"] = *options.calibration;
   if (options.script) result["script"] = *options.script;
   if (options.trace) result["trace"] = *options.trace;
   if (options.program) {
@@ -73,6 +74,7 @@ Json describe_run(const Job& job, const PlannedRun& run, const Options& options)
 
   result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
   result["placement"] = to_text(run.placement);
+  if (run.machine.find(run.placement)->is_hypothetical) result["hypothetical"] = true;
   add_values(result, job, run);
   return result;
 }

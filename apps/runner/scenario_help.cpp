@@ -14,6 +14,7 @@ void add_scenario_options(po::options_description& all) {
   // clang-format off
   what.add_options()
     ("config", one_value("NAME|FILE"), "a preset or a TOML file")
+    ("calibration", one_value("NAME|FILE"), "lay a paper's fitted costs on top, such as spu-thesis")
     ("set", many_values("KEY=VALUE"), "override one key; repeatable")
     ("script", one_value("FILE"), "run an instruction script")
     ("workload", one_value("NAME"), "run a built-in algorithm, or two that share the drives: ycsb+ior")
@@ -21,7 +22,7 @@ void add_scenario_options(po::options_description& all) {
     ("input", one_value("PATH"), "the workload's or the program's data; without it, a workload generates data")
     ("trace", one_value("FILE"), "replay a block trace, plain or gzipped")
     ("format", one_value("NAME"), "the trace's format; default: detected")
-    ("on", one_value("PLACE"), "host, controller, coproc or drive; default: nearest the data, but the host for io and traces")
+    ("on", one_value("PLACE"), "host, controller, coproc or drive; default: nearest the data, but the host for io, traces and plain drives")
     ("compare", "run on every placement and show them side by side")
     ("seed", one_value("N"), "for generated data; default: 1")
     ("check", "read and check everything, and simulate nothing");

@@ -1,5 +1,6 @@
 #include "apps/runner/simulate.hpp"
 
+#include "apps/runner/diagnosis.hpp"
 #include "apps/runner/run_description.hpp"
 #include "apps/runner/traces.hpp"
 #include "models/system/runtime.hpp"
@@ -9,8 +10,8 @@ namespace {
 
 /// The one system of this process, which is never taken down: SystemC searches all its ports for
 /// each one that is destroyed, and with thousands of drives that takes longer than the run.
-const System& build_system(Simulation& simulation, const Job& job) {
-  static const System* const system = new System(simulation, job.system);
+const System& build_system(Simulation& simulation, const Job& job, const Machine& machine) {
+  static const System* const system = new System(simulation, job.system, machine);
   for (const ComponentEntry& entry : job.added_components)
     entry.build(simulation.adding(Equipment::hosts));
   return *system;
@@ -31,7 +32,7 @@ void run_with_progress(Simulation& simulation, Runtime& runtime, const PlannedRu
 
 void check_system(const Job& job, const Options& options) {
   Simulation simulation;
-  build_system(simulation, job);
+  build_system(simulation, job, job.system.machine());
   check_filters(simulation, options);
 }
 
@@ -41,7 +42,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
                                                           : RequestKind::block);
   // Other people's modules may keep time with the kernel.
   if (job.added_components.empty()) simulation.agenda().run_ahead();
-  const System& system = build_system(simulation, job);
+  const System& system = build_system(simulation, job, run.machine);
   check_filters(simulation, options);
   Runtime runtime(simulation, system, run.phases());
   Traces traces(simulation, job, run, options, files);
@@ -51,6 +52,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
 
   Json result = describe_run(job, run, options);
   add_measurements(result, simulation, system, runtime, run);
+  add_rests_on(result, simulation, job, run);
   add_cores(result, run.program->cores());
   add_jobs(result, run.program->jobs());
   add_metrics(result, run.program->metrics(runtime.program_time()));

@@ -22,15 +22,8 @@
 namespace nearside {
 namespace {
 
-/// The share of the time from which a component counts as always in use.
-constexpr double saturated = 0.9;
-
 std::string link_bytes(const Json& result) {
   return to_text(Bytes(result.at("host_link").at("bytes").get<std::uint64_t>()));
-}
-
-const Json& bottleneck(const Json& result) {
-  return result.at("components").at(text(result, "bottleneck"));
 }
 
 std::string component_table(const Json& result) {
@@ -55,25 +48,26 @@ std::string phase_table(const Json& result) {
   Table table("lrrrl");
   table.add({"Phase", "Runs", "Time", "Energy", has_several ? "Bottleneck" : ""});
   for (const Json& phase : phases) {
-    std::string busiest;
-    if (has_several && phase.contains("bottleneck")) {
-      busiest = fmt::format("{}, {} busy",
-                            text(result.at("components").at(text(phase, "bottleneck")), "class"),
-                            percent(number(phase, "utilization")));
-    }
+    const bool is_named = has_several && phase.contains("bottleneck");
     table.add({text(phase, "name"), phase.at("runs").dump(), in_unit(phase, "time_s", "s"),
-               in_unit(phase, "energy_j", "J"), busiest});
+               in_unit(phase, "energy_j", "J"),
+               is_named ? limit_in_words(result, phase).text() : ""});
   }
   return table.text();
 }
 
 std::string bottleneck_in_words(const Json& result) {
   if (number(result, "time_s") == 0) return "none, because nothing was done";
-  const double utilization = number(bottleneck(result), "utilization");
-  return fmt::format(
-      "{} ({} is {}{})", text(bottleneck(result), "class"), text(result, "bottleneck"),
-      bottleneck_load(result),
-      utilization > 0 && utilization < saturated ? "; nothing is busy throughout" : "");
+  const LimitInWords words = limit_in_words(result, result);
+  const Json& kind = result.at("limit").at("kind");
+  if (kind != "saturation" && kind != "buffer") return words.text();
+  return fmt::format("{} ({} is {})", words.name, text(result, "bottleneck"), words.load);
+}
+
+/// With the empty line before it.
+std::string rests_on_line(const Json& result) {
+  const std::string words = rests_on_in_words(result.at("rests_on"));
+  return words.empty() ? "" : "\n" + words + "\n";
 }
 
 std::string time_split_in_words(const Json& result) {
@@ -108,7 +102,11 @@ std::string summarise_run(const std::string& title, const Json& result) {
   const double time = number(result, "time_s");
 
   Table facts("ll");
-  facts.add({"Placement", text(result, "placement")});
+  facts.add({"Placement", text(result, "placement") +
+                              (result.contains("hypothetical")
+                                   ? fmt::format(" (hypothetical: {})", hypothetical_in_words)
+                                   : "")});
+  if (const std::string use = use_in_words(result); use != "-") facts.add({"Using", use});
   facts.add({"Time", with_prefix(time, "s")});
   if (time > 0 && !is_about_requests(result)) facts.add({"Spent on", time_split_in_words(result)});
   facts.add({"Energy", energy_in_words(result)});
@@ -143,8 +141,8 @@ std::string summarise_run(const std::string& title, const Json& result) {
   if (result.contains("requests")) with_answers["requests"] = result.at("requests");
   const Json runs = Json::array({with_answers});
 
-  std::string page =
-      title + "\n\n" + facts.text() + key_value_tables(runs) + file_phase_table(runs);
+  std::string page = title + "\n\n" + facts.text() + rests_on_line(result) +
+                     key_value_tables(runs) + file_phase_table(runs);
   if (is_about_requests(result)) page += request_tables(result);
   page +=
       store_table(Json::array({result})) + equipment_table(result) + "\n" + component_table(result);
@@ -155,18 +153,24 @@ std::string summarise_run(const std::string& title, const Json& result) {
 std::string summarise_comparison(const std::string& title, const Json& comparison) {
   const Json& runs = comparison.at("runs");
   const Json& baseline = runs.front();
-  Table table("lrrrrrl");
-  table.add({"Placement", "Time", "Energy", "Over " + text(baseline.at("host_link"), "name"),
-             "Speed-up", "Energy saving", "Bottleneck"});
+  Table table("llrrrrrl");
+  table.add({"Placement", "Using", "Time", "Energy",
+             "Over " + text(baseline.at("host_link"), "name"), "Speed-up", "Energy saving",
+             "Bottleneck"});
+  std::string footnote;
   for (const Json& run : runs) {
-    table.add({text(run, "placement"), in_unit(run, "time_s", "s"), in_unit(run, "energy_j", "J"),
-               link_bytes(run), gain(baseline, run, "time_s"), gain(baseline, run, "energy_j"),
-               text(bottleneck(run), "class") + ", " + bottleneck_load(run)});
+    const bool is_hypothetical = run.contains("hypothetical");
+    if (is_hypothetical) footnote = fmt::format("  * Hypothetical: {}.\n", hypothetical_in_words);
+    table.add({text(run, "placement") + (is_hypothetical ? "*" : ""), use_in_words(run),
+               in_unit(run, "time_s", "s"), in_unit(run, "energy_j", "J"), link_bytes(run),
+               gain(baseline, run, "time_s"), gain(baseline, run, "energy_j"),
+               limit_in_words(run, run).text()});
   }
   for (const Json& run : comparison.value("left_out", Json::array()))
-    table.add({text(run, "placement"), "-", "-", "-", "-", "-", "does not fit the memory"});
-  std::string page = title + "\n\n" + table.text() + power_table(runs) + extras_table(runs) +
-                     key_value_tables(runs) + file_phase_table(runs);
+    table.add({text(run, "placement"), "-", "-", "-", "-", "-", "-", "does not fit the memory"});
+  std::string page = title + "\n\n" + table.text() + footnote + rests_on_line(comparison) +
+                     power_table(runs) + extras_table(runs) + key_value_tables(runs) +
+                     file_phase_table(runs);
   page += is_about_requests(baseline) ? request_comparison(runs) : time_split_table(runs);
   page += store_table(runs) + core_table(runs);
   if (comparison.value("answers_agree", false)) {

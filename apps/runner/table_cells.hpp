@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "apps/report/result_words.hpp"
 #include "apps/runner/result.hpp"
 #include "platform/core/table.hpp"
 

@@ -47,7 +47,9 @@ void Member::scan(const Extent& extent, std::uint64_t count, const Process& proc
   const Extent rest = part(extent, in_memory, extent.size - in_memory);
   const Stage stage{target_.placement(),
                     [&](const Chunk& chunk) { return Step{{}, work_on_more(chunk.size), {}}; }};
-  context_.stream({Terminal::storage(rest.first_page, rest.spread), rest.size, {stage}, {}});
+  Stream stream{Terminal::storage(rest.first_page, rest.spread), rest.size, {stage}, {}};
+  stream.stays_on_caller = true;
+  context_.stream(stream);
 }
 
 Parcel run_team(Context& host, const Target& target, Bytes request,

@@ -10,7 +10,7 @@
 namespace nearside {
 
 /// One node of a program that runs the same code on every node of a placement. It has the storage
-/// that is nearest to it to itself: a drive its disk, and the host, as a team of one, all of it.
+/// that is nearest to it to itself: a drive its disk, and each host an equal part of all.
 class Member {
  public:
   /// Does the real work on records, in order and with no Context, and says what it costs.

@@ -99,6 +99,12 @@ void Target::move(Context& context, Bytes size, Placement from, Placement to) {
 
 // Page i of a stream belongs to node i, so a page for each node reaches them all.
 void Target::broadcast(Context& context, Bytes size) const {
+  if (has_several_hosts()) {
+    as_team(context, [size](const Team& team) {
+      Parcel parcel{size, {}};
+      team.broadcast(parcel);
+    });
+  }
   if (!is_distributed()) return;
   context.stream({Terminal::memory(coordinator_),
                   pages(tier().nodes),
@@ -107,11 +113,31 @@ void Target::broadcast(Context& context, Bytes size) const {
 }
 
 void Target::gather(Context& context, Bytes size, const Work& work) const {
+  if (has_several_hosts()) {
+    as_team(context, [&](const Team& team) {
+      Parcel parcel{size, {}};
+      team.reduce(parcel, [&](Parcel&, const Parcel&) {
+        return threads_ ? threads_->narrowed(work) : work;
+      });
+    });
+  }
   if (!is_distributed()) return;
   const Stage receive{coordinator_, [&work](const Chunk&) { return Step{{}, work, {}}; }};
   stream(
       context,
       {Terminal::memory(placement_), pages(tier().nodes), {sends(placement_, size), receive}, {}});
+}
+
+void Target::exchange(Context& context, Bytes size) const {
+  if (!has_several_hosts()) return;
+  as_team(context, [size](const Team& team) {
+    team.all_to_all([size](Team::Rank) { return Parcel{size, {}}; },
+                    [](Team::Rank, const Parcel&) {});
+  });
+}
+
+void Target::as_team(Context& context, const std::function<void(const Team&)>& call) const {
+  context.on_each(placement_, [&](Context& node) { call(Team(node, tier().nodes)); });
 }
 
 }  // namespace nearside

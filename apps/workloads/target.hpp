@@ -6,6 +6,7 @@
 
 #include "apps/workloads/node_share.hpp"
 #include "platform/api/context.hpp"
+#include "platform/api/team.hpp"
 
 namespace nearside {
 
@@ -27,9 +28,13 @@ class Target {
   /// Where errors about the data's size point.
   [[nodiscard]] const std::string& input() const { return input_; }
   /// Where shared data lives and results are merged: the nearest place that is one node, with a
-  /// DRAM.
+  /// DRAM. Hosts that share the work are each their own, and meet in `broadcast`, `gather` and
+  /// `exchange`.
   [[nodiscard]] Placement coordinator() const { return coordinator_; }
   [[nodiscard]] bool is_distributed() const { return coordinator_ != placement_; }
+  [[nodiscard]] bool has_several_hosts() const {
+    return placement_ == Placement::host && tier().nodes > 1;
+  }
   /// The workload's extra operations for each record.
   [[nodiscard]] double overhead() const { return overhead_; }
 
@@ -74,8 +79,13 @@ class Target {
   void broadcast(Context& context, Bytes size) const;
   /// From each node of the placement to the coordinator, which does the `work` for each.
   void gather(Context& context, Bytes size, const Work& work) const;
+  /// From each of several hosts to each other.
+  void exchange(Context& context, Bytes size) const;
 
  private:
+  /// Has all the nodes of the placement make a collective call.
+  void as_team(Context& context, const std::function<void(const Team&)>& call) const;
+
   Machine machine_;
   Placement placement_;
   Placement coordinator_ = Placement::host;

@@ -43,7 +43,7 @@ class Workload {
   /// runs on the host unless it is placed elsewhere.
   [[nodiscard]] virtual bool is_load() const { return false; }
   [[nodiscard]] virtual Placement default_placement(const Machine& machine) const {
-    return (is_load() ? machine.tiers.front() : machine.tiers.back()).placement;
+    return is_load() ? Placement::host : machine.nearest_to_data();
   }
   /// If so, a comparison leaves out the coprocessors.
   [[nodiscard]] virtual bool needs_dram() const { return false; }

@@ -11,8 +11,10 @@ struct DramSpec {
   Bandwidth bandwidth;
   Power dynamic_power;
   Power static_power;
+  std::string prefix;  ///< Of its keys.
 
   void declare(Parameters& keys) {
+    prefix = keys.prefix();
     keys.add("capacity", capacity, {"1KiB", "1PiB"}, "Its size");
     keys.add("reserved", reserved, {"0B", "1PiB"},
              "What the system keeps for itself; programs have the rest")

@@ -35,7 +35,10 @@ Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId i
       segment_size_(largest_segment),
       cores_(simulation, Component::with_one_activity(leaf_name(*this, "cpu"), label + " cores",
                                                       processor.cores, processor.idle_core_power(),
-                                                      {"compute", processor.busy_core_power()})) {
+                                                      {"compute", processor.busy_core_power(),
+                                                       processor.prefix + "dynamic_power"},
+                                                      processor.prefix + "static_power")),
+      protocol_(simulation.cause(label + " cores", "network protocol on " + label + " cores")) {
   if (dram == nullptr) return;
   dram_bandwidth_ = dram->bandwidth;
   dram_ = std::make_unique<Dram>("dram", simulation, *dram, label + " DRAM");
@@ -47,9 +50,12 @@ void Node::add_accelerator(const AcceleratorSpec& spec) {
   if (!spec.enabled) return;
   accelerator_spec_ = spec;
   accelerator_ = std::make_unique<Resource>(
-      simulation_, Component::with_one_activity(
-                       leaf_name(*this, "accelerator"), label_ + " accelerators", 1,
-                       spec.static_power, {"compute", spec.static_power + spec.dynamic_power}));
+      simulation_,
+      Component::with_one_activity(
+          leaf_name(*this, "accelerator"), label_ + " accelerators", 1, spec.static_power,
+          {"compute", spec.static_power + spec.dynamic_power, spec.prefix + "dynamic_power"},
+          spec.prefix + "static_power"));
+  accelerator_latency_ = &simulation_.cause("", "accelerator latency", {spec.prefix + "latency"});
 }
 
 Duration Node::time_for(const Work& work) const {
@@ -60,24 +66,53 @@ Duration Node::time_for(const Work& work) const {
 void Node::compute(const Work& work, Callback done) {
   const Duration time = processor_.time_for(work);
   Computation& computation = computations_.start(
-      {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}});
+      {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}, 0});
   time_split_.begin(Occupation::compute, simulation_.now());
   const Callback cores_done = then<&Computation::part_done>(&computation);
   if (accelerates(work)) {
-    accelerator_->use(work.scanned / accelerator_spec_.bandwidth, work.scanned,
-                      then<&Computation::leave_accelerator>(&computation));
+    use_accelerator(work, then<&Computation::leave_accelerator>(&computation));
   } else if (time == Duration()) {
     simulation_.agenda().post(cores_done);
   } else {
-    cores_.use(time, work.memory_traffic, cores_done, processor_.cores_for(work));
+    weigh(work);
+    computation.cores = processor_.cores_for(work);
+    cores_wanted_ += computation.cores;
+    most_cores_wanted_ = std::max(most_cores_wanted_, cores_wanted_);
+    cores_.use(time, work.memory_traffic, cores_done, computation.cores);
   }
   computation.access_memory();
 }
 
-void Node::serve_network(double cycles, Bytes memory_traffic, Callback done) {
+void Node::use_accelerator(const Work& work, Callback done) {
+  const auto [seconds, key] = accelerator_spec_.seconds_for(work);
+  accelerator_->cause().add_work(seconds);
+  accelerator_->cause().weigh(accelerator_spec_.prefix, key, seconds);
+  accelerator_->use(from_seconds(seconds), work.scanned, done);
+}
+
+void Node::weigh(const Work& work) {
+  static constexpr std::array cpi_keys{"cpi.add", "cpi.multiply", "cpi.other"};  // By Operation.
+  Cause& cause = cores_.cause();
+  cause.add_work(processor_.cycles_for(work));
+  for (const Operation kind : PerOperation::kinds) {
+    cause.weigh(processor_.prefix, cpi_keys[static_cast<std::size_t>(kind)],
+                work.operations[kind] * processor_.cycles[kind]);
+  }
+  // Most of a compiled program's instructions are of the last kind.
+  cause.weigh(processor_.prefix,
+              processor_.timing == TimingModel::fixed ? cpi_keys.back() : "clock", work.cycles);
+  cause.weigh("", work.keyed.key, work.keyed.count * processor_.cycles[Operation::other]);
+}
+
+void Node::serve_network(double message_cycles, double byte_cycles, Bytes memory_traffic,
+                         Callback done) {
+  const double cycles = message_cycles + byte_cycles;
+  protocol_.add_work(cycles);
+  protocol_.weigh("", "network.nic.cycles_per_message", message_cycles);
+  protocol_.weigh("", "network.nic.cycles_per_byte", byte_cycles);
   const Duration time = from_seconds(cycles / processor_.clock.value());
   Computation& computation = computations_.start(
-      {this, dram_ ? memory_traffic : Bytes(), 2, done, Occupation::protocol, time});
+      {this, dram_ ? memory_traffic : Bytes(), 2, done, Occupation::protocol, time, 0});
   if (time == Duration()) {
     simulation_.agenda().post(then<&Computation::part_done>(&computation));
   } else {
@@ -90,7 +125,8 @@ void Node::serve_network(double cycles, Bytes memory_traffic, Callback done) {
 void Node::Computation::begin_protocol() {
   node->time_split_.begin(Occupation::protocol, node->simulation_.now());
   node->cores_.begin();
-  node->simulation_.agenda().after(protocol_time, then<&Computation::end_protocol>(this));
+  node->simulation_.agenda().after(protocol_time, node->protocol_,
+                                   then<&Computation::end_protocol>(this));
 }
 
 void Node::Computation::end_protocol() {
@@ -101,7 +137,7 @@ void Node::Computation::end_protocol() {
 }
 
 void Node::Computation::leave_accelerator() {
-  node->simulation_.agenda().after(node->accelerator_spec_.latency,
+  node->simulation_.agenda().after(node->accelerator_spec_.latency, *node->accelerator_latency_,
                                    then<&Computation::part_done>(this));
 }
 
@@ -117,6 +153,7 @@ void Node::Computation::access_memory() {
 
 void Node::Computation::part_done() {
   if (--parts_left > 0) return;
+  node->cores_wanted_ -= cores;
   if (occupation == Occupation::compute) node->time_split_.end(occupation, node->simulation_.now());
   node->computations_.finish(*this, done);
 }

@@ -32,6 +32,14 @@ class Node : public sc_core::sc_module {
 
   [[nodiscard]] NodeId id() const { return id_; }
   [[nodiscard]] const TimeSplit& time_split() const { return time_split_; }
+  [[nodiscard]] std::uint32_t cores() const { return processor_.cores; }
+  /// The most that have computed at once, without the network's work.
+  [[nodiscard]] std::uint32_t cores_used() const {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(most_cores_wanted_, cores()));
+  }
+  [[nodiscard]] bool has_used_accelerator() const {
+    return accelerator_ && accelerator_->monitor().bytes() > Bytes();
+  }
 
   /// Whether the work would go to the accelerator, and not to the cores.
   [[nodiscard]] bool accelerates(const Work& work) const { return accelerator_spec_.takes(work); }
@@ -41,7 +49,8 @@ class Node : public sc_core::sc_module {
   /// The work runs to its end once it has its cores, or the accelerator.
   void compute(const Work& work, Callback done);
   /// The same for the work of sending or receiving, on one core. It counts as communication.
-  void serve_network(double cycles, Bytes memory_traffic, Callback done);
+  void serve_network(double message_cycles, double byte_cycles, Bytes memory_traffic,
+                     Callback done);
 
   /// One storage request. For the `lease`, see BlockFields. Its latency includes the time that it
   /// has already `waited`.
@@ -61,6 +70,7 @@ class Node : public sc_core::sc_module {
     Callback done;
     Occupation occupation = Occupation::compute;
     Duration protocol_time;
+    std::uint32_t cores = 0;
 
     void begin_protocol();
     void end_protocol();
@@ -92,6 +102,10 @@ class Node : public sc_core::sc_module {
     void send_segment();
   };
 
+  void use_accelerator(const Work& work, Callback done);
+  /// Tells the cores' Cause which keys price the work.
+  void weigh(const Work& work);
+
   Simulation& simulation_;
   NodeId id_;
   std::string path_;
@@ -100,8 +114,12 @@ class Node : public sc_core::sc_module {
   Bandwidth dram_bandwidth_;
   Bytes segment_size_;
   Resource cores_;
+  Cause& protocol_;
+  std::uint64_t cores_wanted_ = 0;  ///< By the work that is running or waiting.
+  std::uint64_t most_cores_wanted_ = 0;
   AcceleratorSpec accelerator_spec_;
   std::unique_ptr<Resource> accelerator_;
+  Cause* accelerator_latency_ = nullptr;
   TimeSplit time_split_;
   std::unique_ptr<Dram> dram_;
   std::unique_ptr<InitiatorPort> dram_port_;

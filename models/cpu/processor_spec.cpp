@@ -6,6 +6,7 @@ namespace nearside {
 
 void ProcessorSpec::declare(Parameters& keys) {
   constexpr Range cycle_range{"0.001", "100000"};
+  prefix = keys.prefix();
   keys.add("cores", cores, {"1", "4096"}, "Cores");
   keys.add("clock", clock, {"1kHz", "1THz"}, "Clock frequency");
   keys.add_choice("timing", timing, {"fixed", "pipeline"},
@@ -24,7 +25,7 @@ void ProcessorSpec::declare(Parameters& keys) {
            "The gate count at which the powers are given");
 }
 
-void ProcessorSpec::check(const Config& config, const std::string& prefix) const {
+void ProcessorSpec::check(const Config& config) const {
   if (timing == TimingModel::pipeline) pipeline.check(config, prefix);
 }
 
@@ -32,10 +33,14 @@ std::uint32_t ProcessorSpec::cores_for(const Work& work) const {
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(work.parallelism, 1, cores));
 }
 
-Duration ProcessorSpec::time_for(const Work& work) const {
+double ProcessorSpec::cycles_for(const Work& work) const {
   double total = work.cycles;
   for (const Operation kind : PerOperation::kinds) total += work.operations[kind] * cycles[kind];
-  return from_seconds(total / (clock.value() * cores_for(work)));
+  return total;
+}
+
+Duration ProcessorSpec::time_for(const Work& work) const {
+  return from_seconds(cycles_for(work) / (clock.value() * cores_for(work)));
 }
 
 Power ProcessorSpec::idle_core_power() const {

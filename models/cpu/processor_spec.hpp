@@ -24,13 +24,15 @@ struct ProcessorSpec {
   Power static_power;
   double gates = 0;
   double rated_gates = 0;
+  std::string prefix;  ///< Of its keys.
 
   void declare(Parameters& keys);
-  /// Throws InputError for values that cannot work together. Its keys start with `prefix`.
-  void check(const Config& config, const std::string& prefix) const;
+  /// Throws InputError for values that cannot work together.
+  void check(const Config& config) const;
 
   /// How many of the cores share the work.
   [[nodiscard]] std::uint32_t cores_for(const Work& work) const;
+  [[nodiscard]] double cycles_for(const Work& work) const;
   [[nodiscard]] Duration time_for(const Work& work) const;
   [[nodiscard]] Power idle_core_power() const;
   [[nodiscard]] Power busy_core_power() const;

@@ -10,14 +10,16 @@ Controller::Controller(const sc_core::sc_module& drive, Simulation& simulation,
                        const DiskSpec& spec, const std::string& label)
     : agenda_(simulation.agenda()),
       spec_(spec),
-      queue_(simulation,
-             Component::buffer(leaf_name(drive, "queue"), label + " queues", spec.queue_depth)),
+      queue_(simulation, Component::buffer(leaf_name(drive, "queue"), label + " queues",
+                                           spec.queue_depth, spec.prefix + "queue_depth")),
       firmware_(simulation,
                 Component::with_one_activity(leaf_name(drive, "firmware"), label + " firmware", 1,
                                              Power(), {"command", Power()})),
       bus_(simulation,
-           Component::with_one_activity(leaf_name(drive, "bus"), label + " buses", 1, Power(),
-                                        {"transfer", spec.bus.energy * spec.bus.bandwidth})),
+           Component::with_one_activity(
+               leaf_name(drive, "bus"), label + " buses", 1, Power(),
+               {"transfer", spec.bus.energy * spec.bus.bandwidth, spec.prefix + "bus.energy"}, {},
+               spec.prefix + "bus.bandwidth")),
       mechanism_(simulation, leaf_name(drive, "mechanism"), label + " mechanisms", spec, counts_),
       write_buffer_(agenda_, spec, bus_, mechanism_) {}
 
@@ -41,6 +43,13 @@ void Controller::carry_over_bus(Request& request) {
   bus_.use(size / spec_.bus.bandwidth, size, then<&Request::complete>(&request));
 }
 
+void Controller::run_firmware(const char* key, Duration time, Callback done) {
+  const auto amount = static_cast<double>(time.value());
+  firmware_.cause().add_work(amount);
+  firmware_.cause().weigh(spec_.prefix, key, amount);
+  firmware_.use(time, {}, done);
+}
+
 bool Controller::Command::completes_in_cache() const {
   return block.access == Access::flush || (controller->spec_.cache.write_back && !block.forced);
 }
@@ -55,19 +64,22 @@ std::uint64_t Controller::Command::first_uncached() {
 void Controller::Command::decode() {
   const OverheadSpec& overhead = controller->spec_.overhead;
   const bool after_write = std::exchange(controller->last_was_write_, writes);
-  const auto spend = [this, after_write](const std::vector<Duration>& times, Callback next) {
-    controller->firmware_.use(after_write ? times.back() : times.front(), {}, next);
+  const auto spend = [this, after_write](const char* key, const std::vector<Duration>& times,
+                                         Callback next) {
+    controller->run_firmware(key, after_write ? times.back() : times.front(), next);
   };
   if (block.access == Access::flush) {
-    spend(overhead.cached_write, then<&Command::flush>(this));
+    spend("overhead.cached_write", overhead.cached_write, then<&Command::flush>(this));
   } else if (block.access == Access::trim) {
-    spend(overhead.cached_write, then<&Command::report>(this));
+    spend("overhead.cached_write", overhead.cached_write, then<&Command::report>(this));
+  } else if (writes && completes_in_cache()) {
+    spend("overhead.cached_write", overhead.cached_write, then<&Command::write>(this));
   } else if (writes) {
-    spend(completes_in_cache() ? overhead.cached_write : overhead.direct_write,
-          then<&Command::write>(this));
+    spend("overhead.direct_write", overhead.direct_write, then<&Command::write>(this));
+  } else if (first_uncached() > sectors.begin) {
+    spend("overhead.read_hit", overhead.read_hit, then<&Command::read>(this));
   } else {
-    spend(first_uncached() > sectors.begin ? overhead.read_hit : overhead.read_miss,
-          then<&Command::read>(this));
+    spend("overhead.read_miss", overhead.read_miss, then<&Command::read>(this));
   }
 }
 
@@ -117,7 +129,8 @@ void Controller::Command::send(std::uint64_t end_sector, Duration delay) {
   if (!crosses_bus) return;
   ++parts_left;
   Transfer& transfer = controller->transfers_.start({this, size});
-  controller->agenda_.after(delay, then<&Transfer::start>(&transfer));
+  controller->agenda_.after(delay, controller->mechanism_.transfers(),
+                            then<&Transfer::start>(&transfer));
 }
 
 void Controller::Transfer::start() {
@@ -152,7 +165,7 @@ void Controller::Command::receive() {
   data_due = controller->agenda_.now() + time;
   data_pace = controller->spec_.layout.sector_size / rate;
   controller->bus_.begin();
-  controller->agenda_.after(time, then<&Command::received>(this));
+  controller->agenda_.after(time, controller->bus_.cause(), then<&Command::received>(this));
   controller->mechanism_.submit(*this);
 }
 
@@ -170,7 +183,7 @@ void Controller::Command::part_done() {
   if (--parts_left > 0) return;
   const bool reconnects = writes && crosses_bus;
   controller->agenda_.after(reconnects ? controller->spec_.overhead.reconnect : Duration(),
-                            then<&Command::report>(this));
+                            controller->firmware_.cause(), then<&Command::report>(this));
 }
 
 void Controller::Command::report() {
@@ -179,7 +192,8 @@ void Controller::Command::report() {
   if (time == Duration()) {
     finish();
   } else {
-    controller->firmware_.use(time, {}, then<&Command::finish>(this));
+    controller->run_firmware(writes ? "overhead.write_completion" : "overhead.read_completion",
+                             time, then<&Command::finish>(this));
   }
 }
 

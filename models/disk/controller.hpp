@@ -61,6 +61,9 @@ class Controller {
     void start();
   };
 
+  /// `key` gives the time.
+  void run_firmware(const char* key, Duration time, Callback done);
+
   Agenda& agenda_;
   const DiskSpec& spec_;
   DiskCounts counts_;

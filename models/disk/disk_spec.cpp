@@ -170,6 +170,7 @@ void PowerSpec::declare(Parameters& keys) {
 }  // namespace disk
 
 void DiskSpec::declare(Parameters& keys) {
+  prefix = keys.prefix();
   keys.add("rpm", rpm, {"100", "100000"}, "Revolutions a minute");
   layout.declare(keys);
   keys.group("seek", seek);
@@ -193,7 +194,7 @@ void DiskSpec::declare(Parameters& keys) {
   keys.add("spin_up_time", spin_up_time, {"0s", "600s"}, "Time from standby to full speed");
 }
 
-void DiskSpec::check(const Config& config, const std::string& prefix) const {
+void DiskSpec::check(const Config& config) const {
   check([&](std::vector<std::string> keys, const std::string& cause) {
     for (std::string& key : keys) key.insert(0, prefix);
     refuse_settings(config, keys, cause);

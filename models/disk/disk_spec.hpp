@@ -99,10 +99,11 @@ struct DiskSpec {
   disk::PowerSpec power;
   Duration spin_down_after;
   Duration spin_up_time;
+  std::string prefix;  ///< Of its keys.
 
   void declare(Parameters& keys);
-  /// Throws InputError for values that cannot work together. `prefix` is that of its keys.
-  void check(const Config& config, const std::string& prefix) const;
+  /// Throws InputError for values that cannot work together.
+  void check(const Config& config) const;
   void check(const disk::Refusal& refuse) const;
 
   /// Lays out the whole disk, so keep the result.

@@ -9,16 +9,31 @@
 namespace nearside::disk {
 namespace {
 
-Component mechanism_component(std::string name, std::string group, const PowerSpec& power) {
+Component mechanism_component(std::string name, std::string group, const DiskSpec& spec) {
+  const PowerSpec& power = spec.power;
+  const std::string prefix = spec.prefix + "power.";
   return {std::move(name),
           std::move(group),
           1,
           power.idle,
           power.idle,
-          {{"seek", power.seek},
+          {{"seek", power.seek, prefix + "seek"},
            {"rotate", power.idle},
-           {"transfer", power.transfer},
-           {"spin_up", power.spin_up}}};
+           {"transfer", power.transfer, prefix + "transfer"},
+           {"spin_up", power.spin_up, prefix + "spin_up"}},
+          prefix + "idle"};
+}
+
+/// In the order of the activities.
+std::array<Cause*, 4> causes_of(Simulation& simulation, const std::string& group,
+                                const DiskSpec& spec) {
+  const std::string& prefix = spec.prefix;
+  return {&simulation.cause(group, "disk seeks",
+                            {prefix + (spec.seek.average ? "seek.average" : "seek.times")}),
+          &simulation.cause(group, "rotational latency", {prefix + "rpm"}),
+          &simulation.cause(group, "disk transfers",
+                            {prefix + "rpm", prefix + "zones.sectors_per_track"}),
+          &simulation.cause(group, "disk spin-up", {prefix + "spin_up_time"})};
 }
 
 }  // namespace
@@ -28,7 +43,8 @@ Mechanism::Mechanism(Simulation& simulation, std::string name, std::string group
     : agenda_(simulation.agenda()),
       spec_(spec),
       counts_(counts),
-      monitor_(simulation, mechanism_component(std::move(name), std::move(group), spec.power)),
+      monitor_(simulation, mechanism_component(std::move(name), std::move(group), spec)),
+      causes_(causes_of(simulation, monitor_.component().group, spec)),
       planner_(spec),
       cache_(spec.cache.segments, spec.segment_sectors()),
       sectors_(spec.layout.capacity ? units_to_hold(*spec.layout.capacity, spec.layout.sector_size)
@@ -95,10 +111,11 @@ void Mechanism::enter_until(State state, Instant end) {
   enter(state);
   state_end_ = end;
   const Callback ended = then<&Mechanism::state_ended>(this);
+  Cause& cause = *causes_[static_cast<std::size_t>(state)];
   if (is_reading_ahead()) {
-    agenda_.after_timeout(end - agenda_.now(), ended);
+    agenda_.after_timeout(end - agenda_.now(), cause, ended);
   } else {
-    agenda_.after(end - agenda_.now(), ended);
+    agenda_.after(end - agenda_.now(), cause, ended);
   }
 }
 

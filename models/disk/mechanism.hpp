@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -34,6 +35,11 @@ class Mechanism {
 
   /// The number of sectors that the drive offers.
   [[nodiscard]] std::uint64_t sectors() const { return sectors_; }
+
+  /// Of waiting for sectors that are passing under the head.
+  [[nodiscard]] Cause& transfers() const {
+    return *causes_[static_cast<std::size_t>(State::transferring)];
+  }
 
   void submit(MediaJob& job);
   /// The first sector of a read that is not in the cache. It keeps the read-ahead in front of it.
@@ -70,6 +76,7 @@ class Mechanism {
   const DiskSpec& spec_;
   DiskCounts& counts_;
   EnergyMonitor monitor_;
+  std::array<Cause*, 4> causes_;  ///< By State.
   PassPlanner planner_;
   SegmentCache cache_;
   std::uint64_t sectors_;

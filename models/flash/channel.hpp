@@ -15,9 +15,11 @@ class Channel : public sc_core::sc_module {
   Channel(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
           const ProcessorSpec* coprocessor, SsdSeat seat, std::uint32_t index)
       : sc_module(name),
-        link_(simulation, Component::with_one_activity(
-                              leaf_name(*this, "link"), "channels", 1, Power(),
-                              {"transfer", spec.channel_energy * spec.bus_bandwidth})) {
+        link_(simulation,
+              Component::with_one_activity(
+                  leaf_name(*this, "link"), "channels", 1, Power(),
+                  {"transfer", spec.channel_energy * spec.bus_bandwidth, "ssd.channel_energy"}, {},
+                  "ssd.bus_bandwidth")) {
     for (std::uint32_t position = 0; position < spec.geometry.packages; ++position) {
       packages_.emplace_back(("package" + std::to_string(position)).c_str(), simulation, spec,
                              coprocessor,

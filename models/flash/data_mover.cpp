@@ -28,9 +28,10 @@ DataMover::DataMover(const sc_core::sc_module_name& name, Simulation& simulation
       read_turns_(spec.priority.favours_reads() ? urgent_read_turns : read_turns),
       transfer_buffer_(simulation,
                        Component::buffer(leaf_name(*this, "transfer_buffer"), "transfer buffer",
-                                         spec.transfer_buffer_pages())),
-      compute_buffer_(simulation, Component::buffer(leaf_name(*this, "compute_buffer"),
-                                                    "compute buffer", spec.compute_buffer_pages())),
+                                         spec.transfer_buffer_pages(), "ssd.transfer_buffer")),
+      compute_buffer_(simulation,
+                      Component::buffer(leaf_name(*this, "compute_buffer"), "compute buffer",
+                                        spec.compute_buffer_pages(), "ssd.compute_buffer")),
       page_buffers_(geometry_.total_packages()),
       lanes_(std::size_t{2} * geometry_.total_dies()),
       pages_programmed_(geometry_.total_packages()) {

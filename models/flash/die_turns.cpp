@@ -47,10 +47,11 @@ void DieTurns::pass_on() {
   }
 }
 
-void DieTurns::alter(UnitState activity, Duration time, std::optional<Duration> time_to_suspend,
-                     Callback done) {
+void DieTurns::alter(UnitState activity, Cause& cause, Duration time,
+                     std::optional<Duration> time_to_suspend, Callback done) {
   holder_->shift(UnitState::held, activity, 1);
-  alteration_ = {Alteration::State::none, holder_, activity, time_to_suspend, done, {}, time};
+  alteration_ = {Alteration::State::none, holder_, activity, &cause,
+                 time_to_suspend,         done,    {},       time};
   resume();
   suspend_if_wanted();
 }
@@ -61,7 +62,7 @@ void DieTurns::resume() {
   alteration_.state = Alteration::State::running;
   alteration_.end = agenda_.now() + alteration_.left;
   if (!std::exchange(check_due_, true)) {
-    agenda_.after(alteration_.left, then<&DieTurns::check_end>(this));
+    agenda_.after(alteration_.left, *alteration_.cause, then<&DieTurns::check_end>(this));
   }
 }
 
@@ -90,7 +91,7 @@ void DieTurns::suspend_if_wanted() {
   if (alteration_.left <= time_to_suspend) return;
   alteration_.state = Alteration::State::stopping;
   ++suspensions_;
-  agenda_.after(time_to_suspend, then<&DieTurns::suspended>(this));
+  agenda_.after(time_to_suspend, *alteration_.cause, then<&DieTurns::suspended>(this));
 }
 
 void DieTurns::suspended() {

@@ -28,8 +28,8 @@ class DieTurns {
   void release();
 
   /// Has the die whose turn it is program or erase. With `time_to_suspend`, reads may interrupt.
-  void alter(UnitState activity, Duration time, std::optional<Duration> time_to_suspend,
-             Callback done);
+  void alter(UnitState activity, Cause& cause, Duration time,
+             std::optional<Duration> time_to_suspend, Callback done);
 
   [[nodiscard]] std::uint64_t suspensions() const { return suspensions_; }
 
@@ -40,6 +40,7 @@ class DieTurns {
     State state = State::none;
     EnergyMonitor* die = nullptr;
     UnitState activity = UnitState::idle;
+    Cause* cause = nullptr;
     std::optional<Duration> time_to_suspend;
     Callback done;
     Instant end;    ///< While it runs.

@@ -56,7 +56,8 @@ void HostQueues::Command::decode() {
   if (operations == 0) {
     execute();
   } else {
-    queues->controller_.compute(work_on(1, {0, 0, operations}, {}), then<&Command::execute>(this));
+    queues->controller_.compute(software({{"ssd.queues.firmware_operations", operations}}),
+                                then<&Command::execute>(this));
   }
 }
 

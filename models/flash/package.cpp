@@ -17,10 +17,11 @@ Component die_component(std::string name, const SsdSpec& spec) {
           1,
           spec.standby_power,
           spec.selected_power,
-          {{"sense", spec.read_power},
-           {"program", spec.program_power},
-           {"transfer", spec.selected_power},
-           {"erase", spec.program_power}}};
+          {{"sense", spec.read_power, "ssd.read_power"},
+           {"program", spec.program_power, "ssd.program_power"},
+           {"transfer", spec.selected_power, "ssd.selected_power"},
+           {"erase", spec.program_power, "ssd.program_power"}},
+          "ssd.standby_power"};
 }
 
 }  // namespace
@@ -32,9 +33,13 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
       agenda_(simulation.agenda()),
       spec_(spec),
       channel_(channel),
-      bus_(simulation,
-           Component::with_one_activity(leaf_name(*this, "bus"), "NAND buses", 1, Power(),
-                                        {"transfer", spec.bus_energy * spec.bus_bandwidth})) {
+      bus_(simulation, Component::with_one_activity(
+                           leaf_name(*this, "bus"), "NAND buses", 1, Power(),
+                           {"transfer", spec.bus_energy * spec.bus_bandwidth, "ssd.bus_energy"}, {},
+                           "ssd.bus_bandwidth")),
+      reading_(simulation.cause("dies", "flash read latency", {"ssd.read_time"})),
+      programming_(simulation.cause("dies", "flash program latency", {"ssd.program_time"})),
+      erasing_(simulation.cause("dies", "flash erase latency", {"ssd.erase_time"})) {
   if (spec.one_operation_per_package) {
     control_ = std::make_unique<EnergyMonitor>(
         simulation, Component::with_one_activity(leaf_name(*this, "control"), "packages", 1,
@@ -47,8 +52,8 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
   }
   if (coprocessor == nullptr) return;
   page_buffer_ = std::make_unique<Resource>(
-      simulation,
-      Component::buffer(leaf_name(*this, "page_buffer"), "page buffers", spec.page_buffer_pages()));
+      simulation, Component::buffer(leaf_name(*this, "page_buffer"), "page buffers",
+                                    spec.page_buffer_pages(), "ssd.page_buffer"));
   coprocessor_ =
       std::make_unique<Node>("coproc", simulation, id, "coprocessor", *coprocessor, nullptr);
 }
@@ -90,12 +95,13 @@ void Package::DieOperation::send_command() {
 void Package::DieOperation::start() {
   const SsdSpec& spec = package->spec_;
   if (fields.command == NandCommand::erase) {
-    turns->alter(erasing, spec.erase_time, spec.priority.time_to_suspend_erase(),
+    turns->alter(erasing, package->erasing_, spec.erase_time, spec.priority.time_to_suspend_erase(),
                  then<&DieOperation::finish>(this));
     return;
   }
   die->shift(UnitState::held, sensing, 1);
-  package->agenda_.after(time_for_row(spec.read_time), then<&DieOperation::sensed>(this));
+  package->agenda_.after(time_for_row(spec.read_time), package->reading_,
+                         then<&DieOperation::sensed>(this));
 }
 
 void Package::DieOperation::sensed() {
@@ -112,7 +118,7 @@ void Package::DieOperation::sensed() {
 void Package::DieOperation::program() {
   const SsdSpec& spec = package->spec_;
   die->add_bytes(size_of(request->payload()));
-  turns->alter(programming, time_for_row(spec.program_time),
+  turns->alter(programming, package->programming_, time_for_row(spec.program_time),
                spec.priority.time_to_suspend_program(), then<&DieOperation::finish>(this));
 }
 
@@ -143,7 +149,9 @@ void Package::DieOperation::drive_wires() {
   die->shift(UnitState::held, transferring, 1);
   package->bus_.begin();
   if (!fields.stays_in_package) package->channel_.begin();
-  package->agenda_.after(wire_time, then<&DieOperation::leave_wires>(this));
+  const bool shares_channel = !fields.stays_in_package && package->spec_.geometry.packages > 1;
+  package->agenda_.after(wire_time, (shares_channel ? package->channel_ : package->bus_).cause(),
+                         then<&DieOperation::leave_wires>(this));
 }
 
 void Package::DieOperation::leave_wires() {

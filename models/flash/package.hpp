@@ -58,6 +58,9 @@ class Package : public sc_core::sc_module {
   const SsdSpec& spec_;
   Resource& channel_;
   Resource bus_;
+  Cause& reading_;
+  Cause& programming_;
+  Cause& erasing_;
   std::deque<EnergyMonitor> dies_;
   std::unique_ptr<EnergyMonitor> control_;  ///< Null unless it does one thing at a time.
   std::deque<DieTurns> turns_;              ///< Then one, or else one for each die.

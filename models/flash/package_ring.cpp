@@ -13,6 +13,7 @@ PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simula
       port(simulation, "port", [this](Request& request) { accept(request); }),
       agenda_(simulation.agenda()),
       spec_(spec),
+      hop_(simulation.cause("package links", "latency of package links", {"ssd.links.latency"})),
       seat_(seat),
       packages_(packages) {
   const auto link = [this](const std::string& leaf) {
@@ -45,7 +46,7 @@ void PackageRing::Journey::leave() {
 }
 
 void PackageRing::Journey::travel() {
-  ring->agenda_.after(ring->spec_.latency, then<&Journey::leave>(this));
+  ring->agenda_.after(ring->spec_.latency, ring->hop_, then<&Journey::leave>(this));
 }
 
 }  // namespace nearside

@@ -36,6 +36,7 @@ class PackageRing : public sc_core::sc_module {
 
   Agenda& agenda_;
   RingSpec spec_;
+  Cause& hop_;
   SsdSeat seat_;
   std::uint32_t packages_;
   std::deque<Resource> upward_, downward_;  ///< By the package that they leave.

@@ -30,15 +30,17 @@ WriteBuffer::WriteBuffer(Simulation& simulation, const sc_core::sc_module& drive
       regions_(regions),
       space_(simulation, Component::buffer(leaf_name(drive, "write_buffer"), "write buffer",
                                            std::max(sectors_for(flash.spec.write_buffer),
-                                                    sectors_for_a_page(flash.layout)))),
+                                                    sectors_for_a_page(flash.layout)),
+                                           "ssd.write_buffer")),
       gathering_(flash.layout.regions),
       // The rest is on its way to flash, so any write gets its space in the end.
       most_gathered_(
           std::min(space_.units() / 2, space_.units() - sectors_for_a_page(flash.layout))) {
   if (flash.spec.write_buffer_bandwidth > Bandwidth()) {
     port_ = std::make_unique<Resource>(
-        simulation, Component::with_one_activity(leaf_name(drive, "write_buffer_port"),
-                                                 "write buffer port", 1, Power(), {"store", {}}));
+        simulation,
+        Component::with_one_activity(leaf_name(drive, "write_buffer_port"), "write buffer port", 1,
+                                     Power(), {"store", {}}, {}, "ssd.write_buffer_bandwidth"));
   }
   flash_.agenda.on_winding_down(then<&WriteBuffer::wind_down>(this));
 }

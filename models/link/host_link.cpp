@@ -17,6 +17,7 @@ HostLink::HostLink(const sc_core::sc_module_name& name, Simulation& simulation,
       label_(label),
       timer_(spec.bandwidth),
       latency_(latency),
+      latency_cause_(simulation.cause("", "PCIe switch latency", {"pcie.switch.latency"})),
       upstream_(simulation,
                 link_component(leaf_name(*this, "upstream"), label + " to the host", spec)),
       downstream_(simulation,
@@ -43,17 +44,25 @@ void HostLink::Dma::start() {
   }
 }
 
+// A link interleaves the packets of its transfers. So a command or a completion, which is a single
+// packet, does not wait for all the data that is queued.
 void HostLink::Dma::cross() {
+  constexpr Bytes packet{256};
   const Bytes size = size_of(request->payload());
   Resource& direction = request->payload().is_write() ? link->upstream_ : link->downstream_;
-  direction.use(link->timer_.time_for(size), size, then<&Dma::travel>(this));
+  const Duration time = link->timer_.time_for(size);
+  if (size <= packet) {
+    direction.use_first(time, size, then<&Dma::travel>(this));
+  } else {
+    direction.use(time, size, then<&Dma::travel>(this));
+  }
 }
 
 void HostLink::Dma::travel() {
   if (link->latency_ == Duration()) {
     arrive();
   } else {
-    link->agenda_.after(link->latency_, then<&Dma::arrive>(this));
+    link->agenda_.after(link->latency_, link->latency_cause_, then<&Dma::arrive>(this));
   }
 }
 

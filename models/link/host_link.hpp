@@ -47,6 +47,7 @@ class HostLink : public sc_core::sc_module {
   std::string label_;
   TransferTimer timer_;
   Duration latency_;
+  Cause& latency_cause_;
   Resource upstream_;
   Resource downstream_;
   Pool<Dma> dmas_;

@@ -6,7 +6,10 @@ namespace nearside::net {
 
 DividedNetwork::DividedNetwork(const sc_core::sc_module_name& name, Simulation& simulation,
                                const NetworkSpec& spec, const Endpoints& endpoints)
-    : sc_module(name), agenda_(simulation.agenda()), spec_(spec) {
+    : sc_module(name),
+      agenda_(simulation.agenda()),
+      spec_(spec),
+      latency_(simulation.cause("", "network latency", {"network.latency"})) {
   const std::size_t count = endpoints.drives.size() + (endpoints.controller == nullptr ? 1 : 2);
   const auto add = [&](NodeId id, const std::string& leaf, const char* kind, Node* node) {
     const Equipment owner = id.placement == Placement::host ? Equipment::hosts : Equipment::drives;
@@ -46,7 +49,8 @@ void DividedNetwork::work_on(Element& element, const Request& message, Callback 
   if (element.node == nullptr) {
     agenda_.post(done);
   } else {
-    element.node->serve_network(spec_.nic.cycles(size, true), spec_.nic.memory_traffic(size), done);
+    element.node->serve_network(spec_.nic.cycles_per_message, spec_.nic.cycles_for_bytes(size),
+                                spec_.nic.memory_traffic(size), done);
   }
 }
 
@@ -68,7 +72,8 @@ void DividedNetwork::Packet::queue() {
 void DividedNetwork::Packet::start() {
   const Bytes size = size_on_link();
   sender->outgoing.begin();
-  network->agenda_.after(size / sender->bandwidth, then<&Packet::leave_sender>(this));
+  network->agenda_.after(size / sender->bandwidth, sender->outgoing.cause(),
+                         then<&Packet::leave_sender>(this));
   receiver->incoming.use(size / receiver->bandwidth, size, then<&Packet::link_done>(this));
 }
 
@@ -80,7 +85,8 @@ void DividedNetwork::Packet::leave_sender() {
 
 void DividedNetwork::Packet::link_done() {
   if (--links_left > 0) return;
-  network->agenda_.after(network->spec_.divided.latency, then<&Packet::arrive>(this));
+  network->agenda_.after(network->spec_.divided.latency, network->latency_,
+                         then<&Packet::arrive>(this));
 }
 
 void DividedNetwork::Packet::arrive() {

@@ -56,6 +56,7 @@ class DividedNetwork : public sc_core::sc_module, public Network {
 
   Agenda& agenda_;
   const NetworkSpec& spec_;
+  Cause& latency_;
   std::deque<Element> elements_;  ///< The host, the drives, and any controller.
   Pool<Packet> packets_;
 };

@@ -37,15 +37,16 @@ void DividedSpec::check(const Config& config, std::uint32_t drives) const {
 }
 
 LinkSpec DividedSpec::link_of(NodeId element, std::size_t elements) const {
-  std::optional<Bandwidth> own;
-  if (element.placement == Placement::drive) {
-    if (element.index < drive_bandwidths.size()) own = drive_bandwidths[element.index];
-    if (!own) own = drive_bandwidth;
-  } else {
-    own = element.placement == Placement::host ? host_bandwidth : controller_bandwidth;
-  }
-  const Bandwidth share(bandwidth.value() / static_cast<double>(elements));
-  return {own.value_or(share), energy, idle_power};
+  const LinkSpec share{Bandwidth(bandwidth.value() / static_cast<double>(elements)), energy,
+                       idle_power, "network.link.", "network.bandwidth"};
+  if (element.placement == Placement::host)
+    return with_own_rate(share, host_bandwidth, "network.host_link.bandwidth");
+  if (element.placement == Placement::controller)
+    return with_own_rate(share, controller_bandwidth, "network.controller_link.bandwidth");
+  return with_own_rate(
+      with_own_rate(share, drive_bandwidth, "network.drive_link.bandwidth"),
+      element.index < drive_bandwidths.size() ? drive_bandwidths[element.index] : std::nullopt,
+      "network.drive_link.by_index");
 }
 
 }  // namespace nearside

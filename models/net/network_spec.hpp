@@ -32,6 +32,19 @@ struct NetworkSpec {
     if (model == NetworkModel::divided) divided.declare(keys);
   }
 
+  /// What a host's link can carry while a request goes to a drive and its reply starts to arrive.
+  [[nodiscard]] Bytes in_round_trip() const {
+    const auto carried = [](Bandwidth rate, Duration one_way) {
+      return Bytes(static_cast<std::uint64_t>(2 * rate.value() * to_seconds(one_way)));
+    };
+    if (model == NetworkModel::divided)
+      return carried(divided.host_bandwidth.value_or(divided.bandwidth), divided.latency);
+    // By way of the hosts' switch and that of the drive.
+    return carried(switched.host_cable().bandwidth, (switched.link.latency * 2) +
+                                                        (switched.switches.latency * 2) +
+                                                        switched.uplink_cable().latency);
+  }
+
   /// `groups` are the numbers of drives in each.
   void check(const Config& config, const std::vector<std::uint32_t>& groups) const {
     if (model == NetworkModel::switched) switched.check(config, groups);

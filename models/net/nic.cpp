@@ -16,12 +16,13 @@ Nic::Nic(const sc_core::sc_module_name& name, Simulation& simulation, const Netw
       output_(*this, simulation, "link", link_class, cable, 1),
       buffer_(simulation,
               Component::buffer(leaf_name(*this, "buffer"), "NIC buffers",
-                                static_cast<std::uint32_t>(spec.switched.nic_buffer.value()))) {}
+                                static_cast<std::uint32_t>(spec.switched.nic_buffer.value()),
+                                "network.nic.buffer")) {}
 
 void Nic::work_on(Bytes chunk, bool opens_message, Callback done) {
   bytes_moved_ += chunk;
-  node_.serve_network(spec_.nic.cycles(chunk, opens_message), spec_.nic.memory_traffic(chunk),
-                      done);
+  node_.serve_network(opens_message ? spec_.nic.cycles_per_message : 0,
+                      spec_.nic.cycles_for_bytes(chunk), spec_.nic.memory_traffic(chunk), done);
 }
 
 void Nic::send(Request& request) {
@@ -67,7 +68,8 @@ void Nic::receive(Request& request) {
 void Nic::Arrival::let_in() {
   const Instant now = nic->agenda_.now();
   cargo = admit(*request, now, {});
-  nic->agenda_.after(cargo.train.last_frame_time() - now, then<&Arrival::process>(this));
+  const Duration wait = cargo.train.last_frame_time() - now;
+  nic->agenda_.after(wait, cargo.cause_of(wait), then<&Arrival::process>(this));
 }
 
 void Nic::Arrival::process() {

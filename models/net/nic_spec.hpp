@@ -21,10 +21,8 @@ struct NicSpec {
              "How often each byte passes the DRAM at each end; a copy adds 2");
   }
 
-  /// For a part of a message. The cost of the message itself goes with the first.
-  [[nodiscard]] double cycles(Bytes part, bool is_first) const {
-    return (is_first ? cycles_per_message : 0) +
-           (cycles_per_byte * static_cast<double>(part.value()));
+  [[nodiscard]] double cycles_for_bytes(Bytes part) const {
+    return cycles_per_byte * static_cast<double>(part.value());
   }
   [[nodiscard]] Bytes memory_traffic(Bytes part) const {
     return Bytes(

@@ -23,7 +23,8 @@ Switch::Switch(const sc_core::sc_module_name& name, Simulation& simulation,
       spec_(spec),
       first_drive_(first_drive),
       port_power_(simulation, Component::constant_load(leaf_name(*this, "ports"), kind + " ports",
-                                                       links_to(neighbours), spec.port_power)) {
+                                                       links_to(neighbours), spec.port_power,
+                                                       "network." + kind + ".port_power")) {
   for (const Neighbour& neighbour : neighbours) {
     ports_.emplace_back(*this, simulation, kind, neighbour);
     if (neighbour.end_drive > 0) end_drives_.push_back(neighbour.end_drive);
@@ -34,8 +35,9 @@ Switch::Switch(const sc_core::sc_module_name& name, Simulation& simulation,
 
 Switch::Fabric::Fabric(Simulation& simulation, std::string name, Bandwidth its_bandwidth)
     : bandwidth(its_bandwidth),
-      turns(simulation, Component::with_one_activity(std::move(name), "switch fabrics", 1, Power(),
-                                                     {"transfer", Power()})) {}
+      turns(simulation,
+            Component::with_one_activity(std::move(name), "switch fabrics", 1, Power(),
+                                         {"transfer", Power()}, {}, "network.switch.bandwidth")) {}
 
 void Switch::Fabric::end_turn() {
   turns.end();
@@ -48,10 +50,11 @@ Switch::Port::Port(Switch& owner, Simulation& simulation, const std::string& kin
             [&owner](Request& request) { owner.receive(request); }),
       output(owner, simulation, "to_" + neighbour.name, neighbour.link_class, neighbour.cable,
              neighbour.links),
-      queue(simulation, Component::buffer(
-                            leaf_name(owner, "queue_" + neighbour.name), kind + " queues",
-                            static_cast<std::uint32_t>(std::min<std::uint64_t>(
-                                owner.spec_.port_buffer.value() * neighbour.links, UINT32_MAX)))) {}
+      queue(simulation,
+            Component::buffer(leaf_name(owner, "queue_" + neighbour.name), kind + " queues",
+                              static_cast<std::uint32_t>(std::min<std::uint64_t>(
+                                  owner.spec_.port_buffer.value() * neighbour.links, UINT32_MAX)),
+                              "network." + kind + ".port_buffer")) {}
 
 Switch::Port& Switch::port_towards(NodeId node) {
   // Only the top has a port for each host. Elsewhere they all lie beyond the last.
@@ -72,8 +75,9 @@ void Switch::receive(Request& request) {
 void Switch::Transit::let_in() {
   const Instant now = owner->agenda_.now();
   cargo = admit(*request, now, owner->spec_.latency);
+  const Duration wait = cargo.train.first_frame_time() - now;
   owner->agenda_.after(
-      cargo.train.first_frame_time() - now,
+      wait, cargo.cause_of(wait),
       owner->fabric_ ? then<&Transit::enter_fabric>(this) : then<&Transit::forward>(this));
 }
 
@@ -87,9 +91,10 @@ void Switch::Transit::cross_fabric() {
   const Bytes size = cargo.train.wire_size();
   fabric.turns.begin();
   fabric.turns.monitor().add_bytes(size);
-  agenda.after(size / fabric.bandwidth, then<&Fabric::end_turn>(&fabric));
+  agenda.after(size / fabric.bandwidth, fabric.turns.cause(), then<&Fabric::end_turn>(&fabric));
   cargo.train.cross(agenda.now(), fabric.bandwidth, {});
-  agenda.after(cargo.train.first_frame_time() - agenda.now(), then<&Transit::forward>(this));
+  agenda.after(cargo.train.first_frame_time() - agenda.now(), fabric.turns.cause(),
+               then<&Transit::forward>(this));
 }
 
 void Switch::Transit::forward() {

@@ -123,20 +123,15 @@ std::uint64_t SwitchedSpec::frames_in_chunk() const {
 }
 
 CableSpec SwitchedSpec::host_cable() const {
-  CableSpec cable = link;
-  cable.bandwidth = host_link_bandwidth.value_or(link.bandwidth);
-  return cable;
+  return with_own_rate(link, host_link_bandwidth, "network.host_link.bandwidth");
 }
 
 CableSpec SwitchedSpec::buffer_cable() const {
-  CableSpec cable = link;
-  cable.bandwidth = buffer_link_bandwidth.value_or(link.bandwidth);
-  return cable;
+  return with_own_rate(link, buffer_link_bandwidth, "network.buffer_link.bandwidth");
 }
 
 CableSpec SwitchedSpec::uplink_cable() const {
-  CableSpec cable = link;
-  cable.bandwidth = uplink.bandwidth.value_or(link.bandwidth);
+  CableSpec cable = with_own_rate(link, uplink.bandwidth, "network.uplink.bandwidth");
   cable.latency = uplink.latency.value_or(link.latency);
   return cable;
 }

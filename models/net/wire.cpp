@@ -11,6 +11,8 @@ Wire::Wire(const sc_core::sc_module& owner, Simulation& simulation, const std::s
     : agenda_(simulation.agenda()),
       bandwidth_(cable.bandwidth),
       latency_(cable.latency),
+      latency_cause_(simulation.cause("", "network latency",
+                                      {"network.link.latency", "network.switch.latency"})),
       port_(simulation, (leaf + "_port").c_str()),
       links_(simulation, link_component(leaf_name(owner, leaf), std::move(group), cable, links)) {}
 
@@ -21,7 +23,7 @@ void Wire::send(const Cargo& cargo, Moment moment, Callback done) {
 
 void Wire::Transmission::offer() {
   Payload& payload = wire->payloads_.take(tlm::TLM_WRITE_COMMAND, 0, cargo.train.wire_size());
-  extension<WireFields>(payload) = {cargo, wire->bandwidth_, wire->latency_};
+  extension<WireFields>(payload) = {cargo, wire};
   wire->port_.send_and_release(payload, then<&Transmission::start>(this));
 }
 
@@ -29,7 +31,8 @@ void Wire::Transmission::offer() {
 // since other frames would use the gaps between them.
 void Wire::Transmission::start() {
   wire->links_.begin();
-  wire->agenda_.after(cargo.train.wire_size() / wire->bandwidth_, then<&Transmission::end>(this));
+  wire->agenda_.after(cargo.train.wire_size() / wire->bandwidth_, wire->links_.cause(),
+                      then<&Transmission::end>(this));
   if (moment == Moment::start) done();
 }
 
@@ -40,10 +43,18 @@ void Wire::Transmission::end() {
   wire->transmissions_.give_back(*this);
 }
 
+Cause& Cargo::cause_of(Duration wait) const {
+  return wait < latency * 2 ? slowest->latency_cause_ : slowest->links_.cause();
+}
+
 Cargo admit(Request& request, Instant now, Duration delay) {
   const WireFields& fields = *find_extension<WireFields>(request.payload());
   Cargo cargo = fields.cargo;
-  cargo.train.cross(now, fields.bandwidth, fields.latency + delay);
+  const Wire& wire = *fields.wire;
+  cargo.latency = wire.latency_ + delay;
+  if (cargo.slowest == nullptr || wire.bandwidth_ <= cargo.slowest->bandwidth_)
+    cargo.slowest = &wire;
+  cargo.train.cross(now, wire.bandwidth_, cargo.latency);
   request.complete();
   return cargo;
 }

@@ -11,20 +11,26 @@
 
 namespace nearside::net {
 
+class Wire;
+
 /// A chunk on its way through the network.
 struct Cargo {
   Train train;
   NodeId to;
   bool opens_message = false;
-  Callback received;  ///< For when the destination's processor has dealt with it.
+  Callback received;              ///< For when the destination's processor has dealt with it.
+  const Wire* slowest = nullptr;  ///< Of those that it has crossed.
+  Duration latency = {};          ///< Of the last hop.
+
+  /// What most of a wait for its frames is due to.
+  [[nodiscard]] Cause& cause_of(Duration wait) const;
 };
 
 /// What a wire adds to a payload. The far end responds once it has room for the cargo, and in that
 /// instant its first bit leaves: holding back the response is the back-pressure.
 struct WireFields {
   Cargo cargo;
-  Bandwidth bandwidth;
-  Duration latency;
+  const Wire* wire = nullptr;
 };
 
 /// One direction of a link, or of several side by side. It belongs to the module that sends on it.
@@ -43,6 +49,9 @@ class Wire {
   void send(const Cargo& cargo, Moment moment, Callback done);
 
  private:
+  friend struct Cargo;
+  friend Cargo admit(Request& request, Instant now, Duration delay);
+
   struct Transmission {
     Wire* wire = nullptr;
     Cargo cargo;
@@ -57,6 +66,7 @@ class Wire {
   Agenda& agenda_;
   Bandwidth bandwidth_;
   Duration latency_;
+  Cause& latency_cause_;
   InitiatorPort port_;
   Resource links_;
   PayloadPool payloads_;

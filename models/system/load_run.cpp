@@ -19,7 +19,7 @@ void LoadRun::advance() {
       exhausted_ = true;
     } else if (next_->not_before > elapsed) {
       alarm_set_ = true;
-      agenda_.after(next_->not_before - elapsed, then<&LoadRun::alarm>(this));
+      agenda_.after(next_->not_before - elapsed, pace_, then<&LoadRun::alarm>(this));
     } else if (next_->barrier && taken_ > 0) {
       return;
     } else {
@@ -50,7 +50,7 @@ void LoadRun::Slot::completed() {
   if (think_time == Duration()) {
     vacate();
   } else {
-    run->agenda_.after(think_time, then<&Slot::vacate>(this));
+    run->agenda_.after(think_time, run->pace_, then<&Slot::vacate>(this));
   }
 }
 

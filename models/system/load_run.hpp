@@ -13,7 +13,9 @@ class LoadRun {
  public:
   /// `requests_done` counts the requests that have completed.
   LoadRun(Agenda& agenda, std::uint64_t& requests_done)
-      : agenda_(agenda), requests_done_(requests_done) {}
+      : agenda_(agenda),
+        pace_(agenda.critical_path().cause("", "the load's own pace")),
+        requests_done_(requests_done) {}
 
   /// Issues the load from the node. It must last until `done`.
   void start(const Load& load, Node& node, Callback done);
@@ -34,6 +36,7 @@ class LoadRun {
   void alarm();
 
   Agenda& agenda_;
+  Cause& pace_;
   std::uint64_t& requests_done_;
   Pool<Slot> slots_;
 

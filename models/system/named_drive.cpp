@@ -14,7 +14,7 @@ constexpr const char* like_key = "drive.like";
 
 bool belongs_to_ssd(const std::string& key) {
   return starts_with(key, "ssd.") || starts_with(key, "controller.") ||
-         starts_with(key, "coproc.") || key == "drive.base_power" ||
+         starts_with(key, "coproc.") || key == "drive.base_power" || key == "drive.programmable" ||
          (starts_with(key, "pcie.") && !starts_with(key, "pcie.switch."));
 }
 

@@ -24,6 +24,7 @@ constexpr std::uint64_t most_slices = 1U << 16U;
 Work part_of(Work work, double from, double to) {
   for (const Operation kind : PerOperation::kinds) work.operations[kind] *= to - from;
   work.cycles *= to - from;
+  work.keyed.count *= to - from;
   const auto traffic = static_cast<double>(work.memory_traffic.value());
   work.memory_traffic =
       Bytes(static_cast<std::uint64_t>(std::floor(traffic * to) - std::floor(traffic * from)));
@@ -46,9 +47,15 @@ void ProgramThread::begin(Node& node, const Task& task, ProgramThread* parent) {
   runtime_.simulation_.agenda().post(waker());
 }
 
+void ProgramThread::wake() {
+  woken_by_ = &runtime_.simulation_.critical_path().current();
+  notify();
+}
+
 void ProgramThread::call_in_kernel() {
+  woken_by_ = &runtime_.simulation_.critical_path().current();
   runtime_.simulation_.agenda().in_kernel(std::exchange(started_, true)
-                                              ? then<&ProgramThread::wake>(this)
+                                              ? then<&ProgramThread::notify>(this)
                                               : then<&ProgramThread::spawn>(this));
 }
 
@@ -68,6 +75,7 @@ void ProgramThread::spawn() {
 
 void ProgramThread::serve_tasks() {
   try {
+    runtime_.simulation_.agenda().critical_path().resume(*woken_by_);
     while (true) {
       run_task();
       sleep("its turn");
@@ -95,6 +103,7 @@ void ProgramThread::run_task() {
 void ProgramThread::sleep(const char* waiting_for) {
   waiting_for_ = waiting_for;
   sc_core::wait(woken_);
+  runtime_.simulation_.agenda().critical_path().resume(*woken_by_);
 }
 
 std::string ProgramThread::status() const {
@@ -126,7 +135,7 @@ void ProgramThread::compute(const Work& work) {
 }
 
 void ProgramThread::pause(Duration time) {
-  runtime_.simulation_.agenda().after(time, waker());
+  runtime_.simulation_.agenda().after(time, runtime_.pauses_, waker());
   sleep("a pause to end");
 }
 

@@ -57,7 +57,9 @@ class ProgramThread final : public Context {
   [[nodiscard]] bool awaits(const Message& message) const {
     return !awaited_sender_ || *awaited_sender_ == message.sender;
   }
-  void wake() { woken_.notify(); }
+  /// From a task or a callback, whose chain of causes it takes over.
+  void wake();
+  void notify() { woken_.notify(); }
   void call_in_kernel();
   Callback waker() { return then<&ProgramThread::call_in_kernel>(this); }
 
@@ -65,6 +67,7 @@ class ProgramThread final : public Context {
   StreamRun stream_run_;
   LoadRun load_run_;
   sc_core::sc_event woken_;
+  const CriticalPath::Chain* woken_by_ = nullptr;
   bool started_ = false;
   Node* node_ = nullptr;
   const Task* task_ = nullptr;

@@ -24,7 +24,10 @@ std::string first_lines(const std::vector<std::string>& lines) {
 
 Runtime::Runtime(Simulation& simulation, const System& system,
                  const std::vector<std::string>& phases)
-    : simulation_(simulation), system_(system), phases_(simulation, phases) {}
+    : simulation_(simulation),
+      system_(system),
+      phases_(simulation, phases),
+      pauses_(simulation.cause("", "the program's pauses")) {}
 
 Runtime::~Runtime() {
   for (const auto& thread : threads_) {

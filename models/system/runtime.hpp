@@ -53,6 +53,7 @@ class Runtime {
   Simulation& simulation_;
   const System& system_;
   PhaseLog phases_;
+  Cause& pauses_;
   std::vector<std::unique_ptr<ProgramThread>> threads_;
   std::vector<ProgramThread*> idle_threads_;
   std::map<std::tuple<Placement, std::uint32_t, std::uint32_t>, Mailbox> mailboxes_;

@@ -33,7 +33,8 @@ void StorageSink::Writer::release(Bytes size) {
 void StorageSink::Writer::issue_stripes() {
   const System& system = sink->system_;
   const std::uint64_t stripe = system.stripe_pages(node->id().placement);
-  while (ready > Bytes() && outstanding + stripe <= stripe * system.stripes_in_flight()) {
+  const std::uint64_t window = stripe * system.stripes_in_flight(node->id().placement);
+  while (ready > Bytes() && outstanding + stripe <= window) {
     for (std::uint64_t left = stripe; left > 0 && ready > Bytes(); --left) {
       const Bytes size = std::min(ready, system.page_size());
       const std::uint64_t page = system.page_near(node->id(), sink->first_page_, pages_issued++);

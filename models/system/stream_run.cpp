@@ -22,8 +22,11 @@ void StreamRun::start(const Stream& stream, Node& caller, Access source_access, 
   admitted_ = 0;
   pace_ = Pace(static_cast<double>(total_pages_));
   const Spread spread = stream.source.spread;
-  batch_pages_ = std::max<std::uint64_t>(
-      system_.stripe_pages(Placement::host) * spread.width / spread.stride, 1);
+  batch_pages_ =
+      std::max<std::uint64_t>(system_.machine().stripe_pages * spread.width / spread.stride, 1);
+  window_pages_ = batch_pages_ * system_.stripes_in_flight(stream.stages.empty()
+                                                               ? caller.id().placement
+                                                               : stream.stages.front().placement);
   sink_.start(stream.sink.first_page);
   agenda_.post(then<&StreamRun::advance>(this));
 }
@@ -35,12 +38,13 @@ std::uint64_t StreamRun::source_page(std::uint64_t page) const {
 }
 
 Node& StreamRun::node_for(Placement placement, std::uint64_t page, std::uint32_t neighbour) const {
+  if (stream_->stays_on_caller && placement == caller_->id().placement) return *caller_;
   return system_.node_near(placement, source_page(page) + neighbour);
 }
 
 /// At most a stripe's worth of pages, and no part of a stripe of storage that has more to come.
 std::uint64_t StreamRun::end_of_batch() const {
-  const std::uint64_t stripe = system_.stripe_pages(Placement::host);
+  const std::uint64_t stripe = system_.machine().stripe_pages;
   const std::uint64_t limit = admitted_ + batch_pages_;
   if (limit >= total_pages_) return total_pages_;
   std::uint64_t end = limit;
@@ -50,8 +54,8 @@ std::uint64_t StreamRun::end_of_batch() const {
 
 /// Lets in as many stripes as there is room for, and ends the stream when nothing is left.
 void StreamRun::advance() {
-  while (admitted_ < total_pages_ && in_flight_ + sink_.pages_pending() + batch_pages_ <=
-                                         batch_pages_ * system_.stripes_in_flight()) {
+  while (admitted_ < total_pages_ &&
+         in_flight_ + sink_.pages_pending() + batch_pages_ <= window_pages_) {
     for (const std::uint64_t end = end_of_batch(); admitted_ < end; ++admitted_) {
       ++in_flight_;
       Page& page = pages_.take();
@@ -79,7 +83,11 @@ void StreamRun::Page::load() {
     request.finds_data = true;
     node->access(request, staged ? &lease : nullptr, then<&Page::go_to_stage>(this));
   } else {
-    node = &run->memory_node(stream.source, index);
+    // Data in memory lies where it is worked on.
+    const bool is_in_place =
+        !stream.stages.empty() && stream.stages.front().placement == stream.source.placement;
+    node = is_in_place ? &run->node_for(stream.source.placement, index)
+                       : &run->memory_node(stream.source, index);
     run->agenda_.post(then<&Page::go_to_stage>(this));
   }
 }

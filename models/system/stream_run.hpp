@@ -74,6 +74,7 @@ class StreamRun {
   Callback done_;
   std::uint64_t total_pages_ = 0;
   std::uint64_t batch_pages_ = 0;  ///< The source's pages in a stripe.
+  std::uint64_t window_pages_ = 0;
   std::uint64_t admitted_ = 0;
   std::uint64_t in_flight_ = 0;
   Pace pace_;

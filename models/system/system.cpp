@@ -21,12 +21,13 @@ std::string suffix_among(std::uint32_t count, std::uint32_t index) {
 
 }  // namespace
 
-System::System(Simulation& simulation, const SystemSpec& spec)
+System::System(Simulation& simulation, const SystemSpec& spec, Machine machine)
     : spec_(spec),
-      machine_(spec.machine()),
+      machine_(std::move(machine)),
       total_pages_(machine_.capacity.value() / machine_.page_size.value()),
       nodes_(placement_names().size()),
-      tiers_(placement_names().size()) {
+      tiers_(placement_names().size()),
+      stripes_in_flight_(placement_names().size()) {
   add_hosts(simulation.adding(Equipment::hosts));
   simulation.adding(Equipment::drives);
   if (spec.has_network()) {
@@ -42,6 +43,7 @@ System::System(Simulation& simulation, const SystemSpec& spec)
   for (const Tier& tier : machine_.tiers) {
     const std::vector<Node*>& all = nodes_[index_of(tier.placement)];
     tiers_[index_of(tier.placement)].assign(all.begin(), all.begin() + tier.nodes);
+    stripes_in_flight_[index_of(tier.placement)] = spec.stripes_in_flight(machine_, tier);
     if (tier.has_dram) copier_ = tier.placement;
   }
 }
@@ -113,23 +115,26 @@ void System::add_disks(Simulation& simulation) {
 }
 
 void System::add_base_loads(Simulation& simulation) {
-  const auto add = [&](Equipment owner, const std::string& node, const char* group, Power power) {
+  const auto add = [&](Equipment owner, const std::string& node, const char* group, Power power,
+                       const char* key) {
     if (power == Power()) return;
     base_loads_.emplace_back(simulation.adding(owner),
-                             Component::constant_load(node + ".base", group, 1, power));
+                             Component::constant_load(node + ".base", group, 1, power, key));
   };
   for (const Node& host : hosts_)
-    add(Equipment::hosts, host.name(), "host base load", spec_.host.base_power);
+    add(Equipment::hosts, host.name(), "host base load", spec_.host.base_power, "host.base_power");
   for (std::uint32_t index = 0; index < spec_.drives.count; ++index) {
     add(Equipment::drives,
         ssds_.empty() ? "drive" + std::to_string(index) : ssds_[index].ssd().name(),
-        "drive base load", spec_.drives.base_power);
+        "drive base load", spec_.drives.base_power, "drive.base_power");
   }
   for (std::uint32_t index = 0; index < spec_.buffers.count; ++index) {
     add(Equipment::buffers, "buffer" + std::to_string(index), "buffer node base load",
-        spec_.buffers.base_power);
+        spec_.buffers.base_power, "buffer.base_power");
   }
-  if (uplink_) add(Equipment::network, uplink_->name(), "PCIe switch", spec_.pcie_switch.power);
+  if (uplink_)
+    add(Equipment::network, uplink_->name(), "PCIe switch", spec_.pcie_switch.power,
+        "pcie.switch.power");
 }
 
 template <class Drive>

@@ -19,7 +19,10 @@ namespace nearside {
 /// Builds and binds the hardware of a spec, and knows which node is nearest to which page.
 class System {
  public:
-  System(Simulation& simulation, const SystemSpec& spec);
+  /// `machine` is the spec's, as the program that will run sees it.
+  System(Simulation& simulation, const SystemSpec& spec, Machine machine);
+  System(Simulation& simulation, const SystemSpec& spec)
+      : System(simulation, spec, spec.machine()) {}
 
   /// These throw SimulationError for a node that the system lacks. Only `node` knows those that are
   /// in no tier: the further hosts, and the buffer nodes.
@@ -40,9 +43,12 @@ class System {
   }
   /// How many pages keep all the storage busy that one node at the placement is nearest to.
   [[nodiscard]] std::uint64_t stripe_pages(Placement placement) const {
-    return machine_.stripe_pages / nodes(placement).size();
+    return std::max<std::uint64_t>(machine_.stripe_pages / nodes(placement).size(), 1);
   }
-  [[nodiscard]] std::uint32_t stripes_in_flight() const { return spec_.general.stripes_in_flight; }
+  /// Of a stream that the placement works on.
+  [[nodiscard]] std::uint64_t stripes_in_flight(Placement placement) const {
+    return stripes_in_flight_[static_cast<std::size_t>(placement)];
+  }
 
   /// What joins the host to its drives, and the bytes that have crossed it in both directions.
   [[nodiscard]] const char* host_link_name() const {
@@ -87,6 +93,7 @@ class System {
   // By Placement.
   std::vector<std::vector<Node*>> nodes_;
   std::vector<std::vector<Node*>> tiers_;
+  std::vector<std::uint64_t> stripes_in_flight_;
 };
 
 }  // namespace nearside

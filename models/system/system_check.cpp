@@ -70,16 +70,16 @@ void check_network(const Config& config, const SystemSpec& spec) {
 
 void SystemSpec::check(const Config& config) const {
   for (const Placement placement : processors()) {
-    processor_at(placement).check(config, processor_group(placement) + ".");
+    processor_at(placement).check(config);
   }
   if (has_disks()) {
-    disk.check(config, "disk.");
+    disk.check(config);
   } else {
     ssd.check(config, "ssd.");
   }
   if (buffers.count > 0) {
-    buffers.node.processor.check(config, "buffer.cpu.");
-    buffers.disk.check(config, "buffer.disk.");
+    buffers.node.processor.check(config);
+    buffers.disk.check(config);
   }
   check_memories(config, *this);
   if (has_network()) {

@@ -25,8 +25,10 @@ Tier tier_of_drives(const SystemSpec& spec, const NodeSpec& node) {
 void add_tiers_of_disks(const SystemSpec& spec, Machine& machine) {
   if (spec.has_array_controller)
     machine.tiers.push_back(tier_with_dram(Placement::controller, spec.controller));
-  if (spec.drive_processor.enabled)
+  if (spec.drive_processor.enabled) {
     machine.tiers.push_back(tier_of_drives(spec, spec.drive_processor.node));
+    machine.tiers.back().is_hypothetical = !spec.drives.is_programmable;
+  }
 }
 
 void add_tiers_of_ssds(const SystemSpec& spec, Machine& machine) {
@@ -45,6 +47,8 @@ void add_tiers_of_ssds(const SystemSpec& spec, Machine& machine) {
   machine.tiers.push_back(spec.has_network() || spec.has_ssd_array()
                               ? tier_of_drives(spec, spec.controller)
                               : tier_with_dram(Placement::controller, spec.controller));
+  // An accelerator is only there to be programmed.
+  machine.tiers.back().is_hypothetical = !spec.drives.is_programmable && !spec.accelerator.enabled;
   if (!spec.coproc.enabled) return;
   // The links between packages end at the edge of a drive.
   machine.tiers.push_back({Placement::coproc, geometry.total_packages() * drives,
@@ -77,9 +81,10 @@ void GeneralSpec::declare(Parameters& keys) {
   keys.add_choice("storage", storage, {"ssd", "disk"}, "The kind of drive that the host has")
       .or_default("ssd");
   keys.add("word_size", word_size, {"1B", "32B"}, "Bytes in a stored number or index");
-  keys.add("stripes_in_flight", stripes_in_flight, {"1", "64"},
-           "How far a stream runs ahead, in stripes of one page from every plane or disk")
-      .or_default("4");
+  keys.add("stripes_in_flight", stripes_in_flight, {"1", "65536"},
+           "How far a stream runs ahead, in stripes of one page from every plane or disk; auto is "
+           "enough to keep the cores and the network busy, and at least 4")
+      .or_default("auto");
 }
 
 void ArraySpec::declare(Parameters& keys) {
@@ -90,6 +95,10 @@ void ArraySpec::declare(Parameters& keys) {
   keys.add("base_power", base_power, base_power_range,
            "What each drive always draws beyond its components, such as its share of an enclosure")
       .or_default("0W");
+  keys.add("programmable", is_programmable,
+           "Whether a drive's own processor runs users' programs; if not, work goes to the host by "
+           "default, and a run on that processor is marked as hypothetical")
+      .or_default("true");
   if (storage == StorageKind::disk) {
     keys.add("page_size", chunk_size, sizes,
              "The page in which programs read and write disks; each next page is on the next drive")
@@ -201,6 +210,17 @@ Bytes SystemSpec::drive_capacity() const {
   if (!has_disks()) return ssd.capacity();
   if (federation.disks_in_drive == 1) return disk.capacity();
   return StripeMap{federation.disks_in_drive, drives.chunk_size}.capacity(disk.capacity());
+}
+
+// One stripe is being read, and one has to end before the next is let in. Beside those, each core
+// needs a page, and the network holds some. A coprocessor's pages are bound by its buffer.
+std::uint64_t SystemSpec::stripes_in_flight(const Machine& machine, const Tier& tier) const {
+  constexpr std::uint64_t least = 4;
+  std::uint64_t pages = tier.has_dram ? std::uint64_t{tier.nodes} * tier.cores : 0;
+  if (tier.placement == Placement::host)
+    pages += tier.nodes * units_to_hold(network.in_round_trip(), machine.page_size);
+  return general.stripes_in_flight.value_or(
+      std::max(least, 2 + ((pages + machine.stripe_pages - 1) / machine.stripe_pages)));
 }
 
 Machine SystemSpec::machine() const {

@@ -44,7 +44,7 @@ struct CoprocessorSpec {
 struct GeneralSpec {
   StorageKind storage = StorageKind::ssd;
   Bytes word_size;
-  std::uint32_t stripes_in_flight = 0;
+  std::optional<std::uint64_t> stripes_in_flight;
 
   void declare(Parameters& keys);
 };
@@ -56,6 +56,7 @@ struct ArraySpec {
   std::optional<Bytes> ssd_chunk_size;  ///< None for a flash page.
   std::string like;                     ///< See add_system_defaults.
   Power base_power;
+  bool is_programmable = true;
   StorageKind storage = StorageKind::ssd;  ///< Not a key: it chooses that name.
   bool stripes_flash_pages = false;  ///< Not a key: SSDs on a network have no chunks of their own.
 
@@ -133,6 +134,8 @@ struct SystemSpec {
   [[nodiscard]] const ProcessorSpec& processor_at(Placement placement) const;
   ProcessorSpec& processor_at(Placement placement);
   [[nodiscard]] Machine machine() const;
+  /// How far a stream that a tier of the machine works on runs ahead.
+  [[nodiscard]] std::uint64_t stripes_in_flight(const Machine& machine, const Tier& tier) const;
 };
 
 }  // namespace nearside

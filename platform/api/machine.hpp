@@ -50,6 +50,8 @@ struct Tier {
   std::uint32_t cores = 1;  ///< Of each.
   /// What each has for the code and data of a compiled program.
   Bytes program_memory = {};  // NOLINT(readability-redundant-member-init)
+  /// The real drive runs no programs here, so a run on it asks what it could do if it did.
+  bool is_hypothetical = false;
 };
 
 /// Storage nodes beside the hosts, which are no part of the array. Each has a processor, and its
@@ -75,14 +77,34 @@ struct Machine {
   Bytes drive_chunk = {};  // NOLINT(readability-redundant-member-init)
   bool has_flash = false;  ///< Its drives are SSDs.
   std::uint32_t disks_in_drive = 1;
-  /// The tier of the host is the first of these, where a program starts. It reaches the others with
-  /// Context::on, and they stay idle unless it does.
+  /// A program starts on the first. That is the whole tier of the host, unless the work is placed
+  /// there; see `for_work_at`. Context::on reaches the others in any case.
   std::uint32_t hosts = 1;
   BufferNodes buffers = {};
   bool has_network = false;
   /// Where its `capacity` begins in the array, if it is one service's part of a system. It is a
   /// whole number of stripes.
   std::uint64_t first_address = 0;
+
+  /// As a program sees it whose work is shared by the nodes of a placement. Hosts then all take
+  /// part. For any other placement the first is the client, and the rest are idle.
+  [[nodiscard]] Machine for_work_at(Placement placement) const {
+    Machine machine = *this;
+    if (placement == Placement::host) {
+      machine.tiers.front().nodes = hosts;
+      machine.tiers.front().is_linked = hosts > 1;
+    }
+    return machine;
+  }
+
+  /// The placement nearest the data that really runs programs.
+  [[nodiscard]] Placement nearest_to_data(bool needs_dram = false) const {
+    Placement nearest = Placement::host;
+    for (const Tier& tier : tiers) {
+      if (!tier.is_hypothetical && (tier.has_dram || !needs_dram)) nearest = tier.placement;
+    }
+    return nearest;
+  }
 
   /// They are numbered after the drives, but are not of their tier.
   [[nodiscard]] NodeId buffer_node(std::uint32_t index) const {

@@ -89,6 +89,8 @@ struct Stream {
   const std::vector<std::uint64_t>* selection = nullptr;
   /// If given, the work of its steps waits for these threads. That of a Lookup does not.
   ThreadLimit* threads = nullptr;
+  /// Its stages at the caller's placement all run on the caller, wherever their pages lie.
+  bool stays_on_caller = false;
 };
 
 }  // namespace nearside

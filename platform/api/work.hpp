@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 
 #include "platform/core/units.hpp"
@@ -25,6 +26,15 @@ class PerOperation {
   std::array<double, kinds.size()> numbers_{};
 };
 
+/// Operations whose number is the value of a configuration key, or a multiple of it.
+struct KeyedOperations {
+  const char* key = nullptr;
+  double count = 0;
+};
+
+/// Stands for the key under `overhead` of the workload that is running.
+inline constexpr const char* overhead_key = "overhead";
+
 /// Computing to be charged to a node. The program counts it, and the node prices it.
 struct Work {
   PerOperation operations;
@@ -34,9 +44,11 @@ struct Work {
   double cycles = 0;  ///< On top of the operations: work that a model of the core has priced.
   /// How long it keeps its cores before other tasks get a turn.
   Duration time_slice{50'000'000};
-  /// The data that the operations make one pass over, if they do. An accelerator prices this, and
-  /// not the operations. A Stream fills it in for its steps.
+  /// The data that the operations make one pass over, if they do. Only such work can go to an
+  /// accelerator. A Stream fills it in for its steps.
   Bytes scanned = {};  // NOLINT(readability-redundant-member-init)
+  /// The largest such part of its other operations, so that a result can say what it rests on.
+  KeyedOperations keyed = {};
 };
 
 /// Numbers of operations, in a form that reads well where it is written out.
@@ -44,6 +56,7 @@ struct Operations {
   double adds = 0;
   double multiplies = 0;
   double others = 0;
+  double overhead = 0;  ///< More others, from Target::overhead.
 };
 
 /// The operations done on each of `items` things, which cores can take one by one.
@@ -51,16 +64,21 @@ inline Work work_on(std::uint64_t items, Operations each, Bytes memory_traffic) 
   Work work{{}, memory_traffic, items};
   work.operations[Operation::add] = each.adds * static_cast<double>(items);
   work.operations[Operation::multiply] = each.multiplies * static_cast<double>(items);
-  work.operations[Operation::other] = each.others * static_cast<double>(items);
+  work.operations[Operation::other] = (each.others + each.overhead) * static_cast<double>(items);
+  work.keyed = {overhead_key, each.overhead * static_cast<double>(items)};
   return work;
 }
 
 /// A server's work for one core, which other tasks and the network's work share.
-inline Work software(double operations, Bytes memory_traffic = {}) {
+inline Work software(std::initializer_list<KeyedOperations> parts, Bytes memory_traffic = {}) {
   // A NIC's work cannot interrupt it, and must get the core before a 1 Gb link has sent 64 KiB.
   constexpr Duration slice{250'000'000};
-  Work work = work_on(1, {0, 0, operations}, memory_traffic);
+  Work work = work_on(1, {}, memory_traffic);
   work.time_slice = slice;
+  for (const KeyedOperations& part : parts) {
+    work.operations[Operation::other] += part.count;
+    if (part.key != nullptr && part.count > work.keyed.count) work.keyed = part;
+  }
   return work;
 }
 
@@ -68,6 +86,11 @@ inline Work software(double operations, Bytes memory_traffic = {}) {
 inline Work operator+(Work a, const Work& b) {
   for (const Operation kind : PerOperation::kinds) a.operations[kind] += b.operations[kind];
   a.cycles += b.cycles;
+  if (a.keyed.key == b.keyed.key) {
+    a.keyed.count += b.keyed.count;
+  } else if (b.keyed.count > a.keyed.count) {
+    a.keyed = b.keyed;
+  }
   a.memory_traffic += b.memory_traffic;
   a.scanned += b.scanned;
   a.parallelism = std::max(a.parallelism, b.parallelism);

@@ -174,8 +174,8 @@ std::string Setting::path() const {
   return text.empty() ? "" : (fs::path(folder) / text).string();
 }
 
-void Config::load(const std::string& name_or_path) {
-  ConfigFile(*this, name_or_path, "", nullptr, Location::named("--config")).apply();
+void Config::load(const std::string& name_or_path, const std::string& option) {
+  ConfigFile(*this, name_or_path, "", nullptr, Location::named(option)).apply();
 }
 
 Config Config::named_by(const Setting& name) {

@@ -34,8 +34,9 @@ struct Setting {
 /// Settings by dotted key, in layers: a later one replaces an earlier one.
 class Config {
  public:
-  /// Applies a preset by name, or a TOML file, after everything that it extends.
-  void load(const std::string& name_or_path);
+  /// Applies a preset by name, or a TOML file, after everything that it extends. Errors in its
+  /// name point at the `option`.
+  void load(const std::string& name_or_path, const std::string& option = "--config");
   /// Just the preset or file that a setting names.
   static Config named_by(const Setting& name);
 

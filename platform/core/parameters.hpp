@@ -63,6 +63,9 @@ class Parameters {
     prefix_ = outer;
   }
 
+  /// What the keys that are declared now start with, such as "host.dram.".
+  [[nodiscard]] const std::string& prefix() const { return prefix_; }
+
   Parameter& add(const char* name, std::uint32_t& field, Range range, const char* help);
   Parameter& add(const char* name, std::uint64_t& field, Range range, const char* help);
   /// Also takes "auto", which leaves the field empty.

@@ -25,12 +25,12 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
   dispatching_ = true;
 }
 
-void Agenda::after_timeout(Duration delay, Callback callback) {
+void Agenda::after_timeout(Duration delay, Cause& cause, Callback callback) {
   if (winding_down_) return;
   if (delay == Duration()) {
     post(callback);
   } else {
-    schedule(delay, callback, true);
+    schedule(delay, cause, callback, true);
   }
 }
 
@@ -42,9 +42,9 @@ void Agenda::wind_down() {
   if (!timed_.empty()) due_.notify(to_kernel_time(timed_.first_time() - now()));
 }
 
-void Agenda::schedule(Duration delay, Callback callback, bool is_timeout) {
+void Agenda::schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout) {
   if (delay > longest_duration - now()) throw_time_overflow();
-  timed_.add(now() + delay, callback, is_timeout);
+  timed_.add(now() + delay, path_.extend(delay, cause, callback), is_timeout);
   if (!dispatching_) scheduled_from_outside(delay);
 }
 
@@ -86,9 +86,14 @@ void Agenda::dispatch() {
 }
 
 inline void Agenda::run_instant(Instant instant) {
+  if (instant != instant_ && ready_.empty()) path_.forget_finished();
   instant_ = instant;
   while (timed_.first_time() == instant) timed_.take_first()();
-  while (!ready_.empty()) ready_.take_front()();
+  while (!ready_.empty()) {
+    const Posted next = ready_.take_front();
+    path_.resume(*next.chain);
+    next.callback();
+  }
   if (++instants_ % instants_per_heartbeat == 0 && heartbeat_) heartbeat_();
 }
 

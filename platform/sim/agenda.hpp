@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "platform/core/fifo.hpp"
+#include "platform/sim/critical_path.hpp"
 #include "platform/sim/kernel.hpp"
 #include "platform/sim/timetable.hpp"
 
@@ -21,19 +22,26 @@ class Agenda : public sc_core::sc_module {
 
   /// In this instant. It costs no kernel event.
   void post(Callback callback) {
-    ready_.push_back(callback);
+    ready_.push_back({callback, &path_.current()});
     if (!dispatching_) posted_from_outside();
   }
 
-  void after(Duration delay, Callback callback) {
+  void after(Duration delay, Cause& cause, Callback callback) {
     if (delay == Duration()) {
       post(callback);
     } else {
-      schedule(delay, callback, false);
+      schedule(delay, cause, callback, false);
     }
   }
+  void after(Duration delay, Callback callback) { after(delay, path_.unknown_cause(), callback); }
   /// The same, for what must not prolong a run, such as an idle disk's spinning down.
-  void after_timeout(Duration delay, Callback callback);
+  void after_timeout(Duration delay, Cause& cause, Callback callback);
+  void after_timeout(Duration delay, Callback callback) {
+    after_timeout(delay, path_.unknown_cause(), callback);
+  }
+
+  CriticalPath& critical_path() { return path_; }
+  [[nodiscard]] const CriticalPath& critical_path() const { return path_; }
 
   /// Lets it go from one instant to the next without the kernel, as in TLM's temporal decoupling.
   /// That changes no result, provided that no process waits for anything but its callbacks, and
@@ -57,8 +65,13 @@ class Agenda : public sc_core::sc_module {
   void set_heartbeat(std::function<void()> heartbeat) { heartbeat_ = std::move(heartbeat); }
 
  private:
+  struct Posted {
+    Callback callback;
+    const CriticalPath::Chain* chain = nullptr;
+  };
+
   [[nodiscard]] Instant kernel_time() const { return from_kernel_time(kernel_->time_stamp()); }
-  void schedule(Duration delay, Callback callback, bool is_timeout);
+  void schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout);
   [[gnu::noinline]] void posted_from_outside();
   [[gnu::noinline]] void scheduled_from_outside(Duration delay);
   void dispatch();
@@ -68,7 +81,8 @@ class Agenda : public sc_core::sc_module {
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
   bool dispatching_ = false;
   Instant instant_;  ///< While it dispatches. It may be ahead of the kernel.
-  Fifo<Callback> ready_{512};
+  Fifo<Posted> ready_{512};
+  CriticalPath path_;
   Timetable timed_;
   Fifo<Callback> for_kernel_;
   std::vector<Callback> last_calls_;

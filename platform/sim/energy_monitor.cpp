@@ -53,6 +53,12 @@ Power EnergyMonitor::power() const {
   return total;
 }
 
+Energy EnergyMonitor::energy_above_idle(std::size_t activity, Instant until) const {
+  const Tally& tally = tallies_[static_cast<std::size_t>(activity_state(activity))];
+  return Energy((tally.power - component_.idle_power).value() *
+                static_cast<double>(tally.total(until)) / picoseconds_per_second);
+}
+
 Usage EnergyMonitor::usage(Instant until) const {
   // Times are added up as whole numbers, so that rounding cannot take a utilisation above 1.
   const auto mean_seconds = [this](__uint128_t unit_picoseconds) {

@@ -18,9 +18,11 @@ class Simulation;
 struct Activity {
   std::string name;
   Power power;
+  std::string power_key = {};  // NOLINT(readability-redundant-member-init)
 };
 
 /// A leaf of the system: one or more identical units, such as the cores of a processor.
+/// It names the configuration keys behind its values, so that a result can say what it rests on.
 struct Component {
   std::string name;   ///< Its path in the module tree.
   std::string group;  ///< Its class, in the plural, as tables show it: "NAND buses".
@@ -28,22 +30,32 @@ struct Component {
   Power idle_power;  ///< Of a unit.
   Power held_power;  ///< Of a unit that is claimed but not working, as when it waits for a bus.
   std::vector<Activity> activities;
+  std::string idle_key = {};  // NOLINT(readability-redundant-member-init)
+  /// Of the rate of a Resource's first activity, or of a buffer's size.
+  std::string speed_key = {};  // NOLINT(readability-redundant-member-init)
 
   static Component with_one_activity(std::string name, std::string group, std::uint32_t units,
-                                     Power idle_power, Activity activity) {
-    return {std::move(name), std::move(group), units,
-            idle_power,      idle_power,       {std::move(activity)}};
+                                     Power idle_power, Activity activity, std::string idle_key = {},
+                                     std::string speed_key = {}) {
+    return {std::move(name),     std::move(group),    units,
+            idle_power,          idle_power,          {std::move(activity)},
+            std::move(idle_key), std::move(speed_key)};
   }
+
   /// Its units are pages. They are only ever held, never busy, and its power counts as part of
   /// the memory or logic that it is made of.
-  static Component buffer(std::string name, std::string group, std::uint32_t pages) {
-    return {std::move(name), std::move(group), pages, {}, {}, {}};
+  static Component buffer(std::string name, std::string group, std::uint32_t pages,
+                          std::string size_key = {}) {
+    return {std::move(name), std::move(group), pages, {}, {}, {}, {}, std::move(size_key)};
   }
+
   /// It draws the same whatever happens, and counts as idle.
   static Component constant_load(std::string name, std::string group, std::uint32_t units,
-                                 Power power) {
-    return with_one_activity(std::move(name), std::move(group), units, power, {"on", power});
+                                 Power power, std::string key = {}) {
+    return with_one_activity(std::move(name), std::move(group), units, power, {"on", power},
+                             std::move(key));
   }
+
   [[nodiscard]] bool is_buffer() const { return activities.empty(); }
 };
 
@@ -86,8 +98,10 @@ class EnergyMonitor {
   [[nodiscard]] Equipment equipment() const { return equipment_; }
   [[nodiscard]] Bytes bytes() const { return bytes_; }
   [[nodiscard]] std::uint64_t queue_depth() const { return waiting_; }
-  /// The time for which anything has waited for it, up to when its queue last emptied.
-  [[nodiscard]] Duration time_with_queue() const { return time_with_queue_; }
+  /// The time for which anything has waited for it.
+  [[nodiscard]] Duration time_with_queue(Instant until) const {
+    return time_with_queue_ + (waiting_ > 0 ? until - queue_since_ : Duration());
+  }
   [[nodiscard]] std::uint32_t units_in_use() const {
     return component_.units - tallies_.front().units;
   }
@@ -96,6 +110,8 @@ class EnergyMonitor {
   [[nodiscard]] Power power() const;
   /// From the start to `until`, which is no earlier than the last change.
   [[nodiscard]] Usage usage(Instant until) const;
+  /// The same for what an activity has drawn beyond the idle power.
+  [[nodiscard]] Energy energy_above_idle(std::size_t activity, Instant until) const;
 
  private:
   struct Tally {

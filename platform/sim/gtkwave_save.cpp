@@ -74,7 +74,7 @@ std::vector<const EnergyMonitor*> busiest_of_classes(const Simulation& simulatio
   return busiest;
 }
 
-std::string component_rows(const EnergyMonitor& monitor) {
+std::string component_rows(const EnergyMonitor& monitor, Instant end) {
   const Component& component = monitor.component();
   std::string rows = fmt::format("{}-{}\n", as_heading, component.name);
   const auto add = [&](const char* flags, const char* signal) {
@@ -85,7 +85,7 @@ std::string component_rows(const EnergyMonitor& monitor) {
   } else {
     add(as_decimal, "state");
   }
-  if (monitor.time_with_queue() > Duration()) add(as_curve, "queue_depth");
+  if (monitor.time_with_queue(end) > Duration()) add(as_curve, "queue_depth");
   return rows;
 }
 
@@ -111,7 +111,7 @@ void write_gtkwave_save(OutputFile& file, const std::string& vcd_path, const Sim
   for (const std::string& phase : phases)
     file.write(fmt::format("system.phases.{}\n", VcdWriter::identifier(phase)));
   for (const EnergyMonitor* monitor : busiest_of_classes(simulation, selection))
-    file.write(component_rows(*monitor));
+    file.write(component_rows(*monitor, simulation.now()));
 }
 
 }  // namespace nearside

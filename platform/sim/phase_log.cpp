@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "platform/core/error.hpp"
-#include "platform/sim/bottleneck.hpp"
 
 namespace nearside {
 
@@ -22,9 +21,8 @@ std::size_t PhaseLog::begin(const std::string& name) {
   if (phase->runs++ == 0) phase->first_start = simulation_.now();
   Opening& opening = openings_[index];
   if (opening.depth++ == 0) {
-    opening.time = simulation_.now();
     opening.energy = simulation_.energy();
-    opening.busy_seconds = busy_seconds_of_all(simulation_);
+    opening.so_far = Interval::so_far(simulation_);
     tell_tracers(index, true);
   }
   return index;
@@ -33,12 +31,8 @@ std::size_t PhaseLog::begin(const std::string& name) {
 void PhaseLog::end(std::size_t index) {
   Opening& opening = openings_[index];
   if (--opening.depth > 0) return;
-  phases_[index].time += simulation_.now() - opening.time;
   phases_[index].energy += simulation_.energy() - opening.energy;
-  const std::vector<double> busy = busy_seconds_of_all(simulation_);
-  std::vector<double>& total = phases_[index].busy_seconds;
-  total.resize(busy.size());
-  for (std::size_t i = 0; i < busy.size(); ++i) total[i] += busy[i] - opening.busy_seconds[i];
+  phases_[index].interval.add(opening.so_far, Interval::so_far(simulation_));
   tell_tracers(index, false);
 }
 

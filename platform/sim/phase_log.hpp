@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/sim/simulation.hpp"
+#include "platform/sim/bottleneck.hpp"
 
 namespace nearside {
 
@@ -17,9 +17,8 @@ class PhaseLog {
     std::string name;
     std::uint64_t runs = 0;
     Instant first_start;
-    Duration time;
     Energy energy;
-    std::vector<double> busy_seconds;  ///< By monitor. Empty if it has not run.
+    Interval interval;
   };
 
   PhaseLog(Simulation& simulation, const std::vector<std::string>& names);
@@ -33,9 +32,8 @@ class PhaseLog {
  private:
   struct Opening {
     std::uint32_t depth = 0;
-    Instant time;
     Energy energy;
-    std::vector<double> busy_seconds;
+    Interval so_far;
   };
 
   void tell_tracers(std::size_t index, bool running);

@@ -4,6 +4,7 @@ namespace nearside {
 
 Resource::Resource(Simulation& simulation, Component component)
     : agenda_(simulation.agenda()),
+      cause_(simulation.cause(component.group, component.group, {component.speed_key})),
       free_units_(component.units),
       monitor_(simulation, std::move(component)) {}
 
@@ -28,10 +29,20 @@ void Resource::use(Duration time, Bytes moved, Callback done, std::uint32_t unit
   }
 }
 
+void Resource::use_first(Duration time, Bytes moved, Callback done) {
+  Use& use = uses_.start({this, time, moved, done, 1});
+  if (free_units_ > 0) {
+    use.begin();
+  } else {
+    monitor_.add_waiting(1);
+    urgent_.push_back(&use);
+  }
+}
+
 void Resource::Use::begin() {
   resource->free_units_ -= units;
   resource->monitor_.shift(UnitState::idle, UnitState::first_activity, units);
-  resource->agenda_.after(time, then<&Use::finish>(this));
+  resource->agenda_.after(time, resource->cause_, then<&Use::finish>(this));
 }
 
 void Resource::Use::finish() {
@@ -54,10 +65,14 @@ void Resource::enqueue(std::uint32_t units, Callback granted, Use* use) {
 inline void Resource::hand_over(UnitState from, std::uint32_t units) {
   monitor_.shift(from, UnitState::idle, units);
   free_units_ += units;
-  if (!queue_.empty()) serve_queue();
+  if (monitor_.queue_depth() > 0) serve_queue();
 }
 
 void Resource::serve_queue() {
+  while (!urgent_.empty() && free_units_ > 0) {
+    monitor_.add_waiting(-1);
+    urgent_.take_front()->begin();
+  }
   while (!queue_.empty() && queue_.front().units <= free_units_) {
     monitor_.add_waiting(-1);
     const Claim claim = queue_.take_front();

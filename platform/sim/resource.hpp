@@ -30,8 +30,12 @@ class Resource {
 
   /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
   void use(Duration time, Bytes moved, Callback done, std::uint32_t units = 1);
+  /// The same for one unit, ahead of all that wait but for others like it.
+  void use_first(Duration time, Bytes moved, Callback done);
 
   [[nodiscard]] std::uint32_t units() const { return monitor_.component().units; }
+  /// Of the time in `use`, and for whoever times a held unit.
+  [[nodiscard]] Cause& cause() const { return cause_; }
   EnergyMonitor& monitor() { return monitor_; }
   [[nodiscard]] const EnergyMonitor& monitor() const { return monitor_; }
 
@@ -55,7 +59,7 @@ class Resource {
   };
 
   [[nodiscard]] bool has_room_for(std::uint32_t units) const {
-    return queue_.empty() && units <= free_units_;
+    return monitor_.queue_depth() == 0 && units <= free_units_;
   }
   void hold(Callback granted, std::uint32_t units);
   void enqueue(std::uint32_t units, Callback granted, Use* use);
@@ -63,8 +67,10 @@ class Resource {
   void serve_queue();
 
   Agenda& agenda_;
+  Cause& cause_;
   std::uint32_t free_units_;
   Fifo<Claim> queue_;
+  Fifo<Use*> urgent_;
   Pool<Use> uses_;
   EnergyMonitor monitor_;
 };

@@ -41,6 +41,12 @@ class Simulation {
   explicit Simulation(RequestKind reported) : reported_(reported) {}
 
   Agenda& agenda() { return agenda_; }
+  /// See CriticalPath::cause.
+  Cause& cause(const std::string& group, const std::string& name,
+               const std::vector<std::string>& keys = {}) {
+    return agenda_.critical_path().cause(group, name, keys);
+  }
+  [[nodiscard]] const CriticalPath& critical_path() const { return agenda_.critical_path(); }
   [[nodiscard]] Instant now() const { return agenda_.now(); }
 
   /// Runs the kernel until nothing is left to do, and throws whatever stopped it early.

@@ -1,7 +1,7 @@
 // The accelerator, the PCIe switch, arrays of SSDs that compute, and the presets made of them.
 
 #include "tests/models/net/bench.hpp"
-#include "tests/support/smartdisk.hpp"
+#include "tests/support/systems.hpp"
 
 namespace nearside::test {
 namespace {
@@ -15,18 +15,6 @@ constexpr double scan_size = 64 << 20;
 void check_scan_time(const Json& run, double at_full_rate) {
   CHECK(seconds_of(run) > at_full_rate);
   CHECK(seconds_of(run) < (at_full_rate * 1.01) + 400e-6);
-}
-
-/// The JSON of `nearside run --config SYSTEM ...`, which must succeed without a warning.
-Json run_system(Scratch& scratch, const std::string& system, Arguments more,
-                const Arguments& settings = {}) {
-  for (const std::string& setting : settings) more.push_back("--set=" + setting);
-  const Outcome outcome =
-      scratch.nearside(Arguments{"run", "--json", "-", "--config", system} + more);
-  INFO(Json(more) << "\n" << outcome.err);
-  REQUIRE(outcome.status == 0);
-  CHECK(outcome.err.empty());
-  return Json::parse(outcome.out);
 }
 
 /// On the host and in the drives, a scan of which nothing is kept.
@@ -44,7 +32,20 @@ double offload_gain(const Json& runs) {
 
 }  // namespace
 
-TEST_CASE("accelerator: its time is the bytes over its rate, whatever the operations") {
+TEST_CASE("accelerator: with many operations, its time is their number over its peak rate") {
+  const std::string accelerator = "ssd.controller.accelerator";
+  const double words = scan_size / 4;
+  const Json tests = compare_scans("smartssd", 1e4).at(1);
+  CHECK(figure(tests, accelerator, "busy_s") == near(1e4 * words / 1.18e12, 1e-6));
+  CHECK(deciding_keys(tests, "time") == Arguments{"controller.accelerator.peak_rate"});
+
+  Scratch scratch;
+  scratch.write("sums.spu", fmt::format("kernel_mult loops 1000 instructions {}\n", scan_size));
+  CHECK(figure(run_system(scratch, "smartssd", {"--script", "sums.spu"}), accelerator, "busy_s") ==
+        near(1000 * words / 50e9, 1e-6));
+}
+
+TEST_CASE("accelerator: with few operations, its time is the bytes over its bandwidth") {
   const Arguments settings{"controller.accelerator.bandwidth=1GB/s"};
   for (const double operations : {1, 500}) {
     const Json offloaded = compare_scans("smartssd", operations, settings).at(1);

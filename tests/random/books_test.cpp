@@ -23,7 +23,8 @@ struct RandomCase {
     system = draw_system(dice, uses_stores);
     std::vector<Place> places = system.places;
     if (uses_stores && system.has("coproc")) places.pop_back();  // A server needs a DRAM.
-    const Place chosen = dice.among(places);
+    Place chosen = dice.among(places);
+    if (chosen.name == "host") system.places.front().nodes = chosen.nodes = system.hosts;
     script = draw_script(dice, system, chosen, uses_stores);
     command =
         fmt::format("nearside run --config case.toml --script case.spu --on {} --seed {} --json -",
@@ -81,6 +82,8 @@ void check_times(const Json& result) {
     split += part.get<double>();
   }
   CHECK(split == near(seconds));
+  CHECK(sum_of(result.at("critical_path"), "time_s") == near(seconds));
+  for (const Json& cause : result.at("critical_path")) CHECK(cause.at("name") != "other delays");
   for (const auto& item : result.at("components").items()) {
     const Json& component = item.value();
     INFO(item.key() << ": " << component);

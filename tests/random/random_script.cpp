@@ -163,7 +163,7 @@ class ScriptDraw {
     }
     script_.add({"end"});
     if (is_storage(source)) ask_pages("read", size, setting.runs);
-    const Count writers = std::min(output, system_.places.back().nodes);
+    const Count writers = std::min(output, std::max(system_.places.back().nodes, system_.hosts));
     if (is_storage(sink))
       ask("write", {pages_of(output), pages_of(output) + writers, output}, setting.runs);
   }

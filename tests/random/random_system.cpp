@@ -193,7 +193,7 @@ class SystemDraw {
 
   void draw_switched_network() {
     presets_.push_back(dice_.word({"ethernet-1g", "ethernet-10g", "ethernet-100g", "infiniband"}));
-    set("host.count", dice_.one_in(2) ? 1 : dice_.between(2, 3));
+    system_.hosts = set("host.count", dice_.one_in(2) ? 1 : dice_.between(2, 3));
     set("network.chunk_size", dice_.word({"1B", "5KiB", "16KiB"}));
     for (const char* key : {"nic.buffer", "switch.port_buffer", "router.port_buffer"})
       maybe(std::string("network.") + key, {"18KiB", "40KiB"});

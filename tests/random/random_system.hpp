@@ -18,6 +18,7 @@ struct Place {
 struct RandomSystem {
   std::string toml;
   std::vector<Place> places{{"host", 1}};
+  Count hosts = 1;  ///< They are one place only if the work is placed there.
   bool has_flash = false;
   Count page_size = 0;
   Count stripe_pages = 1;

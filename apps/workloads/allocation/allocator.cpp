@@ -7,9 +7,9 @@ namespace nearside::allocation {
 void Allocator::charge_question(Context& context) const {
   // A step of a binary search loads, compares, branches and halves.
   constexpr double step = 4;
-  double operations = overhead_;
+  double operations = 0;
   for (std::size_t left = directory_.map().ranges().size(); left > 0; left /= 2) operations += step;
-  context.compute(software(operations));
+  context.compute(software({{overhead_key, overhead_}, {nullptr, operations}}));
 }
 
 void Allocator::connect(Context& context) {

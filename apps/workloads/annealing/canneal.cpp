@@ -73,7 +73,7 @@ class Annealing final : public Program {
         // For each wire: load its other end, and take its length before and after. Then draw the
         // next element, and judge the change.
         owed_ = owed_ + work_on(trial.wires, {8, 0, 5}, target_.words(3 * trial.wires)) +
-                work_on(1, {0, 4, 4 + target_.overhead()}, {});
+                work_on(1, {0, 4, 4, target_.overhead()}, {});
         for (const std::uint64_t page : trial.changed) use(node, page, PageCache::Use::change);
       }
       settle(node);

@@ -8,11 +8,7 @@ namespace nearside {
 /// Where an application on files runs unless the user says: beside any buffer nodes, and else on
 /// the nodes with a DRAM that are nearest the data.
 inline Placement file_user_placement(const Machine& machine) {
-  Placement nearest = Placement::host;
-  for (const Tier& tier : machine.tiers) {
-    if (tier.has_dram && machine.buffers.count == 0) nearest = tier.placement;
-  }
-  return nearest;
+  return machine.buffers.count > 0 ? Placement::host : machine.nearest_to_data(true);
 }
 
 /// What a workload that uses the parallel file system has beside `Workload`.
@@ -26,8 +22,8 @@ class FileSystemUser {
     keys.group("pfs", file_system_);
   }
 
-  /// False if it has another way to its data, and takes that there.
-  [[nodiscard]] virtual bool uses_files(const Target& /*target*/) const { return true; }
+  /// False if it has another way to its data, and takes that on every placement.
+  [[nodiscard]] virtual bool uses_files(const Machine& /*machine*/) const { return true; }
 
  protected:
   [[nodiscard]] const pfs::Spec& file_system() const { return file_system_; }

@@ -28,7 +28,7 @@ void FftNode::run() {
 // A line stays in the cache while it is transformed.
 Work FftNode::work_on_lines(std::uint64_t lines, std::uint32_t length) const {
   Operations each = FourierTransform::cost(length);
-  each.others += member_.target().overhead() * length;
+  each.overhead = member_.target().overhead() * length;
   return work_on(lines, each, size_of(lines * length) * 2);
 }
 

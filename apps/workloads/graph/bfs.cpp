@@ -125,7 +125,7 @@ class LevelByLevel final : public Program {
     Step step;
     step.output = target_.words(visit.vertices + visit.edges);
     step.work = work_on(visit.vertices, {0, 0, 1}, {}) +
-                work_on(visit.edges, {0, 0, 1 + target_.overhead()}, step.output);
+                work_on(visit.edges, {0, 0, 1, target_.overhead()}, step.output);
     // A coprocessor asks which of the page's vertices are in the frontier.
     if (target_.is_distributed()) {
       const Bytes reply = target_.words(visit.vertices);
@@ -138,6 +138,8 @@ class LevelByLevel final : public Program {
   void update_lists(Context& host) {
     const Search::Discoveries found = search_->end_level();
     frontier_size_ = found.vertices;
+    // Each of several hosts tells the others what it has found.
+    target_.exchange(host, target_.words(found.vertices / target_.tier().nodes));
     host.on({target_.coordinator(), 0}, [&](Context& coordinator) {
       target_.compute(coordinator,
                       work_on(found.vertices, {0, 0, 2}, target_.words(2 * found.vertices)));

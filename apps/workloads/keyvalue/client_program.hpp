@@ -27,6 +27,10 @@ class ClientProgram : public Program, public Answer {
 
   void run(Context& host) final;
   [[nodiscard]] bool reports_key_values() const final { return true; }
+  /// A lone client gains nothing from stores on other hosts.
+  [[nodiscard]] bool uses_one_node() const final {
+    return threads_ == 1 && cluster_.node_of(0).placement == Placement::host;
+  }
   [[nodiscard]] const Answer* answer() const final { return this; }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const final {
     return cluster_.metrics();

@@ -73,6 +73,7 @@ class MatrixProduct final : public Program {
                      preloaded(),
                      {},
                      Terminal::memory(target_.coordinator())});
+        if (target_.has_several_hosts()) target_.broadcast(host, preloaded());
       });
     }
     context.phase("multiply", [this](Context& host) { multiply(host); });
@@ -100,6 +101,7 @@ class MatrixProduct final : public Program {
 
  private:
   void multiply(Context& host) {
+    Bytes all_terms;
     const Stage multiply =
         sampling_.stage(target_.placement(), kernel_->pages(), [this](std::uint64_t page) {
           std::vector<Term> terms;
@@ -112,12 +114,18 @@ class MatrixProduct final : public Program {
           return step;
         });
     const Stage add{
-        target_.coordinator(), [this](const Chunk& chunk) {
+        target_.coordinator(), [&](const Chunk& chunk) {
+          all_terms += chunk.size;
           const std::uint64_t terms = chunk.size.value() / term_size().value();
           const Bytes traffic = chunk.size + target_.words(value_words_ * terms);
           return Step{{}, work_on(terms, {static_cast<double>(value_words_), 0, 1}, traffic), {}};
         }};
     host.stream({Terminal::storage(), target_.pages(streamed_pages()), {multiply, add}, {}});
+    // Each of several hosts ends with some rows of C. Outer products give it terms of all rows,
+    // which are at most a whole C once it has added them up.
+    const std::uint64_t nodes = target_.tier().nodes;
+    if (problem_.layout == Case::case_1)
+      target_.exchange(host, Bytes(std::min(all_terms.value() / nodes, c_size().value()) / nodes));
   }
 
   void add_to_c(const std::vector<Term>& terms) {

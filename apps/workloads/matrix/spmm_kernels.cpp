@@ -65,9 +65,8 @@ class OuterProducts final : public MatrixKernel {
     }
     const double multiplies = real_products(factors_);
     const double adds = multiplies - static_cast<double>(words_per_value(factors_.is_complex()));
-    return {{},
-            work_on(terms.size(), {adds, multiplies, 1 + target_.overhead()}, target_.pages(1)),
-            {}};
+    return {
+        {}, work_on(terms.size(), {adds, multiplies, 1, target_.overhead()}, target_.pages(1)), {}};
   }
 
  private:
@@ -134,7 +133,7 @@ class InnerProducts final : public MatrixKernel {
     const double products = real_products(factors_);
     Step step;
     step.work =
-        work_on(counts.products, {products, products, target_.overhead()}, target_.pages(1)) +
+        work_on(counts.products, {products, products, 0, target_.overhead()}, target_.pages(1)) +
         work_on(counts.compared, {0, 0, 1}, {});
     if (target_.is_distributed()) {
       step.lookup = {target_.coordinator(), request, find_columns, columns};

@@ -46,6 +46,7 @@ class Product : public Program {
 
   virtual void send_vector(Context& host) {
     Target::move(host, whole_x(), Placement::host, target_.coordinator());
+    if (target_.has_several_hosts()) target_.broadcast(host, whole_x());
   }
   virtual void multiply(Context& host) = 0;
 
@@ -69,7 +70,7 @@ class Product : public Program {
   }
   /// Reading a row's count and storing its sum, or a column's count and its element of x.
   [[nodiscard]] Work work_on_heads(const RowPage& page) const {
-    return work_on(page.rows, {0, 0, 1 + target_.overhead()}, {});
+    return work_on(page.rows, {0, 0, 1, target_.overhead()}, {});
   }
 
   /// A coprocessor has no room for x, so it asks the coordinator for the parts that it needs.
@@ -86,7 +87,8 @@ class Product : public Program {
 
  private:
   [[nodiscard]] bool sends_vector() const {
-    return operands_.send_vector && target_.placement() != Placement::host;
+    return operands_.send_vector &&
+           (target_.placement() != Placement::host || target_.has_several_hosts());
   }
 };
 
@@ -219,6 +221,9 @@ class ProductByColumns final : public Product {
                       return Step{{}, work_on(terms, each, chunk.size + y_size(terms)), {}};
                     }};
     host.stream({Terminal::storage(), target_.pages(stored_pages()), {multiply, add}, {}});
+    if (target_.has_several_hosts())
+      target_.gather(host, whole_y(),
+                     work_on(target_.words_in(whole_y()), {1, 0, 0}, whole_y() * 2));
     Target::move(host, whole_y(), adder_, Placement::host);
   }
 

@@ -27,7 +27,7 @@ void GridSurvey::scan(const AdaptiveGrid& grid, Bytes used, Operations each,
       visit({first, std::min(at_once, some.end() - first)});
   };
   if (grid.is_sample() && member_.team().rank() == 0) visit_all({0, grid.made()});
-  each.others += member_.target().overhead();
+  each.overhead = member_.target().overhead();
   own_.start_pass(member_.memory() - used);
   own_.scan([&](Share some) {
     if (!grid.is_sample()) visit_all(some);

@@ -96,7 +96,7 @@ void LevelCounter::count_batch(std::uint32_t width, Share batch, std::uint32_t r
 
   const Records& records = search_.records();
   Operations each = records.cost_of_items();
-  each.others += target_.overhead();
+  each.overhead = target_.overhead();
   own_.start_pass(spare);
   count_in_ring(column, [&](Share some) {
     if (!section || some.count == 0) return Work();

@@ -12,7 +12,7 @@ namespace nearside {
 // point to its cluster's sums and count.
 Operations operations_to_assign(std::uint32_t clusters, std::uint32_t dimensions, double overhead) {
   const double axes = dimensions;
-  return {(clusters * 2.0 * axes) + axes + 1, clusters * axes, (clusters * (axes + 1)) + overhead};
+  return {(clusters * 2.0 * axes) + axes + 1, clusters * axes, clusters * (axes + 1), overhead};
 }
 
 void Clustering::assign(std::uint64_t point) {

@@ -105,20 +105,16 @@ class Kmeans final : public PointWorkload, public FileSystemUser {
     file_system().check(config, machine);
   }
   [[nodiscard]] Placement default_placement(const Machine& machine) const override {
-    return route_ == Route::blocks || (route_ == Route::automatic && machine.buffers.count == 0)
-               ? Workload::default_placement(machine)
-               : file_user_placement(machine);
+    return uses_files(machine) ? file_user_placement(machine)
+                               : Workload::default_placement(machine);
   }
-  [[nodiscard]] bool needs_dram() const override { return route_ == Route::files; }
-  [[nodiscard]] bool uses_files(const Target& target) const override {
-    if (route_ != Route::automatic) return route_ == Route::files;
-    const Machine& machine = target.machine();
-    return target.placement() == Placement::host &&
-           (machine.hosts > 1 || machine.buffers.count > 0);
+  [[nodiscard]] bool uses_files(const Machine& machine) const override {
+    return route_ == Route::automatic ? machine.buffers.count > 0 : route_ == Route::files;
   }
 
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
-    if (uses_files(target)) return make_kmeans_on_files(data(), spec_, file_system(), target);
+    if (uses_files(target.machine()))
+      return make_kmeans_on_files(data(), spec_, file_system(), target);
     return std::make_unique<Lloyd>(data(), spec_.clusters, spec_.iterations,
                                    target.within(spec_.share));
   }
@@ -134,7 +130,7 @@ class Kmeans final : public PointWorkload, public FileSystemUser {
     keys.add_choice(
             "through", route_, {"auto", "blocks", "files"},
             "Whether it reads the drives' blocks, or the parallel file system; auto is files "
-            "on hosts that are several or have buffer nodes")
+            "if there are buffer nodes")
         .or_default("auto");
   }
 

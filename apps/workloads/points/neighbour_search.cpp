@@ -23,8 +23,9 @@ class NeighbourSearch final : public Program {
         question_(question),
         target_(std::move(target)),
         pages_(data, target_),
-        uses_network_(question.merge == Merge::network && target_.is_distributed()),
-        share_(uses_network_ ? question.share : 1),
+        uses_network_(target_.is_distributed() ? question.merge == Merge::network
+                                               : target_.has_several_hosts()),
+        share_(uses_network_ && target_.is_distributed() ? question.share : 1),
         answer_(data.points) {
     if (uses_network_) check_network();
     const bool holds_lists = uses_network_ || !target_.is_distributed();
@@ -118,8 +119,9 @@ class NeighbourSearch final : public Program {
     Selection& selection = selections_[uses_network_ ? chunk.node.index : 0];
     const std::uint64_t distances = page.count * selection.queries;
     const double dimensions = data_.dimensions();
-    Step step{
-        {}, work_on(distances, {2 * dimensions, dimensions, target_.overhead()}, chunk.size), {}};
+    Step step{{},
+              work_on(distances, {2 * dimensions, dimensions, 0, target_.overhead()}, chunk.size),
+              {}};
     if (target_.is_distributed() && !uses_network_) {
       step.output = target_.words(distances + (data_.has_labels ? page.count : 0));
     } else {

@@ -24,7 +24,7 @@ Tuples select_rows(const Selection& selection, Share rows) {
 void scan_rows(const Member& member, const TablePart& part, const Selection& selection, Share rows,
                const Extent& extent, const std::function<Work(const Tuples&)>& step) {
   Operations test = selection.test;
-  test.others += member.target().overhead();
+  test.overhead = member.target().overhead();
   member.scan(extent, rows.count, [&](Share page) {
     const Tuples passed =
         select_rows(selection, {part.rows.first + rows.first + page.first, page.count});
@@ -37,9 +37,10 @@ void scan_rows(const Member& member, const TablePart& part, const Selection& sel
 Bytes StoredTable::largest_share(const Target& target) const {
   const std::uint64_t nodes = target.tier().nodes;
   if (!drives) return row_size * share_of(rows, 0, nodes).count;
-  // A host has all the drives, and leaves the same pages of the other groups unused.
+  // Hosts share all the drives, and leave the same pages of the other groups unused.
   const Bytes on_a_drive = row_size * share_of(rows, 0, drives->count).count;
-  return target.pages(target.pages_for(on_a_drive) * (target.machine().stripe_pages / nodes));
+  return target.pages(((target.pages_for(on_a_drive) * target.machine().stripe_pages) + nodes - 1) /
+                      nodes);
 }
 
 TablePart::TablePart(Member& member, const StoredTable& table)
@@ -50,7 +51,9 @@ TablePart::TablePart(Member& member, const StoredTable& table)
     const Share drives = *table.drives;
     const Team::Rank rank = member.team().rank();
     if (member.target().placement() != Placement::drive) {
-      extent.first_page += drives.first;
+      const std::uint64_t apart =
+          member.target().page_after(member.target().pages_for(extent.size));
+      extent.first_page += drives.first + (rank * apart) - rank;
       extent.spread = {static_cast<std::uint32_t>(drives.count),
                        static_cast<std::uint32_t>(member.target().machine().stripe_pages)};
     } else if (rank >= drives.first && rank < drives.end()) {

@@ -68,7 +68,7 @@ void WorkloadPair::fit_to(const Machine& machine, const Config& config) {
     const auto* files_user = dynamic_cast<const FileSystemUser*>(part.workload.get());
     if (files_user == nullptr) {
       stores_user_->check_placement(config, target.machine(), target.placement());
-    } else if (!files_user->uses_files(target)) {
+    } else if (!files_user->uses_files(machine)) {
       throw InputError(location_of(parts_),
                        part.name +
                            " would read the drives' blocks, which the stores share; set "

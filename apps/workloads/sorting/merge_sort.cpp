@@ -99,9 +99,9 @@ class MergeSort final : public Program {
     // A comparison loads, compares, and moves an integer or goes on to the next.
     constexpr double in_a_comparison = 4;
     const double comparisons = std::log2(static_cast<double>(std::max<std::uint64_t>(places, 1)));
-    return in_one_process(work_on(integers,
-                                  {0, 0, comparisons * (in_a_comparison + target_.overhead())},
-                                  places > 1 ? target_.words(2 * integers) : Bytes()));
+    return in_one_process(
+        work_on(integers, {0, 0, comparisons * in_a_comparison, comparisons * target_.overhead()},
+                places > 1 ? target_.words(2 * integers) : Bytes()));
   }
 
   void make_runs(Context& own, Rank rank) {

@@ -77,10 +77,10 @@ class Tpch final : public Workload {
     keys.add("aggregate_first", plan_.aggregates_first,
              "Whether each node groups and aggregates its own tuples, in place of a sort across "
              "the nodes")
-        .or_default("false");
+        .or_default("true");
     keys.add_choice("join", join_method_, {"nested-loop", "hash"},
                     "How a node joins the tuples that it has been sent")
-        .or_default("nested-loop");
+        .or_default("hash");
     keys.add("lineitem_group", line_item_group_, {"1", "65536"},
              "The group of drives that holds lineitem; by default the first for a join, and else "
              "all")

@@ -21,7 +21,7 @@ inline DiskSpec disk_preset(const std::string& name, const Arguments& settings =
   Parameters keys;
   keys.group("disk", spec);
   static_cast<void>(keys.bind(config, {"system."}));
-  spec.check(config, "disk.");
+  spec.check(config);
   return spec;
 }
 

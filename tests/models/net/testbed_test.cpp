@@ -94,7 +94,9 @@ TEST_CASE("testbed: with uplinks to spare, the drives' links are the bound") {
 TEST_CASE("testbed: a fabric is the bound if it is slower than the uplinks") {
   NetworkBench bench(enclosure_with({"network.uplink.count=4", "network.switch.bandwidth=25Gb/s"}));
   CHECK(rate_out_of_enclosure(bench) == near(25 * goodput_of_a_gigabit, 0.01));
-  CHECK(find_bottleneck(bench.simulation).component().name == "network.switch0.fabric");
+  CHECK(find_bottleneck(bench.simulation, Interval::so_far(bench.simulation))
+            .component->component()
+            .name == "network.switch0.fabric");
   CHECK_THROWS(bench.monitor("network.host_switch.fabric"));
 }
 

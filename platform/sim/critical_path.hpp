@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/core/units.hpp"
+#include "platform/sim/callback.hpp"
+#include "platform/sim/pool.hpp"
+
+namespace nearside {
+
+/// A reason why something takes time, such as a die's sensing. All components of a class share it.
+class Cause {
+ public:
+  /// A configuration key, and the part of this cause's time that follows its value.
+  struct Key {
+    std::string name;
+    double weight = 1;
+    const char* literal = nullptr;  ///< By which `weigh` finds it again.
+  };
+
+  Cause(std::string group, std::string name, const std::vector<std::string>& keys);
+
+  /// The class of the components that it keeps busy. Empty for a pure delay.
+  [[nodiscard]] const std::string& group() const { return group_; }
+  /// For people: "flash read latency".
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// With weights from 0 to 1.
+  [[nodiscard]] std::vector<Key> keys() const;
+
+  /// For a cause whose keys depend on the work: adds some work, and says how much of it a key
+  /// prices. Two keys can price the same work, as a count of operations and their cycles do.
+  void add_work(double amount) { work_ += amount; }
+  void weigh(std::string_view prefix, const char* literal, double amount) {
+    if (amount == 0) return;
+    for (Key& key : keys_) {
+      if (key.literal != literal) continue;
+      key.weight += amount;
+      return;
+    }
+    keys_.push_back({std::string(prefix) + literal, amount, literal});
+  }
+
+ private:
+  friend class CriticalPath;
+
+  std::string group_;
+  std::string name_;
+  std::vector<Key> keys_;
+  double work_ = 0;
+  std::size_t slot_ = 0;  ///< In a Chain. 0 until it first delays something.
+};
+
+/// Every callback was asked for by an earlier one: the last thing that it had to wait for. The
+/// chain that leads back from a run's last callback is therefore its critical path, and the run
+/// ends sooner if a delay on that path is shorter. Each pending callback carries the sum of its
+/// chain's delays by cause, so nothing of the past is kept.
+class CriticalPath {
+ public:
+  /// Time by a cause's slot. Slot 0 is for delays that give no cause, and for any beyond the last.
+  using Chain = std::array<Duration, 64>;
+
+  struct Share {
+    const Cause* cause = nullptr;
+    Duration time;
+  };
+
+  /// The one of that class and name, which is made if there is none.
+  Cause& cause(const std::string& group, const std::string& name,
+               const std::vector<std::string>& keys = {});
+  Cause& unknown_cause() { return causes_.front(); }
+
+  /// That of the running callback. It lasts until time moves on.
+  [[nodiscard]] const Chain& current() const { return *current_; }
+  void resume(const Chain& chain) { current_ = &chain; }
+
+  /// Returns what to call after the delay: it resumes the current chain, and then calls `next`.
+  Callback extend(Duration delay, Cause& cause, Callback next) {
+    if (cause.slot_ == 0) give_slot(cause);
+    Link& link = links_.take(*this);
+    link.next = next;
+    // In pairs, which the compiler moves as one. Slots that are not yet given are 0 everywhere.
+    const Chain& before = *current_;
+    for (std::size_t slot = 0; slot < slots_.size(); slot += 2) {
+      const std::array pair{before[slot], before[slot + 1]};
+      link.chain[slot] = pair[0];
+      link.chain[slot + 1] = pair[1];
+    }
+    link.chain[cause.slot_] += delay;
+    return then<&Link::follow>(&link);
+  }
+
+  /// For when time moves on, and no callback is waiting for its turn.
+  void forget_finished() {
+    for (Link* link : finished_) links_.give_back(*link);
+    finished_.clear();
+  }
+
+  /// The causes that have time in a chain, with the longest first.
+  [[nodiscard]] std::vector<Share> shares(const Chain& chain) const;
+
+ private:
+  struct Link {
+    explicit Link(CriticalPath& owner) : path(&owner) {}
+
+    CriticalPath* path;
+    Callback next;
+    Chain chain{};
+
+    void follow() {
+      path->current_ = &chain;
+      path->finished_.push_back(this);
+      next();
+    }
+  };
+
+  void give_slot(Cause& cause);
+
+  static constexpr Chain start{};
+
+  std::deque<Cause> causes_{Cause("", "other delays", {})};
+  std::vector<const Cause*> slots_{&causes_.front()};
+  const Chain* current_ = &start;
+  Pool<Link> links_;
+  std::vector<Link*> finished_;
+};
+
+}  // namespace nearside
