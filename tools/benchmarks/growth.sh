@@ -29,28 +29,33 @@ time_at() {
   measure "$nearside" "${arguments[@]}"
 }
 
+# smaller_size SIZE: the first of the two that a row of that size is measured at.
+smaller_size() { sized "$1" "$(($1 > 200 ? $1 / 100 : 2))"; }
+
 # tenfold LABEL LAW SIZE WORD...: prints a row. Other loads on the machine only ever add time, so a
 # row that misses is measured again, and the least of each time counts.
 tenfold() {
-  local round limit small_s=1e9 large_s=1e9
-  limit=$(limit_of "$2" "$3")
+  local round size limit small_s=1e9 large_s=1e9
+  size=$(smaller_size "$3")
+  limit=$(limit_of "$2" "$size")
   for ((round = 0; round < rounds; ++round)); do
-    time_at "$3" "${@:4}"
+    time_at "$size" "${@:4}"
     small_s=$(calculate "($cpu_s < $small_s) ? $cpu_s : $small_s")
-    time_at "$(($3 * 10))" "${@:4}"
+    time_at "$((size * 10))" "${@:4}"
     large_s=$(calculate "($cpu_s < $large_s) ? $cpu_s : $large_s")
     (($(calculate "($large_s > $limit * $small_s)"))) || break
   done
-  printf '%-44s %10d %8.3f %10.3f %6.1f %6.1f' "$1" "$3" "$small_s" "$large_s" \
-    "$(calculate "$large_s / $small_s")" "$limit"
+  printf '%-44s %10d %8.3f %10.3f %6.1f %6.1f' "$1" "$size" "$small_s" "$large_s" \
+    "$(ratio "$large_s" "$small_s")" "$limit"
   judge "$large_s <= $limit * $small_s"
 }
 
 # tenfold_file MAKER LABEL LAW SIZE WORD...: the same, on the files of a function of inputs.sh.
 tenfold_file() {
-  local size
+  local size smaller
+  smaller=$(smaller_size "$4")
   mkdir "$scratch/inputs"
-  for size in "$4" "$(($4 * 10))"; do "$1" "$size" "$scratch/inputs/$size"; done
+  for size in "$smaller" "$((smaller * 10))"; do "$1" "$size" "$scratch/inputs/$size"; done
   tenfold "${@:2}"
   rm -r "$scratch/inputs"
 }
@@ -84,7 +89,7 @@ growth_of_workloads() {
     oed --workload sort .mode=size-only .size=@MB .memory=16MiB
   tenfold "edges, images" linear 1 midas --workload edges .images=@
   tenfold_file make_integers "A compiled program, lines of its input" linear 30000 \
-    midas --program build/guest/grep.elf --input INPUT -- 77
+    midas --program "$grep_program" --input INPUT -- 77
   tenfold "nearest, records" linear 100000 midas --workload nearest .records=@
   tenfold "io on an SSD, random writes" linear 50000 \
     run --config host-ssd --workload io .rw=randwrite .iodepth=32 .number_ios=@

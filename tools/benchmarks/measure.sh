@@ -1,10 +1,9 @@
 # shellcheck shell=bash
 # What the groups of tools/benchmark share: a scratch folder, the stopwatch and the verdicts.
-# shellcheck disable=SC2034  # The groups read these variables.
+# shellcheck disable=SC2034,SC2154  # Variables are shared with tools/benchmark and the groups.
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-nearside=$PWD/build/bin/nearside
 verdicts=0
 misses=0
 
@@ -25,6 +24,12 @@ measure() {
 # calculate EXPRESSION
 calculate() { awk "BEGIN { printf \"%.9g\\n\", $1 }"; }
 
+# ratio AMOUNT SECONDS: a time too short for the stopwatch counts as one of its ticks.
+ratio() { calculate "$1 / (($2) > 0.001 ? $2 : 0.001)"; }
+
+# sized FULL TINY: whichever this benchmark is.
+sized() { if $tiny; then echo "$2"; else echo "$1"; fi; }
+
 # median NUMBER...
 median() {
   printf '%s\n' "$@" | sort -g |
@@ -33,6 +38,10 @@ median() {
 
 # judge CONDITION: ends a row with its verdict, and counts a miss.
 judge() {
+  if $tiny; then
+    echo
+    return
+  fi
   verdicts=$((verdicts + 1))
   if awk "BEGIN { exit !($1) }"; then
     echo "  met"

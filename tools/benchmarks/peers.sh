@@ -97,5 +97,5 @@ peer_rate() {
   "${@:3}" "$1"
   local set_up_s=$cpu_s set_up_count=$done_count
   "${@:3}" "$2"
-  rate=$(calculate "($done_count - $set_up_count) / ($cpu_s - $set_up_s)")
+  rate=$(ratio "($done_count - $set_up_count)" "$cpu_s - $set_up_s")
 }

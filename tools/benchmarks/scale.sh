@@ -19,7 +19,7 @@ within() {
 # typically_within LABEL SECONDS MEGABYTES ARGUMENT...: the same with the median of many runs.
 typically_within() {
   local round times=()
-  for ((round = 0; round < 21; ++round)); do
+  for ((round = 0; round < $(sized 21 1); ++round)); do
     measure "$nearside" "${@:4}"
     times+=("$wall_s")
   done
@@ -35,26 +35,30 @@ random_trace() {
 }
 
 benchmark_scale() {
-  local system
+  local system scale
+  scale=$(sized 1 0.001)
   limits_heading "Small and large runs"
   typically_within "The smallest: one page through spu" 0.03 50 \
     spu --script configs/scripts/read.spu --set script.size=4KiB
   typically_within "One read from an 8 TB SSD in the steady state" 0.1 50 run --config 970pro \
     --set ssd.blocks=32768 --set ssd.precondition=steady --workload io --set workload.number_ios=1
-  random_trace 65536 0 >"$scratch/burst"
+  random_trace "$(sized 65536 100)" 0 >"$scratch/burst"
   for system in 970pro cheetah-9lp spu-ethernet; do
     within "A burst of 65,536 outstanding requests on $system" 5 500 \
       run --config "$system" --trace "$scratch/burst" --format mqsim --set trace.depth=65536
   done
   within "TPC-H Q1 at scale factor 1 on 32 drives" 30 2000 \
-    smartdisk --set workload.scale=1 --set drive.count=32
+    smartdisk --set "workload.scale=$scale" --set drive.count=32
   within "TPC-H Q6 at scale factor 1 on 10,000 Ethernet drives" 60 2000 \
-    smartdisk --config ethernet-1g --set workload.query=6 --set workload.scale=1 \
-    --set drive.count=10000 --set network.switch.ports=100 --set 'network.tree=[100,1]'
+    smartdisk --config ethernet-1g --set workload.query=6 --set "workload.scale=$scale" \
+    --set "drive.count=$(sized 10000 200)" --set network.switch.ports=100 \
+    --set "network.tree=[$(sized 100 2),1]"
   within "100,000 reads from a full key-value drive" 30 1000 kinetic --set workload.prefill=random \
-    --set workload.num=3.7e6 --set workload.phases=readrandom --set workload.reads=1e5
+    --set "workload.num=$(sized 3.7e6 1000)" --set workload.phases=readrandom \
+    --set "workload.reads=$(sized 1e5 100)"
   within "allocate on 1,024 key-value drives" 60 1000 kinetic --workload allocate \
-    --set drive.count=1024 --set workload.scheme=one-to-all --set workload.distribution=normal
+    --set "drive.count=$(sized 1024 4)" --set workload.scheme=one-to-all \
+    --set workload.distribution=normal
 }
 
 # with_and_without_vcd LABEL ARGUMENT...
@@ -64,7 +68,7 @@ with_and_without_vcd() {
     measure "$nearside" "${@:2}"
     plain_s=$cpu_s
     measure "$nearside" "${@:2}" --vcd "$scratch/run.vcd"
-    ratios+=("$(calculate "$cpu_s / $plain_s")")
+    ratios+=("$(ratio "$cpu_s" "$plain_s")")
     megabytes=$(($(wc -c <"$scratch/run.vcd") / 1000000))
     rm "$scratch/run.vcd"
   done
@@ -73,30 +77,33 @@ with_and_without_vcd() {
 }
 
 benchmark_waveforms() {
-  local megabytes random=(--workload io --set workload.rw=randrw --set workload.number_ios=2e5)
+  local megabytes script=(spu --set "script.size=$(sized 1GiB 1MiB)" --script)
+  local random=(--workload io --set workload.rw=randrw --set "workload.number_ios=$(sized 2e5 200)")
   printf '%-58s %8s %8s %8s\n' "CPU time with a full VCD, over that without" "VCD MB" Ratio Limit
-  with_and_without_vcd "A script that reads 1 GiB through spu" spu --script configs/scripts/read.spu
-  with_and_without_vcd "A script that filters it" spu --script configs/scripts/filter.spu
+  with_and_without_vcd "A script that reads 1 GiB through spu" "${script[@]}" configs/scripts/read.spu
+  with_and_without_vcd "A script that filters it" "${script[@]}" configs/scripts/filter.spu
   with_and_without_vcd "Random requests on 970pro" \
     run --config 970pro "${random[@]}" --set workload.iodepth=32
   with_and_without_vcd "Random reads on pcie4-tlc" \
     run --config pcie4-tlc "${random[@]}" --set workload.rw=randread
   with_and_without_vcd "Random requests on cheetah-9lp" run --config cheetah-9lp "${random[@]}"
   with_and_without_vcd "Reading 512 MiB over Ethernet" smartdisk --config ethernet-1g --workload io \
-    --set workload.size=512m --set workload.bs=1m --set workload.iodepth=16
+    --set "workload.size=$(sized 512m 2m)" --set workload.bs=1m --set workload.iodepth=16
 }
 
 # The drive is small enough for the first trace to write all over it: its books grow until then.
 benchmark_trace() {
   local replay=(run --config 970pro --set ssd.blocks=128 --format mqsim --trace)
   limits_heading "Replays from a pipe"
-  within "10 million requests" 60 100 "${replay[@]}" <(random_trace 1e7 20000)
+  within "10 million requests" 60 100 "${replay[@]}" <(random_trace "$(sized 1e7 1e3)" 20000)
   within "100 million, in 12 times the time and the same memory" \
     "$(calculate "12 * $wall_s")" "$(calculate "1.1 * $peak_mb")" \
-    "${replay[@]}" <(random_trace 1e8 20000)
+    "${replay[@]}" <(random_trace "$(sized 1e8 1e4)" 20000)
 }
 
 benchmark_reproduce() {
+  local some=()
+  if $tiny; then some=(--only spu.bus.nnz4.1000ps); fi
   limits_heading "Published results"
-  within "nearside reproduce, two runs at a time" 600 4000 reproduce --jobs 2
+  within "nearside reproduce, two runs at a time" 600 4000 reproduce --jobs 2 "${some[@]}"
 }

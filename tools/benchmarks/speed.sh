@@ -15,15 +15,16 @@ result_field() { sed -n "/\"$1\": [0-9]/ {s/.*: \([0-9]*\).*/\1/p; q}" "$scratch
 # rate_of FIELD ARGUMENT...: sets `rate`, that field of the result over the whole command's CPU time.
 rate_of() {
   measure "$nearside" "$2" --json "$scratch/result" "${@:3}"
-  rate=$(calculate "$(result_field "$1") / $cpu_s")
+  rate=$(ratio "$(result_field "$1")" "$cpu_s")
 }
 
 # request_rate COUNT SYSTEM FIO_OPTIONS [ARGUMENT]...
 request_rate() {
-  local option options=()
-  for option in $3 "number_ios=$1"; do options+=(--set "workload.$option"); done
+  local option options=() count
+  count=$(sized "$1" 1000)
+  for option in $3 "number_ios=$count"; do options+=(--set "workload.$option"); done
   measure "$nearside" run --config "$2" --workload io "${options[@]}" "${@:4}"
-  rate=$(calculate "$1 / $cpu_s")
+  rate=$(ratio "$count" "$cpu_s")
 }
 
 # instruction_rate ARGUMENT...: leaves out the making of the data, which is what --check does.
@@ -31,7 +32,7 @@ instruction_rate() {
   measure "$nearside" midas --check "$@"
   local set_up_s=$cpu_s
   measure "$nearside" midas --json "$scratch/result" "$@"
-  rate=$(calculate "$(result_field instructions) / ($cpu_s - $set_up_s)")
+  rate=$(ratio "$(result_field instructions)" "$cpu_s - $set_up_s")
 }
 
 # row LABEL [PEER TIMES]: takes turns at the commands in the arrays `ours` and, if that peer was
@@ -118,17 +119,18 @@ on_each_core() {
 
 benchmark_cores() {
   heading "Compiled C on the cores of midas" "Instr./CPU s" sim-outorder
-  seq 1000000 >"$scratch/numbers"
-  on_each_core edges --workload edges --set workload.images=16
-  on_each_core nearest --workload nearest --set workload.records=2e6
-  on_each_core grep --program build/guest/grep.elf --input "$scratch/numbers" -- 77
+  seq "$(sized 1000000 1000)" >"$scratch/numbers"
+  on_each_core edges --workload edges --set "workload.images=$(sized 16 1)"
+  on_each_core nearest --workload nearest --set "workload.records=$(sized 2e6 2000)"
+  on_each_core grep --program "$grep_program" --input "$scratch/numbers" -- 77
 }
 
 benchmark_streams() {
-  local script least=1000000
-  heading "Scripts that stream 8 GiB through spu" "Pages/CPU s"
+  local script least=1000000 size
+  size=$(sized 8GiB 8MiB)
+  heading "Scripts that stream $size through spu" "Pages/CPU s"
   for script in read.spu filter.spu; do
-    ours=(rate_of pages_read spu --script "configs/scripts/$script" --set script.size=8GiB)
+    ours=(rate_of pages_read spu --script "configs/scripts/$script" --set "script.size=$size")
     row "$script"
     printf '%-44s %14d %8s' "  Its target" "$least" ""
     judge "$our_rate >= $least"
