@@ -31,7 +31,7 @@ void add_scenario_options(po::options_description& all) {
     ("report", one_value("FILE"), "an HTML page with the verdict, a diagram and charts")
     ("output", one_value("FILE"), "the workload's whole answer, or the program's output")
     ("latency", one_value("FILE"), "a CSV row for each storage request")
-    ("files-read", one_value("FILE"), "the name of each file that the result depends on, a line each")
+    ("files-read", one_value("FILE"), "the name of each file and folder that the result depends on, a line each")
     ("vcd", one_value("FILE"), "waveforms of state, queue depth, power and energy, with a GTKWave save file")
     ("vcd-filter", many_values("PATTERN"), "only components that match, such as pcie or 'die*'; repeatable")
     ("vcd-window", one_value("FROM..TO"), "only this time, such as 1ms..2ms; either end may be left out")

@@ -1,5 +1,6 @@
 #include "apps/workloads/workload.hpp"
 
+#include <algorithm>
 #include <new>
 #include <vector>
 
@@ -43,20 +44,20 @@ std::vector<std::string> Workload::load(const std::optional<std::string>& input,
     warn_of_generator_keys(config);
     try {
       files = read_path(*input);
+      // A folder counts too, since a file that is added to it may change the result.
+      if (std::count(files.begin(), files.end(), *input) == 0) files.push_back(*input);
     } catch (const std::bad_alloc&) {
       throw InputError(Location::named(*input), "its data does not fit this machine's memory");
     }
   } else {
+    const std::string remedy =
+        executes() && has_size_only_mode() ? "; for more, set workload.mode=size-only" : "";
     try {
       generate(config);
     } catch (const ValueError& error) {
-      throw InputError(
-          {},
-          error.what() + std::string(executes() ? "; for more, set workload.mode=size-only" : ""));
+      throw InputError({}, error.what() + remedy);
     } catch (const std::bad_alloc&) {
-      throw InputError({},
-                       "the generated data does not fit this machine's memory; make it smaller, or "
-                       "set workload.mode=size-only");
+      throw InputError({}, "the generated data does not fit this machine's memory" + remedy);
     }
   }
   prepare(config);

@@ -1,5 +1,5 @@
 #include "platform/core/csv.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/guests.hpp"
 
 namespace nearside::test {
 namespace {
@@ -97,6 +97,54 @@ TEST_CASE("sweep: no result outlives a change to what it came from") {
   CHECK(after("truncate -s 100 $(ls o/points/*.json | head -1)") == "1 simulated");
   CHECK(after("true", "--set ssd.planes=1") == "2 simulated");
   CHECK(after("true") == "0 simulated");
+}
+
+TEST_CASE("sweep: no result outlives a file that comes to a folder, or goes from it") {
+  if (!has_guest_compiler()) return;
+  Scratch scratch;
+  build_guest(scratch, "idle.c", "int main(void) { return 0; }");
+  scratch.write("in/lineitem.tbl.1",
+                read_file(source_folder() / "tests/fuzz/seeds/records/lineitem.tbl"));
+  scratch.shell("mkdir in/empty; { echo P2 16 16 255; seq 0 255; } | tee new > in/a.pgm");
+  const auto [scenario, from, to] = GENERATE(table<std::string, std::string, std::string>({
+      {"smartdisk --input in", "in/lineitem.tbl.1", "in/lineitem.tbl.2"},
+      {"midas --workload edges --input in", "new", "in/empty/b.pgm"},
+      {"midas --program idle.elf --input in", "new", "in/empty/b"},
+      {"midas --program idle.elf --set file.more.path=in", "new", "in/b"},
+  }));
+  const std::string command = "; nearside sweep --vary seed=1 --out o -- " + scenario;
+  const auto after = [&](const std::string& change) {
+    return scratch.shell(change + command).out.substr(9, 11);
+  };
+  INFO(scenario);
+  CHECK(after("true") == "1 simulated");
+  CHECK(after("touch in in/a.pgm") == "0 simulated");
+  CHECK(after(fmt::format("cp {} {}", from, to)) == "1 simulated");
+  CHECK(after("true") == "0 simulated");
+  CHECK(after("rm " + to) == "1 simulated");
+}
+
+TEST_CASE("sweep: its own folder may lie within the input's") {
+  Scratch scratch;
+  scratch.write("lineitem.tbl",
+                read_file(source_folder() / "tests/fuzz/seeds/records/lineitem.tbl"));
+  const std::string arguments = "--vary seed=1,2 --out o -- smartdisk --input .";
+  CHECK(sweep(scratch, arguments) == "2 points: 2 simulated, 0 already done, 0 failed");
+  CHECK(sweep(scratch, arguments) == "2 points: 0 simulated, 2 already done, 0 failed");
+}
+
+TEST_CASE("sweep: no result outlives the input of a pair, or a file that takes a preset's name") {
+  Scratch scratch;
+  scratch.write("load", "recordcount=10\noperationcount=10\n");
+  const std::string arguments =
+      "--vary seed=1 --out o -- run --config OED --workload ycsb+ior --input load --set "
+      "workload.block_size=4MiB";
+  CHECK_THAT(sweep(scratch, arguments), Contains("1 simulated"));
+  CHECK_THAT(sweep(scratch, arguments), Contains("1 already done"));
+  scratch.write("load", "recordcount=20\noperationcount=10\n");
+  CHECK_THAT(sweep(scratch, arguments), Contains("1 simulated"));
+  scratch.write("OED", "extends = 'oed'\ndrive.count = 2\n");
+  CHECK_THAT(sweep(scratch, arguments), Contains("1 simulated"));
 }
 
 TEST_CASE("sweep: a failed point is recorded, and the rest go on") {

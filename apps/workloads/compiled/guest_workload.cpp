@@ -34,8 +34,9 @@ void GuestWorkload::fit_to(const Machine& machine, const Config& config) {
   launch_->seed = seed();
   for (const guest::FileSpec& named : spec_.named_files) {
     const std::string name = named.name.empty() ? last_part_of(named.path) : named.name;
+    other_files_.push_back(named.path);
     for (RawFile& file : read_raw_files(named.path, spec_.program.memory_limit)) {
-      other_files_.push_back(file.path);
+      if (file.path != named.path) other_files_.push_back(file.path);
       launch_->files.push_back({riscv::absolute_path(name + "/" + file.path_within), "",
                                 std::move(file.bytes), named.layout});
     }

@@ -10,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <set>
 #include <system_error>
 #include <tuple>
 
@@ -18,6 +19,7 @@
 #include "platform/core/format_version.hpp"
 #include "platform/core/json_text.hpp"
 #include "platform/core/output_file.hpp"
+#include "platform/core/presets.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/toml_document.hpp"
 #include "tools/nearside/runs/whole_file.hpp"
@@ -31,11 +33,14 @@ using Json = nlohmann::json;
 constexpr const char* marker = "sweep.lock";
 constexpr const char* version_file = "sweep.version";
 
+bool is_temporary(const fs::path& file) {
+  return starts_with(file.filename().string(), OutputFile::temporary_prefix);
+}
+
 /// What a sweep that was killed may have left half written.
 void remove_temporaries(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (starts_with(entry.path().filename().string(), OutputFile::temporary_prefix))
-      fs::remove(entry.path());
+    if (is_temporary(entry.path())) fs::remove(entry.path());
   }
 }
 
@@ -128,14 +133,48 @@ std::optional<std::string> SweepFolder::record_for(const Launch& point, const st
               {"files", Json::object()},
               {"result", Digest().add(result).text()}};
   const auto note = [this](Json& hash, const fs::path& file) {
-    hash = hash_of(file);
-    return !hash_of(file).empty() && !has_changed(file);
+    const std::string state = state_of(file);
+    hash = state;
+    return !state.empty();
   };
   bool is_known = note(record["program"], point.program);
   for (const std::string& file : files)
     is_known &= note(record["files"][file], fs::path(point.folder) / file);
   if (!is_known) return std::nullopt;
   return json_text(record);
+}
+
+std::string SweepFolder::state_of(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) {
+    const auto [entry, is_new] = listings_.try_emplace(path);
+    if (is_new) entry->second = hash_of_listing(path);
+    return entry->second;
+  }
+  // A name such as SPU means a preset for as long as no file has it.
+  if (!fs::exists(path, error) && find_preset(to_lower(path.filename().string())) != nullptr)
+    return "absent";
+  const std::string& hash = hash_of(path);
+  return has_changed(path) ? "" : hash;
+}
+
+// A file that came later may have been missed by a run. Left out, it has the next sweep repeat
+// that.
+std::string SweepFolder::hash_of_listing(const fs::path& folder) const {
+  std::set<std::string> names;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied,
+                                              error);
+       entry != fs::end(entry); entry.increment(error)) {
+    const fs::path& path = entry->path();
+    std::error_code ignored;
+    if (fs::equivalent(path, path_, ignored)) entry.disable_recursion_pending();
+    if (entry->is_regular_file(ignored) && !has_changed(path) && !is_temporary(path))
+      names.insert(path.lexically_relative(folder).string());
+  }
+  Digest digest;
+  for (const std::string& name : names) digest.add(name + '\0');
+  return error ? "" : digest.text();
 }
 
 const std::string& SweepFolder::hash_of(const fs::path& file) {

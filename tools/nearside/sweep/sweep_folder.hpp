@@ -12,8 +12,8 @@
 namespace nearside {
 
 /// Where a sweep keeps its results. Beside each point's JSON is a record of the command, and of a
-/// hash of the program, of every file that it read and of the JSON. A result is used again only
-/// while all of those still hold.
+/// hash of the program, of every file that it read, of the names in every folder that it searched,
+/// and of the JSON. A result is used again only while all of those still hold.
 class SweepFolder {
  public:
   /// Creates the folder, or takes over an earlier sweep's. Throws InputError if it cannot be
@@ -51,8 +51,12 @@ class SweepFolder {
 
  private:
   void lock();
+  /// What a record says of something that a run depends on. Empty if that cannot be known.
+  std::string state_of(const std::filesystem::path& path);
   /// Empty for anything that cannot be read twice, such as a pipe.
   const std::string& hash_of(const std::filesystem::path& file);
+  /// Of the names of the files in and below a folder, as they were when the sweep began.
+  [[nodiscard]] std::string hash_of_listing(const std::filesystem::path& folder) const;
   [[nodiscard]] bool has_changed(const std::filesystem::path& file) const;
   [[nodiscard]] std::filesystem::path path_of(const Launch& point, const char* extension) const;
   std::optional<std::string> record_for(const Launch& point, const std::string& result,
@@ -62,6 +66,7 @@ class SweepFolder {
   int lock_ = -1;
   std::timespec started_{};
   std::map<std::filesystem::path, std::string> hashes_;
+  std::map<std::filesystem::path, std::string> listings_;  ///< Their hashes, by folder.
 };
 
 }  // namespace nearside
