@@ -123,6 +123,27 @@ TEST_CASE("breakeven: it says from where two placements are level") {
              Contains("controller is the fastest (but host and controller are level from 1."));
 }
 
+TEST_CASE("breakeven: one placement passes another even if it ends under 1% ahead") {
+  // The host computes 0.5% faster than the 32 coprocessors, but a slow link holds it back.
+  Scratch scratch;
+  const Json findings = breakeven(
+      scratch,
+      "--vary pcie.bandwidth=10MB/s..1GB/s --metric time --samples 3 --set script.operations=100 "
+      "--set script.size=8MiB --set host.clock=1.005GHz --set host.cpi.other=1 --set "
+      "coproc.clock=125MHz");
+  const Json crossing = only_crossing(findings);
+  CHECK(crossing.at("better_above") == "host");
+  CHECK(crossing.at("remark") == "host is ahead by under 1%");
+  CHECK(crossing.at("changes_best") == false);
+  for (const Json& point : findings.at("points")) {
+    const Json& runs = point.at("runs");
+    if (point.at("value") != crossing.at("value"))
+      CHECK((seconds_of(runs.at(0)) < seconds_of(runs.at(1))) ==
+            (point.at("value") > crossing.at("value")));
+  }
+  CHECK_THAT(findings.at("verdict"), !Contains("no crossing"));
+}
+
 TEST_CASE("breakeven: without a crossing, it says who wins throughout") {
   Scratch scratch;
   const Outcome outcome = scratch.shell(

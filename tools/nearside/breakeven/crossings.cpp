@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -17,11 +17,13 @@ struct Duel {
   double first = 0, second = 0;
 
   [[nodiscard]] double gap() const { return first - second; }
+  [[nodiscard]] bool first_is_ahead() const { return first < second; }
+  [[nodiscard]] bool is_clear() const { return beats(first, second) || beats(second, first); }
 };
 
 Crossing crossing_between(const Duel& below, const Duel& above, Metric metric,
                           const std::string& first, const std::string& second) {
-  Crossing crossing{metric, first, second, below.value, above.value, above.value, ""};
+  Crossing crossing{metric, first, second, below.value, above.value, above.value, "", ""};
   if (above.gap() < 0) std::swap(crossing.before, crossing.after);
   if (std::isfinite(below.gap() - above.gap())) {
     const double share = below.gap() / (below.gap() - above.gap());
@@ -32,6 +34,28 @@ Crossing crossing_between(const Duel& below, const Duel& above, Metric metric,
   return crossing;
 }
 
+/// The duels that show who is ahead: the clear ones, and of a level stretch beside those, the one
+/// in which their loser gets furthest ahead. Smaller swings within the stretch count for nothing.
+std::vector<std::size_t> telling_duels(const std::vector<Duel>& duels) {
+  std::vector<std::size_t> telling;
+  for (auto duel = duels.begin(); duel != duels.end();) {
+    const auto clear = std::find_if(duel, duels.end(), std::mem_fn(&Duel::is_clear));
+    if (duel == duels.begin() && clear == duels.end()) break;
+    const bool first_led = (duel == duels.begin() ? clear : duel - 1)->first_is_ahead();
+    const auto upset = [first_led](const Duel& each) {
+      return first_led ? each.gap() : -each.gap();
+    };
+    const auto most = std::max_element(
+        duel, clear, [&upset](const Duel& a, const Duel& b) { return upset(a) < upset(b); });
+    const bool lead_changes = clear != duels.end() && clear->first_is_ahead() != first_led;
+    if (most != clear && upset(*most) > 0 && !lead_changes) telling.push_back(most - duels.begin());
+    if (clear == duels.end()) break;
+    telling.push_back(clear - duels.begin());
+    duel = clear + 1;
+  }
+  return telling;
+}
+
 void add_crossings(const Points& points, Metric metric, const std::string& first,
                    const std::string& second, std::vector<Crossing>& found) {
   std::vector<Duel> duels;
@@ -39,18 +63,20 @@ void add_crossings(const Points& points, Metric metric, const std::string& first
     const Duel duel{value, trial.cost(first, metric), trial.cost(second, metric)};
     if (std::isfinite(duel.first) || std::isfinite(duel.second)) duels.push_back(duel);
   }
-  std::optional<std::size_t> last_clear;
-  for (std::size_t i = 0; i < duels.size(); ++i) {
-    const bool first_wins = beats(duels[i].first, duels[i].second);
-    if (!first_wins && !beats(duels[i].second, duels[i].first)) continue;
-    std::size_t at = last_clear.value_or(i);
-    last_clear = i;
-    const auto has_turned = [first_wins](const Duel& duel) {
-      return first_wins ? duel.gap() < 0 : duel.gap() > 0;
+  const std::vector<std::size_t> telling = telling_duels(duels);
+  for (std::size_t i = 1; i < telling.size(); ++i) {
+    const Duel& below = duels[telling[i - 1]];
+    const Duel& above = duels[telling[i]];
+    const auto has_turned = [&above](const Duel& duel) {
+      return above.first_is_ahead() ? duel.gap() < 0 : duel.gap() > 0;
     };
-    if (has_turned(duels[at])) continue;
+    if (has_turned(below)) continue;
+    std::size_t at = telling[i - 1];
     while (!has_turned(duels[at + 1])) ++at;
-    found.push_back(crossing_between(duels[at], duels[at + 1], metric, first, second));
+    Crossing& crossing =
+        found.emplace_back(crossing_between(duels[at], duels[at + 1], metric, first, second));
+    if (!below.is_clear()) crossing.barely_ahead = crossing.before;
+    if (!above.is_clear()) crossing.barely_ahead = crossing.after;
   }
 }
 

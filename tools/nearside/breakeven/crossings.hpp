@@ -20,6 +20,8 @@ struct Crossing {
   double estimate = 0;
   /// One of the two, if it loses on its side only because it cannot run there.
   std::string cannot_run;
+  /// One of the two, if it is ahead on its side by so little that they are level there.
+  std::string barely_ahead;
 
   [[nodiscard]] bool is_a_limit() const { return !cannot_run.empty(); }
 };
@@ -49,7 +51,7 @@ std::vector<std::string> leaders_between(const Points& points, Metric metric, do
 /// At most one for each end. Placements that are overtaken together make none.
 std::vector<Tie> find_ties(const Points& points, Metric metric);
 
-/// Of every pair, in order. Each of the two must be clearly ahead somewhere on its side.
+/// Of every pair, in order. One of the two at least must be clearly ahead somewhere on its side.
 std::vector<Crossing> find_crossings(const Points& points, Metric metric);
 
 /// The fewest that cover the range. They meet at the estimates of the `crossings`.

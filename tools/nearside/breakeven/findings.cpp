@@ -151,7 +151,8 @@ std::string Findings::clause(Metric metric, const std::vector<Lead>& leads) cons
 }
 
 bool Findings::changes_best(const Crossing& crossing) const {
-  return points_.at(crossing.below).leads(crossing.before, crossing.metric) &&
+  return crossing.barely_ahead.empty() &&
+         points_.at(crossing.below).leads(crossing.before, crossing.metric) &&
          points_.at(crossing.above).leads(crossing.after, crossing.metric);
 }
 
@@ -162,6 +163,8 @@ std::string Findings::remark_on(const Crossing& crossing) const {
     remarks.push_back(crossing.cannot_run + " cannot run " +
                       (crossing.cannot_run == crossing.after ? "below" : "above"));
   }
+  if (!crossing.barely_ahead.empty())
+    remarks.push_back(crossing.barely_ahead + " is ahead by under 1%");
   return list_in_words(remarks, "and");
 }
 
