@@ -158,6 +158,24 @@ TEST_CASE("command line: a long run shows progress, but only on a terminal") {
   CHECK(scratch.read("plain") == "nearside: stopped by SIGTERM.\n");
 }
 
+TEST_CASE("front end: list has each preset under what it is") {
+  const std::string list = Scratch().nearside({"list"}).out;
+  for (const auto& [preset, heading] : {std::pair{"server", "Host presets"},
+                                        {"r420", "Host presets"},
+                                        {"970pro", "Device presets"},
+                                        {"ethernet-10g", "Network presets"},
+                                        {"server-sas", "System presets"}}) {
+    const std::size_t row = list.find(fmt::format("\n  {} ", preset));
+    const std::size_t top = list.rfind("\n\n", row) + 2;
+    CHECK(list.substr(top, list.find(':', top) - top) == heading);
+  }
+}
+
+TEST_CASE("front end: describe gives a workload's own overhead, and names those who change it") {
+  const std::string text = Scratch().nearside({"describe", "knn"}).out;
+  CHECK_THAT(text, Contains("\noverhead.knn = 0 ") && Contains(" preset sets it to 18."));
+}
+
 TEST_CASE("front end: list, describe and help") {
   Scratch scratch;
   CHECK_THAT(scratch.nearside({"list"}).out,

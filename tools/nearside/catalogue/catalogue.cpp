@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "apps/datasets/trace_formats.hpp"
 #include "apps/runner/key_help.hpp"
@@ -46,11 +47,21 @@ std::string describe_configuration(const std::string& name) {
                      describe_given(store_keys(config)), describe_given(file_system_keys(config)));
 }
 
+/// Its default, and then each preset that has a value of its own.
+std::string describe_overhead(const WorkloadEntry& entry) {
+  const std::string key = "overhead." + std::string(entry.name);
+  std::string text = describe_under(key, overhead_keys());
+  for (const Preset& preset : presets()) {
+    const Config config = config_named(std::string(preset.name));
+    if (const Setting* setting = config.find(key))
+      text += fmt::format("    The {} preset sets it to {}.\n", preset.name, setting->text);
+  }
+  return text;
+}
+
 std::string describe_workload(const WorkloadEntry& entry) {
   return fmt::format("{}: {}\n\n{}{}", entry.name, entry.summary,
-                     describe_all(workload_keys(entry)),
-                     describe_under("overhead." + std::string(entry.name),
-                                    system_keys(reference_presets.front())));
+                     describe_all(workload_keys(entry)), describe_overhead(entry));
 }
 
 /// Empty unless `name` is one workload, or two with a + between.
@@ -136,6 +147,29 @@ std::vector<std::string> component_names() {
   return names;
 }
 
+/// The folder of devices has every part of a system, and its keys tell which a preset is.
+std::string_view kind_of(const Preset& preset, const Config& config) {
+  if (preset.is_system()) return "System";
+  if (preset.folder == "stores") return "Store";
+  if (config.find("system.storage") != nullptr) return "Device";
+  if (config.find("host.cores") != nullptr) return "Host";
+  return asks_for_network(config) ? "Network" : "Device";
+}
+
+std::string preset_tables() {
+  std::map<std::string_view, Table> tables;
+  for (const Preset& preset : presets()) {
+    const std::string name(preset.name);
+    const Config config = config_named(name);
+    tables.try_emplace(kind_of(preset, config), "ll")
+        .first->second.add({name, config.description()});
+  }
+  std::string text;
+  for (const char* kind : {"System", "Host", "Device", "Network", "Store"})
+    text += fmt::format("{} presets:\n{}\n", kind, tables.at(kind).text());
+  return text;
+}
+
 [[noreturn]] void refuse_unknown(const std::string& name) {
   std::vector<std::string> known = describable_names();
   for (const std::string& key : all_keys()) known.push_back(key);
@@ -159,26 +193,18 @@ std::string list_everything() {
   for (const Scenario& scenario : scenarios()) {
     scenario_table.add({std::string(scenario.name), std::string(scenario.summary)});
   }
-  Table systems("ll");
-  Table devices("ll");
-  Table stores("ll");
-  for (const Preset& preset : presets()) {
-    const std::string name(preset.name);
-    Table& parts = preset.folder == "stores" ? stores : devices;
-    (preset.is_system() ? systems : parts).add({name, config_named(name).description()});
-  }
   Table workload_table("ll");
   for (const WorkloadEntry& entry : workloads()) {
     workload_table.add({std::string(entry.name), std::string(entry.summary)});
   }
   workload_table.add({"A+B", "A key-value workload and one on files at once, such as ycsb+ior"});
   return fmt::format(
-      "Scenarios:\n{}\nSystem presets:\n{}\nDevice presets:\n{}\nStore presets:\n{}\n"
+      "Scenarios:\n{}\n{}"
       "Workloads:\n{}\nTrace formats:\n{}\nComponents:\n  {}\n\n"
       "'nearside describe NAME' gives the keys of a preset, workload or component, or of "
       "'trace', 'program', 'store', 'service' or 'pfs'.\n",
-      scenario_table.text(), systems.text(), devices.text(), stores.text(), workload_table.text(),
-      trace_format_table(), fmt::join(component_names(), ", "));
+      scenario_table.text(), preset_tables(), workload_table.text(), trace_format_table(),
+      fmt::join(component_names(), ", "));
 }
 
 std::string describe(const std::string& name) {

@@ -67,6 +67,12 @@ KeySet workload_keys(const WorkloadEntry& entry) {
   return set;
 }
 
+KeySet overhead_keys() {
+  KeySet set;
+  set.keys.group("overhead", give_spec<Overheads>(set));
+  return set;
+}
+
 KeySet trace_keys() {
   KeySet set;
   set.keys.group("trace", give_spec<Workload>(set, make_trace_replay({})));

@@ -33,6 +33,8 @@ KeySet file_system_keys(Config config);
 /// Of compiled programs.
 KeySet guest_keys();
 KeySet workload_keys(const WorkloadEntry& entry);
+/// With their defaults, and not the values of any preset.
+KeySet overhead_keys();
 KeySet trace_keys();
 
 }  // namespace nearside
