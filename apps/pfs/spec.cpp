@@ -47,9 +47,9 @@ void Spec::check(const Config& config, const Machine& machine) const {
                     servers.value_or(0), machine.drives == 1 ? "is" : "are", machine.drives));
   }
   if (servers.value_or(1) > 1 && machine.find(Placement::drive) == nullptr) {
-    refuse_settings(config, {"pfs.servers"},
-                    "these drives run no programs, so the file system has one server; try the oed "
-                    "scenario");
+    refuse_settings(
+        config, {"pfs.servers"},
+        "these drives run no programs, so the file system has one server; leave out pfs.servers");
   }
   page_cache.check(config, "pfs.page_cache");
   if (machine.buffers.count == 0) {

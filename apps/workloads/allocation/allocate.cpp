@@ -90,6 +90,13 @@ class AllocationRun final : public Program {
   std::optional<AllocationAnswer> answer_;
 };
 
+/// What a run that is not on the drives must change.
+std::string way_to_the_drives(const Machine& machine) {
+  if (machine.find(Placement::drive) != nullptr) return "leave out --on and --compare";
+  if (!machine.has_flash) return "set drive.cpu.enabled=true";
+  return machine.drives == 1 ? "raise drive.count" : "set drive.chunk_size=auto";
+}
+
 class Allocate final : public KeyValueWorkload {
  public:
   [[nodiscard]] std::string data_in_words() const override {
@@ -104,7 +111,8 @@ class Allocate final : public KeyValueWorkload {
     if (placement != Placement::drive) {
       throw InputError(Location::named("--workload allocate"),
                        "it spreads keys over drives that each have a processor, so it runs only on "
-                       "those, and has no placements to compare; try the kinetic scenario");
+                       "those, and has no placements to compare; " +
+                           way_to_the_drives(machine));
     }
     KeyValueWorkload::check_placement(config, machine, placement);
     const Bytes capacity = cluster_spec().store.capacity(machine, placement);
@@ -124,8 +132,8 @@ class Allocate final : public KeyValueWorkload {
     }
     if (drives == 1) {
       warn({},
-           "there is one key-value server, so no key can migrate; try the kinetic scenario "
-           "with --set drive.count=16");
+           "there is one key-value server, so no key can migrate; add more, as with --set "
+           "drive.count=16");
     }
   }
 

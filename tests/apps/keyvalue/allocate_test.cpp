@@ -203,6 +203,21 @@ TEST_CASE("allocate: it refuses the host, whose one server would do another job"
              Contains("has no placements to compare"));
 }
 
+TEST_CASE("allocate: each remedy changes something, and leads to a run") {
+  Scratch scratch;
+  const auto says = [&scratch](const std::string& options) {
+    return scratch.shell("nearside kinetic --workload allocate --check " + options).err;
+  };
+  CHECK_THAT(says(""), Contains("drive.count=16") && !Contains("kinetic"));
+  CHECK_THAT(says("--on host"), Contains("leave out --on") && !Contains("kinetic"));
+  CHECK_THAT(says("--config host-disk --set drive.cpu.enabled=false"),
+             Contains("set drive.cpu.enabled=true"));
+  CHECK(says("--set drive.count=2").empty());
+  const std::string ssds = "--config host-ssd --set drive.count=2 ";
+  CHECK_THAT(says(ssds + "--set drive.chunk_size=1MiB"), Contains("set drive.chunk_size=auto"));
+  CHECK(says(ssds + "--set drive.chunk_size=auto").empty());
+}
+
 TEST_CASE("allocate: bad settings are refused, and one drive gets a hint") {
   Scratch scratch;
   const std::vector<std::pair<std::string, std::string>> cases{
