@@ -105,11 +105,7 @@ class QueryRun final : public Program {
     }
 
     Parcel result;
-    context.phase("combine", [&](Context&) {
-      result = groups.combine(member);
-      // The node that has the result stores it before it signals the client.
-      context.write(member.allocate(target_.pages(target_.pages_for(result.size))));
-    });
+    context.phase("combine", [&](Context&) { result = groups.combine(member); });
     return result;
   }
 

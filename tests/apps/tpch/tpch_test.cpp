@@ -28,7 +28,7 @@ std::string changed(std::string text, const std::string& old_part, const std::st
 }
 
 double bytes_written_by(const Json& result) {
-  return result.at("requests").at("operations").at("write").at("bytes").get<double>();
+  return result.value(Json::json_pointer("/requests/operations/write/bytes"), 0.0);
 }
 
 }  // namespace
@@ -121,10 +121,16 @@ TEST_CASE("tpch: what does not fit the memory is spilled, once more for each pas
                        "drive.dram.capacity=" + memory}));
   };
   const double tuples = 0.05 * 6e6 * 0.986 * 34;
-  CHECK(written("32MiB") == 512);
+  CHECK(written("32MiB") == 0);
   // As scanned, as received, and as runs. 78 runs are merged in one pass, and 620 are not.
   CHECK(written("128KiB") == near(3 * tuples, 0.03));
   CHECK(written("16KiB") > 3.9 * tuples);
+}
+
+TEST_CASE("tpch: a query that spills nothing does not wear the flash") {
+  const Outcome outcome = Scratch().shell(
+      "nearside spu --workload tpch --set workload.query=6 --set workload.scale=0.01 --compare");
+  CHECK_THAT(outcome.out, Contains("computed the same") && !Contains("Life"));
 }
 
 TEST_CASE("tpch: the nested loop is charged for every pair") {
