@@ -21,6 +21,7 @@ nearside_library(nearside_core
   core/output_file.cpp
   core/parameter_binding.cpp
   core/parameters.cpp
+  core/preset_copy.cpp
   core/quantity.cpp
   core/real_text.cpp
   core/sheet.cpp
@@ -48,6 +49,7 @@ nearside_library(nearside_sim
   sim/perfetto_writer.cpp
   sim/phase_log.cpp
   sim/ports.cpp
+  sim/power_gauge.cpp
   sim/power_meter.cpp
   sim/power_tracks.cpp
   sim/resource.cpp

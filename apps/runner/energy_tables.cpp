@@ -18,6 +18,10 @@ std::string watts(const Json& figures, const char* field) {
   return in_unit(figures, field, "W");
 }
 
+std::string over_the_window(const Json& result) {
+  return " over " + in_unit(result, "peak_window_s", "s");
+}
+
 /// Otherwise the table of components says it all.
 bool equipment_tells_something(const Json& result) {
   const Json& equipment = result.at("equipment");
@@ -35,12 +39,13 @@ std::string energy_in_words(const Json& result) {
   std::string words = in_unit(result, "energy_j", "J");
   if (result.at("time_s") == 0) return words;
   return fmt::format("{} ({}), on average {}, at the peak {}", words, watt_hours(result),
-                     watts(result, "average_w"), watts(result, "peak_w"));
+                     watts(result, "average_w"), watts(result, "peak_w") + over_the_window(result));
 }
 
 std::string equipment_table(const Json& result) {
   if (!equipment_tells_something(result)) return "";
-  Table table = table_of_figures({"Equipment", "Count", "Energy", "Average", "Peak"});
+  Table table = table_of_figures(
+      {"Equipment", "Count", "Energy", "Average", "Peak" + over_the_window(result)});
   for (const auto& kind : result.at("equipment").items()) {
     const Json& figures = kind.value();
     table.add({kind.key(), figures.contains("count") ? figures.at("count").dump() : "-",
@@ -59,7 +64,7 @@ std::string power_table(const Json& runs) {
   Table table = table_of_figures(headings);
   for (const Json& run : runs) {
     std::vector<std::string> row{text(run, "placement"), watts(run, "average_w"),
-                                 watts(run, "peak_w"), watt_hours(run)};
+                                 watts(run, "peak_w") + over_the_window(run), watt_hours(run)};
     for (const std::string& kind : kinds) row.push_back(watt_hours(run.at("equipment").at(kind)));
     table.add(row);
   }

@@ -199,6 +199,7 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
   result["time_s"] = to_seconds(simulation.now());
   result.update(energy_figures(simulation.energy(), simulation.meter().peak(simulation.now()),
                                simulation.now()));
+  result["peak_window_s"] = to_seconds(std::min(PowerGauge::window, simulation.now()));
   result["equipment"] = equipment(simulation, system.machine());
   result["power_over_time"] = power_over_time(simulation, result.at("equipment"));
   result["host_link"] = {{"name", system.host_link_name()},

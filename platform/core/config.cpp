@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "platform/core/nesting.hpp"
-#include "platform/core/presets.hpp"
+#include "platform/core/preset_copy.hpp"
 #include "platform/core/text.hpp"
 #include "platform/core/toml_document.hpp"
 
@@ -55,6 +56,7 @@ class ConfigFile {
     config_.description_ = description == nullptr ? "" : text_of(*description);
     table.erase("extends");
     table.erase("description");
+    if (preset_ == nullptr) recognise_copy();
     apply_table(table, "");
     if (preset_ != nullptr && preset_->is_system()) config_.system_preset_ = preset_->name;
   }
@@ -69,7 +71,10 @@ class ConfigFile {
     const fs::path path = fs::path(folder) / name;
     std::error_code error;
     if (!fs::exists(path, error)) {
-      if (find_preset(to_lower(name)) != nullptr) return open(to_lower(name), folder, named_at);
+      if (find_preset(to_lower(name)) != nullptr) {
+        config_.files_.push_back(path.string());  // If it comes to exist, the result is another.
+        return open(to_lower(name), folder, named_at);
+      }
       std::vector<std::string> names;
       for (const Preset& preset : presets()) names.emplace_back(preset.name);
       throw InputError(named_at, fmt::format("there is no preset or file called {}{}",
@@ -79,6 +84,20 @@ class ConfigFile {
     identity_ = fs::weakly_canonical(path, error).string();
     config_.files_.push_back(path.string());
     return TextReader(path.string());
+  }
+
+  /// A copy of a preset stands for it, and only what has been changed in it is the user's.
+  void recognise_copy() {
+    std::set<std::string_view> lines;
+    for (const auto& line : document_.lines()) lines.insert(trim(*line));
+    preset_ = find_original(lines);
+    if (preset_ != nullptr) original_.emplace().load(std::string(preset_->name));
+  }
+
+  [[nodiscard]] bool is_from_preset(const std::string& key, const std::string& text) const {
+    if (!original_) return preset_ != nullptr;
+    const Setting* shipped = original_->find(key);
+    return shipped != nullptr && shipped->text == text;
   }
 
   ConfigFile& first_file() { return parent_ == nullptr ? *this : parent_->first_file(); }
@@ -125,7 +144,7 @@ class ConfigFile {
       setting.key_location = document_.locate(name.source());
       setting.value_location = document_.locate(value.source());
       setting.folder = folder_;
-      setting.from_preset = preset_ != nullptr;
+      setting.from_preset = is_from_preset(plain_key(key), setting.text);
       if (inner != nullptr) read_provenance(*inner, setting);
       const std::string& spelling = spellings_.emplace(plain_key(key), key).first->second;
       if (spelling != key) {
@@ -159,7 +178,8 @@ class ConfigFile {
   Config& config_;
   ConfigFile* parent_;
   std::size_t files_extended_ = 0;  ///< Counted in the first file.
-  const Preset* preset_ = nullptr;  ///< Null for a file.
+  const Preset* preset_ = nullptr;  ///< That this is, or is a copy of.
+  std::optional<Config> original_;  ///< Of a copy.
   std::string identity_;
   std::map<std::string, std::string> spellings_;  ///< Of each key that this file sets.
   std::string folder_;

@@ -19,6 +19,9 @@ class TomlDocument {
   explicit TomlDocument(TextReader reader);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<const std::string>>& lines() const {
+    return lines_;
+  }
   toml::table& root() { return root_; }
   [[nodiscard]] const toml::table& root() const { return root_; }
 

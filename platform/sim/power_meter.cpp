@@ -1,26 +1,32 @@
 #include "platform/sim/power_meter.hpp"
 
+#include <algorithm>
+#include <functional>
+
 namespace nearside {
+namespace {
 
-void PowerMeter::catch_up(Instant now) {
-  whole_.note();
-  for (Gauge& part : parts_) part.peak.note();
-  pass_edges(now);
-  quiet_until_ = next_edge_;
+/// A long interval can span two bursts that no window does, and a supply carries that too.
+Power with_long_intervals(Power peak, const PowerMeter::History& history) {
+  if (history.interval < PowerGauge::window) return peak;
+  return std::max(peak, *std::max_element(history.averages.begin(), history.averages.end()));
 }
 
-PowerMeter PowerMeter::at(Instant until) const {
-  PowerMeter later = *this;
-  if (until > quiet_until_) later.catch_up(until);
-  return later;
-}
+}  // namespace
 
 Power PowerMeter::peak(Instant until) const {
-  return at(until).whole_.power();
+  History total = history(Equipment{}, until);
+  for (std::size_t part = 1; part < parts_.size(); ++part) {
+    const std::vector<Power> more = history(static_cast<Equipment>(part), until).averages;
+    std::transform(more.begin(), more.end(), total.averages.begin(), total.averages.begin(),
+                   std::plus());
+  }
+  return with_long_intervals(whole_.peak(until), total);
 }
 
 Power PowerMeter::peak(Equipment equipment, Instant until) const {
-  return at(until).parts_.at(static_cast<std::size_t>(equipment)).peak.power();
+  return with_long_intervals(parts_.at(static_cast<std::size_t>(equipment)).peak(until),
+                             history(equipment, until));
 }
 
 void PowerMeter::pass_edges(Instant now) {
@@ -39,20 +45,26 @@ void PowerMeter::pass_edges(Instant now) {
 }
 
 PowerMeter::History PowerMeter::history(Equipment equipment, Instant until) const {
-  const PowerMeter finished = at(until);
+  PowerMeter finished = *this;
+  finished.pass_edges(until);
   const auto part = static_cast<std::size_t>(equipment);
   History history{finished.interval_, {}};
-  Integral before = 0;
+  PowerGauge::Integral before = 0;
   Instant begin;
-  const auto close_interval = [&](Integral reading, Instant end) {
-    history.averages.emplace_back(static_cast<double>(reading - before) / steps_in_a_watt /
-                                  static_cast<double>((end - begin).value()));
-    before = reading;
+  for (const Readings& readings : finished.at_edges_) {
+    // What is left at the end may be shorter than the window, and must not show as a peak. It
+    // then has one average with the interval before it.
+    const Instant end = begin + history.interval;
+    if (history.interval >= PowerGauge::window && until - end < PowerGauge::window) break;
+    history.averages.push_back(PowerGauge::average(readings.at(part) - before, history.interval));
+    before = readings.at(part);
     begin = end;
-  };
-  for (const Readings& readings : finished.at_edges_)
-    close_interval(readings.at(part), begin + history.interval);
-  if (until > begin) close_interval(parts_.at(part).integral_at(until), until);
+  }
+  if (until > begin) {
+    history.averages.resize(
+        finished.at_edges_.size() + 1,
+        PowerGauge::average(parts_.at(part).integral_at(until) - before, until - begin));
+  }
   return history;
 }
 

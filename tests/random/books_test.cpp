@@ -70,6 +70,13 @@ void check_energy(const Json& result) {
   CHECK(sum_of(components, "active_j") + sum_of(components, "idle_j") == near(joules));
   CHECK(result.at("average_w").get<double>() * seconds_of(result) == near(joules));
   CHECK(result.at("average_w") <= result.at("peak_w").get<double>() * (1 + 1e-6));
+  if (const Json& chart = result.at("power_over_time"); chart.at("interval_s") >= 1e-3) {
+    for (const auto& kind : result.at("equipment").items()) {
+      const Json& watts = chart.at(kind.key() + "_w");
+      CHECK(*std::max_element(watts.begin(), watts.end()) <=
+            kind.value().at("peak_w").get<double>() * (1 + 1e-5));
+    }
+  }
   if (result.contains("equipment"))
     CHECK(sum_of(result.at("equipment"), "energy_j") == near(joules));
 }

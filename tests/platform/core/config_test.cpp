@@ -32,6 +32,47 @@ ssd.planes = { value = 1, source = "fitted", note = "why" }
   CHECK(config.find("ssd.planes")->note == "why");
 }
 
+TEST_CASE("config: a copy of any preset, given by its path, is the same as its name") {
+  Scratch scratch;
+  scratch.write("k.spu",
+                "pipeline 64KiB from flash to host\nkernel_perform loops 1 passes 1%\nend");
+  for (const Preset& preset : presets()) {
+    const std::string name(preset.name);
+    scratch.write("mine.toml",
+                  read_file(source_folder() / "configs" / preset.folder / (name + ".toml")));
+    // One scenario has no system of its own, and the other's has most to leak into a copy.
+    for (const std::string scenario : {"run", "spu"}) {
+      const auto run_with = [&](const std::string& config) {
+        return scratch.nearside({scenario, "--config", config, "--script", "k.spu", "--json", "-"});
+      };
+      const Outcome named = run_with(name);
+      const Outcome copied = run_with("mine.toml");
+      INFO(scenario << " " << name << "\n" << copied.err);
+      REQUIRE(copied.status == named.status);
+      if (preset.is_system()) REQUIRE(named.status == 0);
+      if (named.status != 0) continue;
+      Json result = Json::parse(copied.out);
+      result["preset"] = name;
+      CHECK(Json::diff(Json::parse(named.out), result) == Json::array());
+    }
+  }
+}
+
+TEST_CASE("config: what is changed in a copy of a preset is the user's own") {
+  Scratch scratch;
+  const auto change = [&scratch](const std::string& preset, const std::string& edit) {
+    scratch.shell(fmt::format("sed '{}' '{}/configs/systems/{}.toml' > mine.toml", edit,
+                              source_folder().string(), preset));
+  };
+  const Arguments small{"workload.points=999"};
+  change("midas", R"(/^\[drive\]/,/^count/s/^count.*/count = 3/; s/^description.*//; s/$/\r/)");
+  CHECK(joules_of(scratch.workload("knn", small, {"--config", "mine.toml"})) ==
+        joules_of(scratch.workload("knn", {small[0], "drive.count=3"}, {"--config", "midas"})));
+  change("host-ssd", R"(/^\[coproc\]/,$s/^cores.*/cores = {value = 7, source = "datasheet"}/)");
+  CHECK_THAT(scratch.refusal({"run", "--config", "mine.toml", "--workload", "knn"}),
+             Contains("'coproc.cores' is not used, because the SSD has no coprocessors"));
+}
+
 TEST_CASE("config: --set takes TOML values with or without quotes") {
   const auto text_of = [](const std::string& value) {
     Config config;

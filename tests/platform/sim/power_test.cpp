@@ -1,10 +1,15 @@
 // Peak power, base loads, and the energy of each kind of equipment.
 
+#include <numeric>
+
+#include "platform/core/random.hpp"
 #include "platform/sim/resource.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
 namespace {
+
+constexpr Duration us(1'000'000);
 
 /// Keeps a resource busy for a while, from a given time on.
 struct Spell {
@@ -26,25 +31,70 @@ double field_of(const Json& result, const char* equipment, const char* field) {
 
 }  // namespace
 
-TEST_CASE("power: the peak is the highest total that lasted, and each equipment has its own") {
+TEST_CASE("power: the peak is the highest average over 1 ms, and each equipment has its own") {
   Simulation simulation;
   Resource host(simulation.adding(Equipment::hosts), appliance(1, 11));
   Resource drive(simulation.adding(Equipment::drives), appliance(2, 6));
-  // The total is 6 W when idle, then 16, 20, 10 and 14 W. At 30 ps a unit of the host works for no
-  // time, and at 40 ps one starts in the instant in which both of the drive's stop.
-  std::vector<std::pair<Duration, Spell>> spells{{Duration(0), {&host, Duration(20)}},
-                                                 {Duration(10), {&drive, Duration(30)}},
-                                                 {Duration(25), {&drive, Duration(15)}},
-                                                 {Duration(30), {&host, Duration(0)}},
-                                                 {Duration(40), {&host, Duration(5)}}};
+  // The total is 6 W when idle. The host adds 10 W for half a window, and then 20 W for a
+  // nanosecond. Later the drives add 8 W for three windows.
+  std::vector<std::pair<Duration, Spell>> spells{{us * 2300, {&host, us * 500}},
+                                                 {us * 7000, {&host, Duration(1000)}},
+                                                 {us * 7000, {&host, Duration(1000)}},
+                                                 {us * 20'050, {&drive, us * 3000}},
+                                                 {us * 20'050, {&drive, us * 3000}}};
   for (auto& [start, spell] : spells) simulation.agenda().after(start, then<&Spell::begin>(&spell));
   simulation.run();
   const Instant end = simulation.now();
-  CHECK(end == Duration(45));
-  CHECK(simulation.meter().peak(end) == Power(20));
-  CHECK(simulation.meter().peak(Equipment::hosts, end) == Power(12));
-  CHECK(simulation.meter().peak(Equipment::drives, end) == Power(12));
+  CHECK(simulation.meter().peak(end).value() == near(14));
+  CHECK(simulation.meter().peak(Equipment::hosts, end).value() == near(7));
+  CHECK(simulation.meter().peak(Equipment::drives, end).value() == near(12));
   CHECK(simulation.meter().peak(Equipment::network, end) == Power());
+}
+
+TEST_CASE("power: the peak is that of a plain sliding average, and no long interval is above it") {
+  Random random(GENERATE(range(1, 40)));
+  // A power for each tenth of a window, in spells from far shorter than a window to far longer.
+  std::vector<double> watts;
+  PowerMeter meter;
+  const std::uint64_t longest_spell = 2 + random.below(100);
+  for (double before = 0; watts.size() < 50 * longest_spell; before = watts.back()) {
+    const auto power = static_cast<double>(random.below(1000));
+    meter.change(Equipment::drives, PowerMeter::level_of(Power(power - before)),
+                 us * 100 * watts.size());
+    watts.resize(watts.size() + 1 + (random.below(longest_spell) >> random.below(8)), power);
+  }
+  const Instant end = us * 100 * watts.size();
+  double highest = 0;
+  for (auto first = watts.begin(); watts.end() - first >= 10; ++first)
+    highest = std::max(highest, std::accumulate(first, first + 10, 0.0) / 10);
+  const PowerMeter::History history = meter.history(Equipment::drives, end);
+  if (history.interval >= us * 1000) {
+    for (const Power average : history.averages) highest = std::max(highest, average.value());
+  }
+  CHECK(meter.peak(end).value() == near(highest));
+}
+
+TEST_CASE("power: a burst in a last, short interval is no peak, and its energy is kept") {
+  const Duration interval(UINT64_C(1000) << 21U);
+  const Instant end = (interval * 150) + us;
+  PowerMeter meter;
+  meter.change(Equipment::hosts, PowerMeter::level_of(Power(1000)), end - us);
+  const PowerMeter::History history = meter.history(Equipment::hosts, end);
+  REQUIRE(history.interval == interval);
+  REQUIRE(history.averages.size() == 151);
+  CHECK(meter.peak(end).value() == near(1, 0.1));
+  CHECK(history.averages.back() <= meter.peak(end));
+  CHECK((history.averages[149] * interval).value() + (history.averages[150] * us).value() ==
+        near(1e-3));
+}
+
+TEST_CASE("power: a result names its window, and a shorter run's peak is its average") {
+  Scratch scratch;
+  const Json brief = scratch.script("ssd_nand_read loops 1 instructions 4KiB");
+  CHECK(brief.at("peak_window_s") == brief.at("time_s"));
+  CHECK(brief.at("peak_w") == near(brief.at("average_w")));
+  CHECK(scratch.workload("knn", {}, {"--config", "smartdisk"}).at("peak_window_s") == near(1e-3));
+  CHECK_THAT(scratch.shell("nearside smartdisk --workload knn").out, Contains(" W over 1 ms"));
 }
 
 TEST_CASE("power: its history has the average of each interval, however long the run") {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <sstream>
 
 #include "tests/support/support.hpp"
@@ -243,18 +244,28 @@ TEST_CASE("latency file: its rows give the result's statistics") {
   CHECK(latencies.back() == near(requests.at("max_s")));
 }
 
-TEST_CASE("vcd: the highest total power that lasts is the result's peak") {
+TEST_CASE("vcd: the highest average of its total power over 1 ms is the result's peak") {
+  constexpr double tenth = 1e-4;
   for (const char* system : {"spu", "smartdisk", "spu-ethernet"}) {
     INFO(system);
     Scratch scratch;
     const Json result = scratch.workload("knn", {"host.base_power=3W"},
                                          {"--config", system, "--on", "host", "--vcd", "run.vcd"});
     const Dump dump(scratch.read("run.vcd"));
-    double highest = 0;
-    for (const auto& [time, power] : dump.waves.at("system.total_power_w")) {
-      if (time < dump.end) highest = std::max(highest, power);
+    const auto& wave = dump.waves.at("system.total_power_w");
+    std::vector<double> tenths(1 + static_cast<std::size_t>(dump.end / tenth));  // Their joules.
+    for (auto step = wave.begin(); step != wave.end(); ++step) {
+      const double end = std::next(step) == wave.end() ? dump.end : std::next(step)->first;
+      for (auto at = static_cast<std::size_t>(step->first / tenth); at < tenths.size(); ++at) {
+        const double begin = static_cast<double>(at) * tenth;
+        if (begin >= end) break;
+        tenths[at] += step->second * (std::min(end, begin + tenth) - std::max(step->first, begin));
+      }
     }
-    CHECK(result.at("peak_w").get<double>() == near(highest));
+    double highest = result.at("average_w");  // Of a run shorter than the window.
+    for (auto first = tenths.begin(); tenths.end() - first >= 10; ++first)
+      highest = std::max(highest, std::accumulate(first, first + 10, 0.0) / 1e-3);
+    CHECK(result.at("peak_w").get<double>() == near(highest, 0.01));
   }
 }
 
