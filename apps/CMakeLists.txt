@@ -232,6 +232,7 @@ nearside_library(nearside_report
   report/sweep_data.cpp
   report/sweep_page.cpp
   report/verdict.cpp
+  report/warning_list.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp")
 target_link_libraries(nearside_report PUBLIC nearside_core)
 

@@ -101,6 +101,7 @@ nearside_executable(nearside-tests
   support/doc_pages.cpp
   support/main.cpp
   support/support.cpp
+  tools/benchmark_test.cpp
   tools/decisions/breakeven_test.cpp
   tools/decisions/explain_test.cpp
   tools/docs_test.cpp
@@ -116,7 +117,8 @@ nearside_executable(nearside-tests
   tools/reproduce_test.cpp
   tools/slurm/private_cluster.cpp
   tools/slurm/slurm_test.cpp
-  tools/sweep_test.cpp)
+  tools/sweep_test.cpp
+  tools/warnings_test.cpp)
 target_link_libraries(nearside-tests PRIVATE Catch2::Catch2 nearside_main nearside_runner)
 target_compile_definitions(nearside-tests PRIVATE
   NEARSIDE_BIN="$<TARGET_FILE_DIR:nearside>" NEARSIDE_SOURCE="${PROJECT_SOURCE_DIR}")

@@ -10,6 +10,7 @@
 #include "apps/report/config_section.hpp"
 #include "apps/report/page.hpp"
 #include "apps/report/verdict.hpp"
+#include "apps/report/warning_list.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::report {
@@ -50,6 +51,10 @@ void add_runs(PageTable& table, const std::string& setting, const Json& point) {
   }
 }
 
+void add_warnings(WarningList& list, const std::string& setting, const Json& point) {
+  if (point.contains("runs")) list.add_run(setting, point.value("warnings", Json::array()));
+}
+
 PageTable table_for_runs(const std::string& setting) {
   return {"klrrn", {setting, "Placement", "Time", "Energy", "Bottleneck"}};
 }
@@ -85,6 +90,9 @@ Json crossing_chart(const Json& findings, const Measure& measure) {
 }
 
 void add_breakeven(Page& page, const Json& findings) {
+  WarningList warnings;
+  for (const Json& point : findings.at("points")) add_warnings(warnings, point.at("text"), point);
+  warnings.show(page);
   std::vector<Json> charts;
   for (const Measure& measure : measures_in(findings))
     charts.push_back(crossing_chart(findings, measure));
@@ -139,12 +147,18 @@ void add_sensitivity(Page& page, const Json& findings) {
   PageTable baseline{"lrrn", {"Placement", "Time", "Energy", "Bottleneck"}};
   for (const Json& run : findings.at("baseline").at("runs")) baseline.rows.push_back(row_of(run));
   PageTable runs = table_for_runs("Change");
+  WarningList warnings;
+  add_warnings(warnings, "the baseline", findings.at("baseline"));
 
   for (const Json& parameter : findings.value("parameters", Json::array())) {
     const std::string key = parameter.at("key");
 
-    for (const char* name : variants) add_runs(runs, key + " " + name, parameter.at(name));
+    for (const char* name : variants) {
+      add_runs(runs, key + " " + name, parameter.at(name));
+      add_warnings(warnings, key + " " + name, parameter.at(name));
+    }
   }
+  warnings.show(page);
   page.table(baseline);
   if (runs.rows.empty()) return;
   for (const Measure& measure : measures_in(findings)) {

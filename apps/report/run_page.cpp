@@ -8,6 +8,7 @@
 #include "apps/report/diagram.hpp"
 #include "apps/report/run_charts.hpp"
 #include "apps/report/verdict.hpp"
+#include "apps/report/warning_list.hpp"
 
 namespace nearside::report {
 namespace {
@@ -16,6 +17,10 @@ using Runs = std::vector<RunResult>;
 
 std::string in_seconds(double time) {
   return with_unit(time, "s");
+}
+
+std::string peak_window_of(const RunResult& run) {
+  return run.peak_window_s > 0 ? in_seconds(run.peak_window_s) : "an instant";
 }
 
 /// Of one run among several, it says which.
@@ -29,7 +34,7 @@ void add_headline(Page& page, const Runs& runs) {
     page.tiles({{"Time", in_seconds(first.time_s)},
                 {"Energy", with_unit(first.energy_j, "J")},
                 {"Average power", with_unit(first.average_w, "W")},
-                {"Peak power", with_unit(first.peak_w, "W")},
+                {"Peak power over " + peak_window_of(first), with_unit(first.peak_w, "W")},
                 {"Over " + first.host_link, to_text(first.host_link_bytes)}});
     return;
   }
@@ -83,11 +88,20 @@ void add_power_and_latency(Page& page, const Runs& runs) {
       runs.begin(), runs.end(), [](const RunResult& run) { return run.requests.has_value(); });
   page.section(has_requests ? "Power and latency" : "Power");
   page.paragraph(
-      std::string("Power is the average over each short interval, so the peak can be higher.") +
+      std::string("The peak is the highest average over its window, which a supply must carry. The "
+                  "chart has the average over each of its steps, and can pass the peak only if "
+                  "those are shorter.") +
       (has_requests ? " Latency includes the time in queues." : ""));
   std::vector<Json> charts{power_chart(runs)};
   if (has_requests) charts.push_back(latency_chart(runs));
   page.figures(charts);
+  PageTable peaks{"lrrrr",
+                  {"Run", "Average power", "Peak power", "Its window", "The chart's step"}};
+  for (const RunResult& run : runs) {
+    peaks.rows.push_back({run.label, with_unit(run.average_w, "W"), with_unit(run.peak_w, "W"),
+                          peak_window_of(run), in_seconds(run.power_interval_s)});
+  }
+  page.table(peaks);
   if (has_requests) add_latency_table(page, runs);
 }
 
@@ -128,6 +142,10 @@ std::string run_page(const Comparison& comparison, const std::vector<std::string
                 : verdict_on_different_work(comparison.differing_work));
   if (!comparison.rests_on.empty()) page.paragraph(comparison.rests_on);
   for (const std::string& warning : warnings) page.warning(warning);
+  WarningList of_runs;
+  for (const RunResult& run : runs) of_runs.add_run(run.label, run.warnings);
+  of_runs.add_general(comparison.warnings);
+  of_runs.show(page);
   add_headline(page, runs);
   for (const std::string& remark : comparison.remarks) page.paragraph(remark);
   add_run_sections(page, runs);

@@ -21,15 +21,19 @@ double amount_at(const Json& object, const char* field) {
   return value.get<double>();
 }
 
-std::string text_of(const Json& value) {
+/// Lists and objects within a list, such as the rows of a query, get a line each.
+std::string text_of(const Json& value, int depth = 0) {
   constexpr std::size_t most_items = 12;
+  if (depth > deepest_value) throw ValueError("its values nest too deeply");
   if (value.is_string()) return value.get<std::string>();
   if (value.is_primitive()) return value.dump();
   std::string items;
   std::size_t shown = 0;
-  for (const Json& item : value) {
+  for (const auto& item : value.items()) {
     if (shown == most_items) return fmt::format("[{} and {} more]", items, value.size() - shown);
-    items += (shown++ == 0 ? "" : ", ") + (item.is_primitive() ? text_of(item) : "…");
+    if (shown++ > 0) items += depth == 0 && item.value().is_structured() ? ",\n" : ", ";
+    if (value.is_object()) items += item.key() + " = ";
+    items += text_of(item.value(), depth + 1);
   }
   return "[" + items + "]";
 }
@@ -73,6 +77,7 @@ RunResult::RunResult(const Json& result) try
       energy_j(amount_at(result, "energy_j")),
       average_w(amount_at(result, "average_w")),
       peak_w(amount_at(result, "peak_w")),
+      peak_window_s(result.value("peak_window_s", 0.0)),
       bottleneck_class(
           result.at("components").at(result.at("bottleneck").get<std::string>()).at("class")),
       limit(limit_in_words(result, result)),
@@ -108,6 +113,7 @@ RunResult::RunResult(const Json& result) try
 void RunResult::read_command(const Json& result) {
   title = result.value("title", "A run");
   version = result.value("version", "");
+  warnings = result.value("warnings", warnings);
   for (const char* option : {"preset", "calibration", "script", "workload", "program", "arguments",
                              "input", "trace", "seed"}) {
     if (result.contains(option)) command[option] = text_of(result.at(option));
@@ -161,6 +167,7 @@ Comparison::Comparison(const Json& result) try {
   }
   for (const Json& run : result.at("runs")) runs.emplace_back(run);
   if (runs.empty()) throw ValueError("it has no runs");
+  warnings = result.value("warnings", warnings);
   if (result.contains("answers_agree") && runs.size() > 1) {
     remarks.emplace_back(result.at("answers_agree").get<bool>()
                              ? "Every placement computed the same answer."

@@ -63,12 +63,14 @@ struct RunResult {
   /// What was run, by the name of its option: "workload", "seed".
   std::map<std::string, std::string> command;
   std::string version;
+  std::vector<std::string> warnings;
   std::map<std::string, Value> config;
 
   double time_s = 0;
   double energy_j = 0;
   double average_w = 0;
   double peak_w = 0;
+  double peak_window_s = 0;  ///< 0 in a result whose peak is that of an instant.
   std::string bottleneck_class;
   LimitInWords limit;
   std::string use;  ///< In words.
@@ -99,8 +101,9 @@ struct Comparison {
   explicit Comparison(const Json& result);
 
   std::vector<RunResult> runs;
-  std::string rests_on;              ///< A sentence, or empty.
-  std::vector<std::string> remarks;  ///< Sentences about all of them.
+  std::string rests_on;               ///< A sentence, or empty.
+  std::vector<std::string> warnings;  ///< With those of any run that was left out.
+  std::vector<std::string> remarks;   ///< Sentences about all of them.
   /// The settings, if any, through which the runs did different work.
   std::vector<std::string> differing_work;
 };

@@ -26,6 +26,7 @@ class SweepData {
     double host_link_bytes = 0;
     std::optional<double> iops, bytes_per_s, mean_latency_s, p99_latency_s;
     std::size_t bottleneck = 0;  ///< In `bottlenecks()`.
+    std::vector<std::string> warnings;
   };
   struct Failure {
     std::string point;

@@ -7,6 +7,7 @@
 
 #include "apps/report/run_page.hpp"
 #include "apps/report/verdict.hpp"
+#include "apps/report/warning_list.hpp"
 #include "platform/core/numbers.hpp"
 #include "platform/core/quantity.hpp"
 #include "platform/core/text.hpp"
@@ -82,6 +83,7 @@ Json sweep_figure(const SweepData& sweep, const std::vector<std::size_t>& front)
               {"placement_key", sweep.placement_key()},
               {"measures", measures_of(sweep)},
               {"front", front},
+              {"least_difference", least_difference},
               {"bottlenecks", {{"values", sweep.bottlenecks()}}}};
   for (std::size_t index = 0; index < sweep.keys().size(); ++index) {
     const SweepData::Key& key = sweep.keys()[index];
@@ -106,8 +108,21 @@ std::string verdict_on_sweep(const SweepData& sweep, const std::vector<std::size
       [](const auto& key) { return key.values.size() > 1 && describes_work(key.name); });
   const std::string runs =
       counted(sweep.rows().size(), "run") + (work_differs ? " that differ in their work" : "");
-  if (front.size() == 1)
-    return fmt::format("Of {}, the best in both time and energy has {}.", runs, in_words(front[0]));
+  const Row& fastest = sweep.rows()[front.front()];
+  const Row& thriftiest = sweep.rows()[front.back()];
+  const auto is_unbeaten = [&](const Row& row) {
+    return row.time_s <= least_difference * fastest.time_s &&
+           row.energy_j <= least_difference * thriftiest.energy_j;
+  };
+  if (sweep.rows().size() > 1 &&
+      std::all_of(sweep.rows().begin(), sweep.rows().end(), is_unbeaten)) {
+    return fmt::format("Of {}, none is better than another: each takes {}, within 1%.", runs,
+                       cost_in_words(fastest.time_s, fastest.energy_j));
+  }
+  for (const std::size_t index : front) {
+    if (is_unbeaten(sweep.rows()[index]))
+      return fmt::format("Of {}, the best in both time and energy has {}.", runs, in_words(index));
+  }
   return fmt::format("Of {}, the fastest has {}, and the least energy goes with {}.", runs,
                      in_words(front.front()), in_words(front.back()));
 }
@@ -217,6 +232,9 @@ std::string sweep_page(const SweepData& sweep, const std::vector<std::string>& w
   const std::string offloading = verdict_on_offloading(sweep);
   Page page(subject_of_sweep(sweep), offloading.empty() ? best : offloading);
   for (const std::string& warning : warnings) page.warning(warning);
+  WarningList of_runs;
+  for (const Row& row : sweep.rows()) of_runs.add_run(sweep.name_of(row), row.warnings);
+  of_runs.show(page);
   add_failures(page, sweep.failures());
   if (front.empty()) return page.html();
   add_offload_table(page, sweep);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,11 +14,12 @@
 #include "apps/runner/simulate.hpp"
 #include "platform/core/format_version.hpp"
 #include "platform/core/json_text.hpp"
+#include "platform/core/warnings.hpp"
 
 namespace nearside {
 namespace {
 
-/// Begins a child's reply in place of a result.
+/// Begins the reply of a child that has a `reason` and `warnings` in place of a result.
 constexpr char does_not_fit = '!';
 
 // The components travel as a list of pairs, because parsing an ordered object takes quadratic time.
@@ -51,6 +53,14 @@ Json compare_results(const std::vector<Json>& runs) {
   return comparison;
 }
 
+/// Those that the `list` lacks.
+void add_warnings(Json& list, const Json& warnings) {
+  const std::set<std::string> present = list;
+  for (const std::string warning : warnings) {
+    if (present.count(warning) == 0) list.push_back(warning);
+  }
+}
+
 std::string answers_of(const std::vector<Json>& results) {
   std::string lines;
   for (const Json& result : results) {
@@ -68,22 +78,27 @@ Json simulate_and_compare(const Job& job, const Options& options, Outputs& outpu
   std::vector<Json> results;
   results.reserve(job.runs.size());
   Json left_out;
+  Json warnings = Json::array();
   for (std::size_t i = 0; i < job.runs.size(); ++i) {
     const std::string reply = run_in_child([&] {
       try {
         return pack_result(simulate(job, job.runs[i], options, outputs.of_run(i), watch));
       } catch (const DoesNotFit& error) {
         if (i == 0) throw;  // It is the baseline.
-        return does_not_fit + std::string(error.what());
+        return does_not_fit +
+               json_text(Json{{"reason", error.what()}, {"warnings", warnings_given()}});
       }
     });
     if (reply.front() != does_not_fit) {
-      results.push_back(unpack_result(reply));
+      add_warnings(warnings, results.emplace_back(unpack_result(reply)).at("warnings"));
       continue;
     }
     const std::string place = to_text(job.runs[i].placement);
-    warn({}, fmt::format("{} is left out. {}", place, reply.substr(1)));
-    left_out.push_back({{"placement", place}, {"reason", reply.substr(1)}});
+    const Json refusal = Json::parse(reply.substr(1));
+    const std::string reason = refusal.at("reason");
+    add_warnings(warnings, refusal.at("warnings"));
+    warn({}, fmt::format("{} is left out. {}", place, reason));
+    left_out.push_back({{"placement", place}, {"reason", reason}});
     outputs.drop_traces(i);
   }
   Json comparison = compare_results(results);
@@ -98,6 +113,11 @@ Json simulate_and_compare(const Job& job, const Options& options, Outputs& outpu
              : "its output differs between the placements; it may print times, or add "
                "floating-point numbers or merge results in a way that depends on their order");
   }
+  // What this process has said is about the whole comparison, and so about each of its runs.
+  const Json of_the_whole = warnings_given();
+  for (Json& run : comparison.at("runs")) add_warnings(run.at("warnings"), of_the_whole);
+  add_warnings(warnings, of_the_whole);
+  comparison["warnings"] = std::move(warnings);
   return comparison;
 }
 

@@ -4,6 +4,7 @@
 #include "apps/runner/run_description.hpp"
 #include "apps/runner/traces.hpp"
 #include "models/system/runtime.hpp"
+#include "platform/core/warnings.hpp"
 
 namespace nearside {
 namespace {
@@ -61,6 +62,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
     if (files.answer != nullptr) answer->write(*files.answer);
   }
   if (files.answer != nullptr) files.answer->flush();
+  result["warnings"] = warnings_given();
   return result;
 }
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 #include <utility>
+
+#include "platform/core/warnings.hpp"
 
 namespace nearside {
 namespace {
@@ -65,6 +68,27 @@ std::string one_per_line(const std::vector<InputError>& errors) {
   return text;
 }
 
+std::string without_excerpt(const Location& where, std::string_view severity,
+                            std::string_view message) {
+  std::string text = where.source.empty() ? "nearside" : printable(where.source);
+  if (where.line != 0) text += fmt::format(":{}", where.line);
+  if (where.column != 0) {
+    const std::string_view before = std::string_view(where.line_text()).substr(0, where.column - 1);
+    text += fmt::format(":{}", where.column - (before.size() - count_characters(before)));
+  }
+  return fmt::format("{}: {}: {}", text, severity, message);
+}
+
+struct WarningLog {
+  std::vector<std::string> in_order;
+  std::set<std::string> seen;
+};
+
+WarningLog& warning_log() {
+  static WarningLog log;
+  return log;
+}
+
 }  // namespace
 
 Location Location::named(std::string source) {
@@ -74,19 +98,18 @@ Location Location::named(std::string source) {
 }
 
 std::string diagnostic(const Location& where, std::string_view severity, std::string_view message) {
-  std::string text = where.source.empty() ? "nearside" : printable(where.source);
-  if (where.line != 0) text += fmt::format(":{}", where.line);
-  if (where.column != 0) {
-    const std::string_view before = std::string_view(where.line_text()).substr(0, where.column - 1);
-    text += fmt::format(":{}", where.column - (before.size() - count_characters(before)));
-  }
-  text += fmt::format(": {}: {}", severity, message);
-  if (!where.line_text().empty()) text += excerpt(where);
-  return text;
+  return without_excerpt(where, severity, message) +
+         (where.line_text().empty() ? "" : excerpt(where));
 }
 
 void warn(const Location& where, std::string_view message) {
   std::fputs((diagnostic(where, "warning", message) + "\n").c_str(), stderr);
+  const auto [text, is_new] = warning_log().seen.insert(without_excerpt(where, "warning", message));
+  if (is_new) warning_log().in_order.push_back(*text);
+}
+
+const std::vector<std::string>& warnings_given() {
+  return warning_log().in_order;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -26,7 +26,7 @@ Browser::Browser() {
   // No name resolves, so that its own services stay off the network too.
   const std::string command =
       "HOME=$0 TMPDIR=$0 exec chromium --headless --no-sandbox --disable-gpu "
-      "--disable-dev-shm-usage "
+      "--disable-dev-shm-usage --disable-back-forward-cache "
       "--no-first-run --disable-background-networking --disable-component-update --disable-sync "
       "'--host-resolver-rules=MAP * ~NOTFOUND' --remote-debugging-pipe about:blank &>\"$0/log\"";
   const std::string home = home_.path("");
@@ -65,6 +65,21 @@ void Browser::open(const std::string& file, int width) {
   address_ = "file://" + file;
   has_loaded_ = false;
   REQUIRE_FALSE(call("Page.navigate", {{"url", address_}}).contains("errorText"));
+  wait_until_loaded();
+}
+
+void Browser::go_back(const std::string& file) {
+  const Json history = call("Page.getNavigationHistory");
+  const Json& entry = history.at("entries").at(history.at("currentIndex").get<std::size_t>() - 1);
+  address_ = "file://" + file;
+  REQUIRE(entry.at("url") == address_);
+  has_loaded_ = false;
+  call("Page.navigateToHistoryEntry", {{"entryId", entry.at("id")}});
+  while (!has_loaded_) next_message();
+  wait_until_loaded();
+}
+
+void Browser::wait_until_loaded() {
   // The event may also be a late one of the page before.
   while (evaluate("location.protocol + document.readyState") != "file:complete") {
     while (!has_loaded_) next_message();

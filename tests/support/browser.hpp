@@ -22,6 +22,8 @@ class Browser {
 
   /// Returns when the page has loaded.
   void open(const std::string& file, int width);
+  /// As the Back button does, to this file.
+  void go_back(const std::string& file);
   /// The value of a JavaScript expression, or of the promise that it gives.
   Json evaluate(const std::string& expression);
   /// What pages have written to the console, thrown, or asked for besides their own file.
@@ -29,6 +31,7 @@ class Browser {
 
  private:
   Json call(const std::string& method, Json parameters = Json::object());
+  void wait_until_loaded();
   /// Notes the events among them.
   Json next_message();
 

@@ -9,6 +9,15 @@ function extent(values) {
   ];
 }
 
+/** The least ratio between the ends of a scale that omits 0, so that 1% looks small on it. */
+const leastSpan = 1.25;
+
+/** The ends of such a scale. */
+function widened([least, most]) {
+  const margin = least > 0 ? Math.sqrt(Math.max(leastSpan * least / most, 1)) : 1;
+  return [least / margin, most * margin];
+}
+
 /** At most `most` of the items, evenly spread, with the first and the last. */
 function thinned(items, most) {
   if (items.length <= most) return items;

@@ -22,6 +22,7 @@ const namedColours = new Map([
   ['Network', '#cc79a7'],
   ['Buffer nodes', '#7fc9a9'],
 ]);
+const greys = ['#d5dae1', '#a9b2bd', '#eceff3', '#8d97a4'];
 const darkToLight = [[49, 35, 102], [44, 100, 142], [33, 158, 137], [116, 204, 91], [250, 230, 60]];
 
 function colourOf(name, index) { return namedColours.get(name) ?? palette[index % palette.length]; }

@@ -22,7 +22,8 @@ function element(tag, properties, ...children) {
 
 /** A list from which one is chosen, by its index. */
 function chooser(label, names, chosen, choose) {
-  const list = element('select', {onchange: () => choose(list.selectedIndex)});
+  // Or else the Back button would restore the last choice, beside a chart that is drawn afresh.
+  const list = element('select', {autocomplete: 'off', onchange: () => choose(list.selectedIndex)});
   for (const name of names) list.append(element('option', {}, name));
   list.selectedIndex = chosen;
   return element('label', {}, label, list);

@@ -3,10 +3,10 @@
 /** Ratios are shaded from orange through white, at 1, to blue; anything else from dark to light. */
 function shadeByMeasure(measure, rows) {
   const [least, most] = extent(rows.map(row => measure.values[row]));
-  const reach = Math.max(Math.abs(Math.log(least)), Math.abs(Math.log(most))) || 1;
+  const reach = Math.max(Math.abs(Math.log(least)), Math.abs(Math.log(most)), Math.log(leastSpan));
   const isRatio = measure.unit === '×' && least > 0;
   const scaled = isRatio || (least > 0 && most > 10 * least) ? Math.log : value => value;
-  const [from, to] = isRatio ? [-reach, reach] : [scaled(least), scaled(most)];
+  const [from, to] = isRatio ? [-reach, reach] : widened([least, most]).map(scaled);
   const stops = isRatio ?
       [[170, 66, 0], [243, 175, 110], [247, 247, 247], [126, 182, 219], [10, 72, 140]] :
       darkToLight;
@@ -25,11 +25,11 @@ function shadeByMeasure(measure, rows) {
   return {rows, key, look};
 }
 
-function shadeByName(names, rows) {
-  const present = [...new Set(rows.map(row => names.values[names.at[row]]))];
-  const key = new Map(present.map((name, index) => [name, colourOf(name, index)]));
+function shadeByName(rows, nameOf, colourFor = colourOf) {
+  const present = [...new Set(rows.map(nameOf))];
+  const key = new Map(present.map((name, index) => [name, colourFor(name, index)]));
   const look = row => {
-    const label = names.values[names.at[row]];
+    const label = nameOf(row);
     return {
       fill: key.get(label),
       text: [palette[0], ink].includes(key.get(label)) ? '#fff' : ink,
@@ -39,19 +39,36 @@ function shadeByName(names, rows) {
   return {rows, key, look};
 }
 
+function shadeByBottleneck({bottlenecks}, rows) {
+  return shadeByName(rows, row => bottlenecks.values[bottlenecks.at[row]]);
+}
+
+/** A cell names each placement that is level with its best, and is grey if those are several. */
+function shadeByBest({placement, leastDifference}, {values}, rows, [across, up]) {
+  const cells = new Map();
+  for (const row of rows) {
+    const cell = `${across.at[row]} ${up.at[row]}`;
+    cells.set(cell, [...cells.get(cell) ?? [], row]);
+  }
+  const names = new Map();
+  for (const rivals of cells.values()) {
+    const best = rivals.reduce((a, b) => values[b] < values[a] ? b : a);
+    const level = rivals.filter(row => values[row] <= leastDifference * values[best]);
+    const places = level.map(row => placement.at[row]).sort();
+    names.set(best, places.map(place => placement.values[place]).join(' ≈ '));
+  }
+  const ties = [...new Set(names.values())].filter(name => !placement.values.includes(name));
+  return shadeByName(
+      [...names.keys()], row => names.get(row),
+      (name, index) =>
+          ties.includes(name) ? greys[ties.indexOf(name) % greys.length] : colourOf(name, index));
+}
+
 function shadingsOf(sweep) {
   const bestIn = (name, measure) => ({
     name,
     alsoFree: sweep.placement,
-    shade(rows, [across, up]) {
-      const best = new Map();
-      for (const row of rows) {
-        const cell = `${across.at[row]} ${up.at[row]}`;
-        if (!best.has(cell) || measure.values[row] < measure.values[best.get(cell)])
-          best.set(cell, row);
-      }
-      return shadeByName(sweep.placement, [...best.values()]);
-    },
+    shade: (rows, axes) => shadeByBest(sweep, measure, rows, axes),
   });
   const comparesPlacements = sweep.varied.length > 2 && sweep.varied.includes(sweep.placement);
   return [
@@ -63,7 +80,7 @@ function shadingsOf(sweep) {
           bestIn('Placement of least energy', sweep.measures[1])
         ] :
         [],
-    {name: 'Bottleneck', shade: rows => shadeByName(sweep.bottlenecks, rows)},
+    {name: 'Bottleneck', shade: rows => shadeByBottleneck(sweep, rows)},
   ];
 }
 
@@ -145,6 +162,8 @@ function drawHeatMap(parent, sweep) {
   const figure = new ChartFigure(parent, true);
   const redraw = () => {
     const {name, shade, alsoFree} = shadings[chosen];
+    // A cell compares the placements, so they cannot also be an axis.
+    slice.replace(alsoFree);
     const show = chooser('Show', shadings.map(each => each.name), chosen, index => {
       chosen = index;
       redraw();

@@ -1,9 +1,11 @@
 // The curves and the Pareto front of a sweep. apps/report/sweep_page.cpp describes it.
 
 class Sweep {
-  constructor({keys, measures, bottlenecks, front, placement_key: placementKey}) {
+  constructor(description) {
+    const {keys, measures, bottlenecks, front} = description;
     Object.assign(this, {keys, measures, bottlenecks, front});
-    this.placement = keys[placementKey];
+    this.leastDifference = description.least_difference;
+    this.placement = keys[description.placement_key];
     this.rows = measures[0].values.map((_, row) => row);
     for (const key of keys) {
       key.order = key.values.map((_, index) => index);
@@ -62,9 +64,12 @@ class Slice {
         .join('');
   }
 
+  /** Puts a held key in the place of this one, if it is free. */
+  replace(key) { this.free = this.free.map(each => each === key ? this.held()[0] : each); }
+
   /** A chooser for each free key, under one of the `labels`, and for each held one's value. */
   choosers(labels, redraw, alsoFree) {
-    const {varied} = this.sweep;
+    const varied = this.sweep.varied.filter(key => key !== alsoFree);
     const ofKey = (key, place) =>
         chooser(labels[place], varied.map(each => each.name), varied.indexOf(key), index => {
           this.free = this.free.map(
@@ -234,10 +239,12 @@ function drawFront(parent, sweep) {
     pointRadius: sweep.front.length > 40 ? 0 : 7,
   });
   const axis = measure => {
-    const [least, most] = extent(measure.values);
+    const [least, most] = widened(extent(measure.values));
     return least > 0 && most > 5 * least ?
         logAxis(measure, measure.values) :
-        linearAxis(measure, measure.values, {beginAtZero: false, grace: '5%'});
+        linearAxis(
+            measure, measure.values,
+            {beginAtZero: false, grace: '5%', suggestedMin: least, suggestedMax: most});
   };
   parent.append(element('h2', {}, 'Pareto front'));
   new ChartFigure(parent, true).draw({

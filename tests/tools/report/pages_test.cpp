@@ -180,6 +180,54 @@ TEST_CASE("report: the page of a sweep has curves, a heat map and the true Paret
   check_no_complaints(browser);
 }
 
+TEST_CASE("report: a map of the best placement compares them all, and 1% decides nothing") {
+  if (!Browser::is_installed()) return;
+  Scratch scratch;
+  // Either processor has just the speed of the other, until the link or the clock holds it back.
+  make_page(scratch,
+            "nearside sweep --vary pcie.bandwidth=1MB/s,50GB/s --vary on=host,controller --vary "
+            "controller.clock=100MHz,1GHz --out runs --report page.html -- spu --script scan.spu "
+            "--set script.n=400 --set host.clock=1GHz --set host.cpi.other=1");
+  Browser browser;
+  open_and_check(browser, scratch);
+  browser.evaluate("choose('Up', 'on'); choose('Show', 'Fastest placement')");
+  CHECK(browser.evaluate(R"(
+    (chart => Object.fromEntries(chart.data.datasets[0].data.map(
+        cell => [`${cell.x} ${cell.y}`, cell.look.label])))(chartCalled('Fastest placement')))") ==
+        Json{{"0 0", "controller"},
+             {"0 1", "controller"},
+             {"1 0", "host"},
+             {"1 1", "host ≈ controller"}});
+  CHECK(browser.evaluate("[...figureCalled('Fastest').querySelectorAll('option')].some("
+                         "option => option.text === 'on')") == false);
+  check_no_complaints(browser);
+}
+
+TEST_CASE("report: runs within 1% have one colour, and after Back the lists match the charts") {
+  if (!Browser::is_installed()) return;
+  Scratch scratch;
+  make_page(scratch,
+            "nearside sweep --vary host.clock=2GHz,2.001GHz --vary ssd.read_time=35us,35.1us "
+            "--out runs --report page.html -- spu --script scan.spu --on host --set script.n=9");
+  Browser browser;
+  open_and_check(browser, scratch);
+  CHECK_THAT(text_of_page(browser), Contains("none is better than another"));
+  CHECK(browser.evaluate(R"(
+    (greens => Math.max(...greens) - Math.min(...greens))(
+        Chart.getChart(document.querySelector('figure.wide canvas')).data.datasets[0].data.map(
+            cell => cell.look.fill.split(',')[1])))") < 8);
+
+  browser.evaluate("choose('Show', 'Energy'); choose('Against', 'ssd.read_time')");
+  browser.open(scratch.write("other.html", ""), desktop);
+  browser.go_back(scratch.path("page.html"));
+  const Json shown = browser.evaluate(R"(
+    new Promise(done => setTimeout(done, 100)).then(() => [...document.querySelectorAll('figure')]
+        .filter(figure => figure.querySelector('select'))
+        .map(figure => figure.querySelector('figcaption').textContent.startsWith(
+            figure.querySelector('select').value))))");
+  CHECK(shown == Json{true, true, true});
+}
+
 TEST_CASE("report: the page of a break-even has each placement's curve, and the crossing") {
   if (!Browser::is_installed()) return;
   Scratch scratch;

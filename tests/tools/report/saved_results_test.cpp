@@ -68,6 +68,18 @@ TEST_CASE("report: the verdict says where to run, or that time and energy disagr
              Contains("fastest on the host") && Contains("least energy on the controller"));
 }
 
+TEST_CASE("report: the rows of a query's answer are shown in full") {
+  Study study;
+  study.run("nearside smartdisk --set workload.scale=0.001 --json a.json --report page.html");
+  const Json rows = Json::parse(study.read("a.json")).at("answer").at("rows");
+  CHECK(rows.size() == 4);
+  for (const Json& row : rows) {
+    for (const Json& cell : row) {
+      if (cell.is_number()) CHECK_THAT(study.content("page.html"), Contains(", " + cell.dump()));
+    }
+  }
+}
+
 TEST_CASE("report: several results are told apart by what differs, and many make a sweep") {
   Study study;
   study.run(

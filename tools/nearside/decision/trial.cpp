@@ -54,6 +54,7 @@ void Trial::add_result(const std::string& json) {
                     run.at("components").at(bottleneck).at("class").get<std::string>()});
   };
   const Result result = Result::parse(json);
+  warnings.merge(result.value("warnings", std::set<std::string>()));
   if (!result.contains("runs")) {
     add(result);
     return;
@@ -106,7 +107,7 @@ Json Trial::to_json() const {
                     {"bottleneck", run.bottleneck},
                     {"bottleneck_class", run.bottleneck_class}});
   }
-  Json fields{{"runs", list}};
+  Json fields{{"runs", list}, {"warnings", warnings}};
   if (!messages.empty()) fields["warning"] = in_one_line(messages);
   return fields;
 }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,7 @@ struct Trial {
   std::vector<PlacedRun> runs;  ///< Of the placements that could run.
   int status = 0;               ///< The highest exit status.
   std::string messages;
+  std::set<std::string> warnings;  ///< Those in its results.
   std::string workload;
   std::vector<UsedValue> values;
 
@@ -68,7 +70,7 @@ struct Trial {
 
   /// Passes on its messages, and unless it has run, ends the command as the scenario ended.
   void require(const std::string& what) const;
-  /// An object with `runs` and any `warning`, or else `error`.
+  /// An object with `runs`, `warnings` and any `warning`, or else `error`.
   [[nodiscard]] Json to_json() const;
   /// By key, each with its `text`, `source` and `note`.
   [[nodiscard]] Json values_as_json() const;

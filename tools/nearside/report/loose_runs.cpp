@@ -98,6 +98,8 @@ std::string page_of_runs(std::vector<SavedRuns> saved, const std::vector<std::st
     if (describes_work(setting.first)) all.differing_work.push_back(setting.first);
   }
   for (std::size_t file = 0; file < saved.size(); ++file) {
+    const std::vector<std::string>& own = saved[file].comparison.warnings;
+    all.warnings.insert(all.warnings.end(), own.begin(), own.end());
     for (RunResult& run : saved[file].comparison.runs) {
       std::vector<std::string> parts;
       for (const auto& [key, value] : names[file])

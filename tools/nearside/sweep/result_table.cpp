@@ -37,6 +37,7 @@ const std::vector<std::pair<std::string, std::string>>& measures() {
       {"energy_wh", "/energy_wh"},
       {"average_w", "/average_w"},
       {"peak_w", "/peak_w"},
+      {"peak_window_s", "/peak_window_s"},
       {"instructions", "/instructions"}};
   return table;
 }
@@ -90,6 +91,10 @@ void ResultTable::add_result(std::size_t point, const std::string& json, const s
     }
     for (const std::string section : {"answer", "metrics"})
       add_fields(row, section, run.value(section, Json::object()));
+    std::string warnings;
+    for (const Json& warning : run.value("warnings", Json::array()))
+      warnings += cell_for(warning) + "\n";
+    row["warnings"] = in_one_line(runs_.attributed(point, warnings));
   }
 }
 
@@ -109,7 +114,7 @@ std::vector<std::string> ResultTable::columns() const {
     }
   }
   names.insert(names.end(), of_the_workload.begin(), of_the_workload.end());
-  names.insert(names.end(), {"result", "error"});
+  names.insert(names.end(), {"warnings", "result", "error"});
   return names;
 }
 
