@@ -182,13 +182,13 @@ class SavedSample {
   }
 
  private:
-  /// A result repeats names and settings as they were spelt, so those are left out of it.
+  /// A result repeats names and settings as they were spelt, and its warnings. Those are left out.
   Outcome run(const char* filter, const std::string& environment = "") {
     Outcome outcome = scratch_.shell(fmt::format("f={}; (export LC_ALL=C; {}) <first >$f; {}\n{}",
                                                  name_, filter, environment, format_.command));
     if (starts_with(outcome.out, "{")) {
       Json result = Json::parse(outcome.out);
-      for (const char* repeated : {"config", "notes"}) result.erase(repeated);
+      for (const char* repeated : {"config", "notes", "warnings"}) result.erase(repeated);
       outcome.out = result.dump();
     }
     outcome.out = to_lower(outcome.out);
