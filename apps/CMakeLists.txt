@@ -181,6 +181,7 @@ nearside_library(nearside_workloads
   workloads/points/neighbour_search.cpp
   workloads/points/neighbours.cpp
   workloads/points/point_workload.cpp
+  workloads/random_deal.cpp
   workloads/registry.cpp
   workloads/relational/aggregate.cpp
   workloads/relational/bucket_sort.cpp

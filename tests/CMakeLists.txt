@@ -44,6 +44,7 @@ nearside_executable(nearside-tests
   apps/points_test.cpp
   apps/products_test.cpp
   apps/replay_test.cpp
+  apps/size_only_test.cpp
   apps/systems_test.cpp
   apps/tpch/primitives_test.cpp
   apps/tpch/tpch_test.cpp

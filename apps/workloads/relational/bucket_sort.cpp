@@ -20,8 +20,32 @@ constexpr std::uint64_t tuples_for_a_sample = 256;
 /// A key and what breaks its ties.
 constexpr Bytes sample_size{16};
 
-/// The least tuples of all buckets but the first.
-using Splitters = std::shared_ptr<const Tuples>;
+struct Buckets {
+  Tuples splitters;           ///< The least tuples of all buckets but the first.
+  std::vector<double> sizes;  ///< Those to be expected, in proportion.
+};
+using SharedBuckets = std::shared_ptr<const Buckets>;
+
+/// The fullest bucket decides the time, so these are the usual sizes of the smallest to the
+/// largest, in a random order, when one tuple in `stride` makes a sample of so many.
+std::vector<double> expected_sizes(std::uint64_t buckets, std::uint64_t samples,
+                                   std::uint64_t stride) {
+  const auto count = static_cast<double>(buckets);
+  const double deviation = std::sqrt((1 - (1 / static_cast<double>(stride))) * count /
+                                     static_cast<double>(std::max(samples, buckets)));
+  Random random(buckets);
+  std::vector<double> sizes;
+  for (std::uint64_t rank = 0; rank < buckets; ++rank) {
+    // Blom's positions of normal order statistics, and Tukey's approximation of the quantile.
+    const double position = (static_cast<double>(rank) + 0.625) / (count + 0.25);
+    const double quantile = 4.91 * (std::pow(position, 0.14) - std::pow(1 - position, 0.14));
+    // A sum of gaps between samples has a gamma distribution, whose cube root is nearly normal.
+    const double spread = deviation / 3;
+    sizes.push_back(std::pow(std::max(1 - (spread * spread) + (spread * quantile), 0.1), 3));
+    std::swap(sizes.back(), sizes[random.below(sizes.size())]);
+  }
+  return sizes;
+}
 
 /// Finding a place among `choices`: each comparison is two loads, a subtraction and a branch.
 Operations comparisons_among(std::uint64_t choices) {
@@ -41,7 +65,7 @@ void sort_in_memory(const Member& member, Tuples& tuples, Bytes tuple) {
   member.context().compute(ordering(member, tuples.count, tuples.count, tuple));
 }
 
-Splitters choose_splitters(const Member& member, std::uint64_t buckets, const Spool& input) {
+SharedBuckets choose_buckets(const Member& member, std::uint64_t buckets, const Spool& input) {
   const std::uint64_t total =
       agree_on(member, input.count(), [](std::uint64_t a, std::uint64_t b) { return a + b; });
   const std::uint64_t for_a_bucket =
@@ -60,13 +84,14 @@ Splitters choose_splitters(const Member& member, std::uint64_t buckets, const Sp
     sample.add(std::any_cast<const Tuples&>(parcel.content));
   }
   sort_in_memory(member, sample, sample_size);
-  auto chosen = std::make_shared<Tuples>();
+  auto chosen = std::make_shared<Buckets>();
+  if (member.team().rank() == 0) chosen->sizes = expected_sizes(buckets, sample.count, stride);
   for (std::uint64_t bucket = 1; bucket < buckets && sample.count > 0; ++bucket) {
-    chosen->add(sample.part({bucket * sample.count / buckets, 1}));
+    chosen->splitters.add(sample.part({bucket * sample.count / buckets, 1}));
   }
-  Parcel splitters{sample_size * chosen->count, Splitters(chosen)};
+  Parcel splitters{sample_size * chosen->splitters.count, SharedBuckets(chosen)};
   member.team().broadcast(splitters);
-  return std::any_cast<Splitters>(splitters.content);
+  return std::any_cast<SharedBuckets>(splitters.content);
 }
 
 /// Reads the runs a buffer of each at a time, and hands on what it has merged of them.
@@ -115,16 +140,17 @@ void bucket_sort(Member& member, const Workers& workers, Spool input, const Tupl
   const Bytes tuple = input.tuple_size();
   const Bytes run_size = buffer_size(member) * 2;
   if (member.team().size() > 1) {
-    Splitters splitters;
+    SharedBuckets buckets;
     context.phase("sample",
-                  [&](Context&) { splitters = choose_splitters(member, workers.size(), input); });
-    const auto bucket_of = [&bounds = splitters->real](const Tuple& of) {
+                  [&](Context&) { buckets = choose_buckets(member, workers.size(), input); });
+    const auto bucket_of = [&bounds = buckets->splitters.real](const Tuple& of) {
       return static_cast<std::uint64_t>(std::upper_bound(bounds.begin(), bounds.end(), of) -
                                         bounds.begin());
     };
     context.phase("redistribute", [&](Context&) {
-      input = redistribute(member, workers, input, {bucket_of, comparisons_among(workers.size())},
-                           run_size);
+      input =
+          redistribute(member, workers, input,
+                       {bucket_of, comparisons_among(workers.size()), buckets->sizes}, run_size);
     });
   }
 

@@ -63,11 +63,12 @@ std::vector<Spool> partition(Member& member, const Spool& whole, std::uint64_t p
                             Spool(member, tuple, Bytes(buffer_size(member).value() / parts)));
   Operations each = hashing;
   each.others += operations_to_copy(member, tuple);
+  RandomDeal deal(parts, member.team().rank());
   for (std::uint64_t index = 0; index < whole.blocks(); ++index) {
     const Tuples block = whole.read_block(index);
     member.context().compute(work_on(block.count, each, tuple * (2 * block.count)));
     const std::vector<Tuples> split =
-        block.split(parts, [parts](const Tuple& of) { return hash_key(of.key, 1, parts); });
+        block.split(deal, [parts](const Tuple& of) { return hash_key(of.key, 1, parts); });
     for (std::uint64_t part = 0; part < parts; ++part) spools[part].add(split[part]);
   }
   for (Spool& spool : spools) spool.move_to_storage(buffer_size(member));
@@ -81,7 +82,9 @@ Spool redistribute_by_hash(Member& member, const Workers& workers, Spool own) {
   const auto worker_of = [&workers](const Tuple& of) {
     return hash_key(of.key, 0, workers.size());
   };
-  return redistribute(member, workers, own, {worker_of, hashing}, buffer_size(member));
+  return redistribute(member, workers, own,
+                      {worker_of, hashing, std::vector<double>(workers.size(), 1)},
+                      buffer_size(member));
 }
 
 void join_locally(Member& member, const Join& join, const Spool& left, const Spool& right,

@@ -23,11 +23,12 @@ Spool redistribute(Member& member, const Workers& workers, const Spool& own,
   Operations each = partitioning.cost;
   each.others += operations_to_copy(member, tuple);
   Spool received(member, tuple, buffer);
+  RandomDeal deal(partitioning.weights, member.team().rank());
   const std::uint64_t rounds = agree_on(
       member, own.blocks(), [](std::uint64_t a, std::uint64_t b) { return std::max(a, b); });
   for (std::uint64_t round = 0; round < rounds; ++round) {
     const Tuples block = own.read_block(round);
-    std::vector<Tuples> outgoing = block.split(workers.size(), partitioning.worker_of);
+    std::vector<Tuples> outgoing = block.split(deal, partitioning.worker_of);
     member.context().compute(work_on(block.count, each, tuple * (2 * block.count)));
     member.team().all_to_all(
         [&](Team::Rank to) {

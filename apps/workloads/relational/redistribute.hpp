@@ -15,6 +15,7 @@ using Workers = std::vector<Team::Rank>;
 struct Partitioning {
   std::function<std::uint64_t(const Tuple&)> worker_of;  ///< Its index among the workers.
   Operations cost;                                       ///< For each tuple.
+  std::vector<double> weights;  ///< In a size-only run: how much each worker is likely to get.
 };
 
 /// Every member sends its tuples to their workers, a block in each round, and returns those that it

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "apps/workloads/member.hpp"
+#include "apps/workloads/random_deal.hpp"
 
 namespace nearside {
 
@@ -43,14 +44,12 @@ struct Tuples {
     return {share.count, {real.data() + share.first, real.data() + share.end()}};
   }
 
-  /// Into `parts` by what `choose` says, or evenly if there is only their number.
+  /// Into the deal's parts, by what `choose` says, or by the deal if there is only their number.
   template <class Choose>
-  [[nodiscard]] std::vector<Tuples> split(std::uint64_t parts, const Choose& choose) const {
-    std::vector<Tuples> split(parts);
+  [[nodiscard]] std::vector<Tuples> split(RandomDeal& deal, const Choose& choose) const {
+    std::vector<Tuples> split;
+    for (const std::uint64_t part : deal.counts(count - real.size())) split.push_back({part, {}});
     for (const Tuple& tuple : real) split[choose(tuple)].add(tuple);
-    for (std::uint64_t i = 0; !is_real() && i < parts; ++i) {
-      split[i].count = share_of(count, i, parts).count;
-    }
     return split;
   }
 };

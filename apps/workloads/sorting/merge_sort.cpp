@@ -46,9 +46,10 @@ Plan plan_for(std::uint64_t integers, const Processes& processes, const Target& 
 
 class MergeSort final : public Program {
  public:
-  MergeSort(const Run& input, const NodeShare& share, const pfs::Spec& file_system,
+  MergeSort(const Run& input, Mode mode, const NodeShare& share, const pfs::Spec& file_system,
             const Target& target)
       : input_(input),
+        mode_(mode),
         target_(target),
         processes_(target, share, file_system),
         file_system_(file_system, target.machine(), target.placement()),
@@ -67,7 +68,7 @@ class MergeSort final : public Program {
 
   [[nodiscard]] std::vector<std::string> phases() const override { return {"make_runs", "merge"}; }
   [[nodiscard]] const Answer* answer() const override {
-    return input_.integers.empty() ? nullptr : &output_;
+    return mode_ == Mode::executed ? &output_ : nullptr;
   }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
     std::vector<Metric> all{{"passes", static_cast<double>(plan_.passes())},
@@ -222,6 +223,7 @@ class MergeSort final : public Program {
   }
 
   const Run& input_;
+  Mode mode_;
   Target target_;
   Processes processes_;
   pfs::FileSystem file_system_;
@@ -234,9 +236,9 @@ class MergeSort final : public Program {
 
 }  // namespace
 
-std::unique_ptr<Program> make_merge_sort(const Run& input, const NodeShare& share,
+std::unique_ptr<Program> make_merge_sort(const Run& input, Mode mode, const NodeShare& share,
                                          const pfs::Spec& file_system, const Target& target) {
-  return std::make_unique<MergeSort>(input, share, file_system, target);
+  return std::make_unique<MergeSort>(input, mode, share, file_system, target);
 }
 
 }  // namespace nearside::sorting

@@ -25,7 +25,7 @@ class Sort final : public Workload, public FileSystemUser {
     return fmt::format("{} ({})", input_or("generated data"), counted(input_.count, "integer"));
   }
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
-    return sorting::make_merge_sort(input_, share_, file_system(), target);
+    return sorting::make_merge_sort(input_, mode(), share_, file_system(), target);
   }
 
  private:
@@ -51,8 +51,10 @@ class Sort final : public Workload, public FileSystemUser {
 
   void make_integers(Bytes word, const Config& config) {
     constexpr std::uint64_t most_integers = std::uint64_t{1} << 28U;
+    // So few take a disk a dozen turns, and chance decides whether they need one more.
+    constexpr std::uint64_t most_made_for_size_only = std::uint64_t{1} << 22U;
     input_.count = units_to_hold(size_, word);
-    if (!executes()) return;
+    if (!executes() && input_.count > most_made_for_size_only) return;
     if (input_.count > most_integers) {
       refuse_settings(
           config, {"workload.size"},

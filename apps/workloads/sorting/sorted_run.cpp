@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <queue>
 #include <tuple>
 #include <utility>
+
+#include "apps/workloads/random_deal.hpp"
 
 namespace nearside::sorting {
 
@@ -84,6 +87,12 @@ Ranges::Ranges(std::vector<const Run*> runs, std::uint32_t ranges)
   });
   for (std::uint64_t range = 0; range < ranges && !samples.empty(); ++range)
     splitters_.push_back(samples[range * samples.size() / ranges]);
+  if (!splitters_.empty()) return;
+  RandomDeal deal(ranges, total);
+  for (const Run* run : runs_) {
+    std::vector<std::uint64_t>& ends = ends_.emplace_back(deal.counts(run->count));
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  }
 }
 
 // Of equal integers, those of an earlier run count as less.
@@ -91,7 +100,7 @@ std::uint64_t Ranges::start_of(std::uint32_t range, std::size_t run) const {
   const auto& [count, integers] = *runs_[run];
   if (range == 0) return 0;
   if (range == ranges_) return count;
-  if (splitters_.empty()) return count * range / ranges_;
+  if (splitters_.empty()) return ends_[run][range - 1];
   const Sample& splitter = splitters_[range];
   if (run == splitter.run) return splitter.index;
   const auto [first, end] = std::equal_range(integers.begin(), integers.end(), splitter.value);

@@ -62,6 +62,8 @@ class Ranges {
   std::uint32_t ranges_;
   std::uint64_t samples_ = 0;
   std::vector<Sample> splitters_;  ///< Where each range starts. Empty in a size-only run.
+  /// In a size-only run: where each range ends in each run.
+  std::vector<std::vector<std::uint64_t>> ends_;
 };
 
 }  // namespace nearside::sorting

@@ -31,7 +31,7 @@ class QueryRun final : public Program {
   void run(Context& context) override {
     const Parcel result =
         run_team(context, target_, plan_size, [this](Member& member) { return execute(member); });
-    if (query().aggregation.add) result_.emplace(query(), std::any_cast<Groups>(result.content));
+    if (plan_.gives_answer) result_.emplace(query(), std::any_cast<Groups>(result.content));
   }
 
   [[nodiscard]] std::vector<std::string> phases() const override {

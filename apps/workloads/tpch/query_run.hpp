@@ -13,6 +13,7 @@ struct QueryPlan {
   StoredTable line_items;
   StoredTable orders;
   bool aggregates_first = false;  ///< Each node groups what it has, and nothing is sorted.
+  bool gives_answer = true;
 };
 
 /// Throws InputError if the plan does not fit the target.

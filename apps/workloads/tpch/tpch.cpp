@@ -68,6 +68,8 @@ class Tpch final : public Workload {
     return std::array<std::uint32_t, 3>{1, 6, 12}.at(static_cast<std::size_t>(query_));
   }
   [[nodiscard]] bool joins() const { return query_ == Choice::q12; }
+  /// Tables that are no larger than the sample are their own.
+  [[nodiscard]] bool has_tables() const { return executes() || scale_ <= sample_scale; }
 
   void declare_algorithm(Parameters& keys) override {
     Parameter& query = keys.add_choice("query", query_, {"1", "6", "12"},
@@ -111,13 +113,15 @@ class Tpch final : public Workload {
       throw ValueError(
           fmt::format("tables are generated up to scale factor {}", largest_generated_scale));
     }
-    tables_ = generate_tpch(executes() ? scale_ : sample_scale, seed());
+    tables_ = generate_tpch(has_tables() ? scale_ : sample_scale, seed());
   }
 
   void prepare(const Config& /*config*/) override {
-    orders_ = executes() ? tables_.orders.size() : orders_at_scale(scale_);
-    line_items_ = executes() ? tables_.line_items.size() : 4 * orders_;
-    plan_.query = executes() ? make_query(number(), tables_) : make_sized_query(number(), tables_);
+    orders_ = has_tables() ? tables_.orders.size() : orders_at_scale(scale_);
+    line_items_ = has_tables() ? tables_.line_items.size() : 4 * orders_;
+    plan_.query =
+        has_tables() ? make_query(number(), tables_) : make_sized_query(number(), tables_);
+    plan_.gives_answer = executes();
     plan_.query.join.method = join_method_;
   }
 

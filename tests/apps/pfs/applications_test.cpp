@@ -101,7 +101,7 @@ TEST_CASE(
     const double computing = 8 * figure(executed, "drive0.processor.cpu", "busy_s");
     CHECK(computing == near(integers * std::log2(integers) * (4 + 118) / 2.3e9, 0.03));
   }
-  const Arguments many{"host.count=2", "workload.size=8MiB", "workload.memory=3MiB",
+  const Arguments many{"host.count=2", "workload.size=20MiB", "workload.memory=3MiB",
                        "workload.threads=2"};
   const Json executed = oed_result(scratch, "sort", many, {"--compare"}).at("runs");
   const Json sized =
@@ -109,7 +109,7 @@ TEST_CASE(
           .at("runs");
   for (std::size_t run = 0; run < 2; ++run) {
     CHECK(!sized.at(run).contains("answer"));
-    CHECK(seconds_of(sized.at(run)) == near(seconds_of(executed.at(run)), 0.1));
+    CHECK(seconds_of(sized.at(run)) == near(seconds_of(executed.at(run)), 0.05));
   }
 }
 
