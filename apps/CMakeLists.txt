@@ -7,6 +7,8 @@ nearside_library(nearside_execution
   execution/guest_spec.cpp
   execution/image.cpp
   execution/node_environment.cpp
+  execution/node_memory.cpp
+  execution/node_server.cpp
   execution/paged_memory.cpp
   execution/session.cpp
   execution/whole_program.cpp
@@ -18,6 +20,7 @@ nearside_library(nearside_execution
   os/open_files.cpp
   os/partition.cpp
   os/range_cache.cpp
+  os/read_ahead.cpp
   os/requests.cpp
   os/span_set.cpp
   os/volume.cpp)

@@ -11,10 +11,12 @@ nearside_executable(nearside-tests
   apps/clusters_test.cpp
   apps/command_line_test.cpp
   apps/compiled/active_test.cpp
+  apps/compiled/cores_test.cpp
   apps/compiled/edges_test.cpp
   apps/compiled/kernel_test.cpp
   apps/compiled/nearest_test.cpp
   apps/compiled/os_test.cpp
+  apps/compiled/transfers_test.cpp
   apps/compiled/whole_program_test.cpp
   apps/fair_defaults_test.cpp
   apps/fft_test.cpp
@@ -135,6 +137,7 @@ foreach(source
     apps/compiled/guests/chores.c
     apps/compiled/guests/requests.c
     apps/compiled/guests/streams.cpp
+    apps/compiled/guests/transfers.c
     isa/riscv/guests/c_library.c
     isa/riscv/guests/calls.c
     isa/riscv/guests/cpp_library.cpp

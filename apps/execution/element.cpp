@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/os/requests.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside::guest {
@@ -13,19 +12,11 @@ namespace {
 
 using riscv::Stop;
 
-/// Enough for an instruction, its operands and the stack, each across two pages.
-constexpr Bytes least_memory{8 * riscv::guest_page_size};
 constexpr std::size_t quoted_output = 400;
 constexpr const char* lost_buffer = "it has unmapped or protected a buffer that it was given";
 
 std::string memory_key(const Machine& machine, Placement placement) {
   return placement == Placement::coproc ? "coproc.memory" : machine.dram_key(placement);
-}
-
-std::optional<std::uint32_t> swap_drive(const Session& session, NodeId node, bool can_wait) {
-  const Tier& tier = *session.machine().find(node.placement);
-  if (!can_wait || !tier.has_dram || tier.program_memory < least_memory) return std::nullopt;
-  return session.launch().spec.swap.drive_for(node);
 }
 
 /// Whether the bytes begin with a jump to itself, which is what `for (;;);` becomes.
@@ -38,24 +29,23 @@ bool spins(std::string_view code) {
 
 std::string name_of(NodeId node) {
   const bool is_single =
-      node.placement == Placement::host || node.placement == Placement::controller;
+      node == NodeId{Placement::host, 0} || node.placement == Placement::controller;
   return to_text(node.placement) + (is_single ? "" : " " + std::to_string(node.index));
 }
 
-Element::Element(Session& session, NodeId node, Context* context, SharedPages* shared)
+Element::Element(Session& session, NodeMemory& memory, Context* context)
     : session_(session),
-      node_(node),
+      node_(memory.node()),
       context_(context),
-      core_(session.launch().cores(node.placement)),
-      memory_(session, session.machine().find(node.placement)->program_memory,
-              swap_drive(session, node, context != nullptr), shared,
+      core_(session.launch().cores(node_.placement)),
+      memory_(memory,
               [this](std::uint64_t page) {
                 if (process_) process_->watch_again(page);
               }),
-      environment_(session, node, [this] { return catch_up(); }) {}
+      environment_(session, memory, [this] { return catch_up(); }) {}
 
-Element::Element(Session& session, Context& context)
-    : Element(session, context.node(), &context, nullptr) {
+Element::Element(Session& session, NodeMemory& memory, Context& context)
+    : Element(session, memory, &context) {
   const Launch& launch = session.launch();
   try {
     process_ = std::make_unique<riscv::Process>(
@@ -66,13 +56,13 @@ Element::Element(Session& session, Context& context)
   }
 }
 
-Element::Element(const Element& unstarted, Context& context)
-    : Element(unstarted.session_, context.node(), &context, nullptr) {
+Element::Element(const Element& unstarted, NodeMemory& memory, Context& context)
+    : Element(unstarted.session_, memory, &context) {
   copy_process(unstarted);
 }
 
-Element::Element(const Element& original, NodeId node, SharedPages& shared)
-    : Element(original.session_, node, nullptr, &shared) {
+Element::Element(const Element& original, NodeMemory& memory)
+    : Element(original.session_, memory, nullptr) {
   copy_process(original);
 }
 
@@ -183,11 +173,12 @@ void Element::check_not_spinning() {
 }
 
 void Element::check_fits() const {
-  if (!memory_.has_overflowed()) return;
+  const NodeMemory& memory = memory_.of_node();
+  if (!memory.has_overflowed()) return;
   throw DoesNotFit(
       message_for(fmt::format("it does not fit: its code and data take at least {}, and the memory "
                               "has {}; raise {}, or choose another place with --on",
-                              to_text(memory_.usage().most_memory), to_text(memory_.capacity()),
+                              to_text(memory.most_used()), to_text(memory.capacity()),
                               memory_key(session_.machine(), node_.placement))));
 }
 
@@ -195,8 +186,7 @@ Context* Element::catch_up() {
   if (context_ == nullptr) return nullptr;
   const Work work = take_work();
   if (work.cycles > 0 || work.memory_traffic > Bytes()) context_->compute(work);
-  memory_.move_pages(
-      [this](const std::vector<BlockRequest>& requests) { os::submit_all(*context_, requests); });
+  memory_.move_pages(*context_);
   return context_;
 }
 

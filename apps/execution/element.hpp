@@ -18,13 +18,14 @@ std::string name_of(NodeId node);
 /// the node and the place in the program.
 class Element {
  public:
-  /// Loads the program. It runs in the context's time, and has its node's memory to itself.
-  Element(Session& session, Context& context);
+  /// Loads the program. It runs in the time of a context of the memory's node, and the memory must
+  /// outlive it.
+  Element(Session& session, NodeMemory& memory, Context& context);
   /// The same from one that has not run, with which it shares pages and decoded code.
-  Element(const Element& unstarted, Context& context);
-  /// A copy, to be called within a stage of a stream. It takes no time, but gives its Work, and has
-  /// to fit the node's memory, with the other copies there.
-  Element(const Element& original, NodeId node, SharedPages& shared);
+  Element(const Element& unstarted, NodeMemory& memory, Context& context);
+  /// A copy, to be called within a stage of a stream. It takes no time, but gives its Work, so the
+  /// memory must be one that never swaps.
+  Element(const Element& original, NodeMemory& memory);
   Element(const Element&) = delete;
   Element& operator=(const Element&) = delete;
   ~Element() = default;
@@ -64,7 +65,7 @@ class Element {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  Element(Session& session, NodeId node, Context* context, SharedPages* shared);
+  Element(Session& session, NodeMemory& memory, Context* context);
 
   void copy_process(const Element& original);
   riscv::Stop run_until_stop();

@@ -13,9 +13,6 @@ namespace {
 
 static_assert(NEARSIDE_CALL_SELF == riscv::first_own_call);
 
-/// The host can run both the main program and procedures, so their replies are kept apart.
-enum Tag : std::uint8_t { request_tag, reply_to_main_tag, reply_to_procedure_tag };
-
 /// A request names its procedure, and a reply says whether it is the last.
 constexpr Bytes request_head{8};
 constexpr Bytes reply_head{1};
@@ -30,35 +27,28 @@ std::int64_t element_of(NodeId node) {
   return NEARSIDE_FIRST_DISK + std::int64_t{node.index};
 }
 
+/// A node can run `main` and a procedure on each core, so their replies are kept apart.
+std::uint32_t reply_tag(std::optional<CoreId> requester) {
+  return request_tag + (requester ? 2 + requester->index : 1);
+}
+
+Rank rank_of(CoreId core, const Machine& machine) {
+  const Tier& tier = *machine.find(core.node.placement);
+  if (has_own_drive(tier.placement)) return {core.index, tier.cores};
+  // Neighbours in rank are on different hosts, so that a few pieces of work reach them all.
+  return {(std::uint64_t{core.index} * tier.nodes) + core.node.index,
+          std::uint64_t{tier.nodes} * tier.cores};
+}
+
 }  // namespace
 
-Exchange::Exchange(Session& session, Element& element, Ensemble& ensemble, bool is_main)
-    : session_(session),
-      element_(element),
-      ensemble_(ensemble),
-      reply_tag_(is_main ? reply_to_main_tag : reply_to_procedure_tag),
-      is_main_(is_main) {
+Exchange::Exchange(Session& session, Element& element, Ensemble& ensemble,
+                   std::optional<CoreId> core)
+    : session_(session), element_(element), ensemble_(ensemble), core_(core) {
+  element.environment().rank = rank_of(core.value_or(CoreId()), session.machine());
   element.environment().own_calls = [this](std::uint64_t number, const CallArguments& arguments) {
     return answer(number, arguments);
   };
-}
-
-void Exchange::serve_node(Session& session, Context& context, Ensemble& ensemble) {
-  Message message = context.receive(request_tag);
-  if (!message.content.has_value()) return;
-  Element element(*ensemble.unstarted, context);
-  Exchange exchange(session, element, ensemble, false);
-  if (!element.run_to_main()) element.fail("it exited before it could serve a request");
-  for (; message.content.has_value(); message = context.receive(request_tag)) {
-    exchange.serve(std::any_cast<Request>(std::move(message.content)));
-  }
-  // The C library then writes out what it holds.
-  element.call(session.launch().image.exit, {0});
-  element.account();
-}
-
-void Exchange::dismiss(Context& context, NodeId node) {
-  context.send(node, {request_tag, {}, {}, {}});
 }
 
 void Exchange::serve(Request request) {
@@ -100,6 +90,13 @@ std::optional<std::int64_t> Exchange::answer(std::uint64_t number, const CallArg
       return next_size();
     case NEARSIDE_CALL_RECEIVE:
       return receive(arguments);
+    case NEARSIDE_CALL_COMPUTE_ON_ALL:
+      request_of_all(arguments);
+      return 0;
+    case NEARSIDE_CALL_RANK:
+      return element_.environment().rank.index;
+    case NEARSIDE_CALL_RANK_COUNT:
+      return element_.environment().rank.count;
     default:
       return std::nullopt;
   }
@@ -113,7 +110,8 @@ std::int64_t Exchange::worker_count() const {
 NodeId Exchange::node_of(std::int64_t element) const {
   for (const Tier& tier : session_.machine().tiers) {
     const std::int64_t first = element_of({tier.placement, 0});
-    if (element >= first && element - first < tier.nodes)
+    // Only disks are numbered, so AS_HOST is the first host.
+    if (element >= first && element - first < (has_own_drive(tier.placement) ? tier.nodes : 1))
       return {tier.placement, static_cast<std::uint32_t>(element - first)};
   }
   std::string name = fmt::format("element {}", element);
@@ -137,9 +135,7 @@ std::int64_t Exchange::disk_of(riscv::Address path) {
 std::string Exchange::bytes_for(const char* call, riscv::Address address, std::uint64_t size) {
   try {
     session_.allowance().check(Bytes(size));
-    std::string bytes = element_.process().read(address, size);
-    session_.allowance().take(message_cost + Bytes(size));
-    return bytes;
+    return element_.process().read(address, size);
   } catch (const riscv::CallError&) {
     throw ValueError(
         fmt::format("{} is given {} bytes at {:#x}, which cannot be read", call, size, address));
@@ -147,61 +143,74 @@ std::string Exchange::bytes_for(const char* call, riscv::Address address, std::u
 }
 
 // A procedure cannot end before its requests have, so one that leads back to it never could.
-void Exchange::wait_for(NodeId node) {
-  const std::int64_t self = element_of(element_.node());
-  std::set<std::int64_t> seen;
-  for (std::vector<std::int64_t> open{element_of(node)}; !open.empty();) {
-    const std::int64_t next = open.back();
+void Exchange::wait_for(CoreId server) {
+  if (!core_) return;
+  std::set<CoreId> seen;
+  for (std::vector<CoreId> open{server}; !open.empty();) {
+    const CoreId next = open.back();
     open.pop_back();
-    if (next == self) {
+    if (next == *core_) {
       throw ValueError(fmt::format(
           "AS_COMPUTE_REQUEST would deadlock: {} cannot serve it until this procedure has ended",
-          name_of(node)));
+          name_of(server.node)));
     }
     if (!seen.insert(next).second) continue;
     const auto [first, end] = ensemble_.waits.equal_range(next);
     for (auto wait = first; wait != end; ++wait) open.push_back(wait->second);
   }
-  ensemble_.waits.emplace(self, element_of(node));
+  ensemble_.waits.emplace(*core_, server);
 }
 
 void Exchange::request(const CallArguments& arguments) {
-  if (!is_main_ && !served_)
+  if (core_ && !served_)
     throw ValueError("AS_COMPUTE_REQUEST is called away from the host, and outside a request");
   const NodeId node = node_of(static_cast<std::int64_t>(arguments[0]));
-  if (!is_main_) wait_for(node);
-  Request sent{arguments[1], bytes_for("AS_COMPUTE_REQUEST", arguments[2], arguments[3]),
-               reply_tag_, element_.node()};
-  ++outstanding_;
-  context().send(node, {request_tag, request_head + Bytes(arguments[3]), std::move(sent), {}});
+  wait_for({node, 0});
+  send(node, {arguments[1], bytes_for("AS_COMPUTE_REQUEST", arguments[2], arguments[3]), core_}, 1);
+}
+
+void Exchange::request_of_all(const CallArguments& arguments) {
+  if (core_) throw ValueError("AS_COMPUTE_ON_ALL is called outside main");
+  const Request request{arguments[0], bytes_for("AS_COMPUTE_ON_ALL", arguments[1], arguments[2]),
+                        std::nullopt, true};
+  const Tier& tier = *session_.machine().find(ensemble_.workers);
+  for (std::uint32_t index = 0; index < tier.nodes; ++index)
+    send({tier.placement, index}, request, tier.cores);
+}
+
+void Exchange::send(NodeId node, Request request, std::uint32_t cores) {
+  const Bytes size(request.arguments.size());
+  session_.allowance().take((message_cost + size) * cores);
+  outstanding_ += cores;
+  context().send(node, {request_tag, request_head + size, std::move(request), {}});
 }
 
 void Exchange::reply(const char* call, std::optional<std::string> bytes) {
   if (!served_) {
     throw ValueError(fmt::format("{} is called {}", call,
-                                 is_main_ ? "outside a procedure" : "after AS_COMPUTE_DONE"));
+                                 core_ ? "after AS_COMPUTE_DONE" : "outside a procedure"));
   }
-  const NodeId requester = served_->requester;
-  Message message{served_->reply_tag, reply_head, {}, {}};
+  const std::optional<CoreId> requester = served_->requester;
+  Message message{reply_tag(requester), reply_head, {}, {}};
   if (bytes) {
+    session_.allowance().take(message_cost + Bytes(bytes->size()));
     message.size += Bytes(bytes->size());
     message.content = std::move(*bytes);
   } else {
     served_.reset();
     drain();
-    if (message.tag == reply_to_procedure_tag) {
-      const auto [first, end] = ensemble_.waits.equal_range(element_of(requester));
-      ensemble_.waits.erase(std::find_if(first, end, [this](const auto& wait) {
-        return wait.second == element_of(element_.node());
-      }));
+    if (requester) {
+      const auto [first, end] = ensemble_.waits.equal_range(*requester);
+      ensemble_.waits.erase(
+          std::find_if(first, end, [this](const auto& wait) { return wait.second == core_; }));
     }
   }
-  context().send(requester, std::move(message));
+  context().send(requester.value_or(CoreId()).node, std::move(message));
 }
 
 std::int64_t Exchange::next_size() {
   while (!next_ && outstanding_ > 0) {
-    Message message = context().receive(reply_tag_);
+    Message message = context().receive(reply_tag(core_));
     if (message.content.has_value()) {
       next_ = {message.sender, std::any_cast<std::string>(std::move(message.content))};
       session_.allowance().give_back(message_cost + Bytes(next_->bytes.size()));

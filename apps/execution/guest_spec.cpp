@@ -58,6 +58,10 @@ void FilesSpec::declare(Parameters& keys) {
   layout.declare(keys);
   keys.add("block_size", block_size, {"512B", "1MiB"}, "What is allocated, read and written whole")
       .or_default("512B");
+  keys.add("read_ahead", read_ahead, {"0B", "1TiB"},
+           "The most that is read ahead of a sequential reader; auto is four pages from every "
+           "plane or disk that holds the file")
+      .or_default("auto");
 }
 
 void FileSpec::declare(Parameters& keys) {

@@ -25,6 +25,7 @@ struct ProgramSpec {
 struct FilesSpec {
   os::LayoutSpec layout;
   Bytes block_size;
+  std::optional<Bytes> read_ahead;
 
   void declare(Parameters& keys);
 };

@@ -6,7 +6,6 @@
 #include <cstdio>
 
 #include "apps/guest/include/nearside/abi.h"
-#include "apps/os/requests.hpp"
 #include "platform/core/output_file.hpp"
 #include "platform/core/text.hpp"
 
@@ -27,14 +26,9 @@ os::FileSystem& NodeEnvironment::files() {
   return session_.files();
 }
 
-os::Transfer NodeEnvironment::transfer() {
-  return [this](const std::vector<BlockRequest>& requests) {
-    os::submit_all(context("use files"), requests);
-  };
-}
-
-bool NodeEnvironment::has_own_drive() const {
-  return node_.placement == Placement::drive || node_.placement == Placement::coproc;
+os::Opener NodeEnvironment::opener() {
+  return {[this]() -> Context& { return context("use files"); }, memory_.buffers(),
+          session_.launch().spec.files.read_ahead};
 }
 
 void NodeEnvironment::print(std::string_view text) {
@@ -44,12 +38,8 @@ void NodeEnvironment::print(std::string_view text) {
     held_output += text;
     return;
   }
-  if (node_.placement != Placement::host && !text.empty()) {
-    own->stream({Terminal::memory(node_.placement),
-                 Bytes(text.size()),
-                 {},
-                 Terminal::memory(Placement::host)});
-  }
+  constexpr NodeId console{Placement::host, 0};
+  if (node_ != console) own->transfer(console, Bytes(text.size()));
   session_.outcome().printed += text;
 }
 
@@ -63,7 +53,7 @@ std::shared_ptr<riscv::File> NodeEnvironment::standard_file(int descriptor) {
     });
   }
   const std::shared_ptr<os::Inode> input = session_.files().find(session_.launch().standard_input);
-  return input ? os::open_whole(session_.files(), input, transfer()) : open_device("/dev/null");
+  return input ? os::open_whole(session_.files(), input, opener()) : open_device("/dev/null");
 }
 
 std::shared_ptr<riscv::File> NodeEnvironment::open_device(const std::string& path) {
@@ -76,12 +66,14 @@ std::shared_ptr<riscv::File> NodeEnvironment::open_device(const std::string& pat
 std::shared_ptr<riscv::File> NodeEnvironment::open(const std::string& path, riscv::OpenMode mode) {
   if (std::shared_ptr<riscv::File> device = open_device(path)) return device;
   if (starts_with(path, NEARSIDE_LOCAL_FOLDER))
-    return open_local(path.substr(sizeof(NEARSIDE_LOCAL_FOLDER) - 2), mode);
+    return open_part(path.substr(sizeof(NEARSIDE_LOCAL_FOLDER) - 2), mode, {});
+  if (starts_with(path, NEARSIDE_SHARE_FOLDER))
+    return open_part(path.substr(sizeof(NEARSIDE_SHARE_FOLDER) - 2), mode, rank);
   std::shared_ptr<os::Inode> inode = files().find(path);
   const bool is_new = !inode;
   if (is_new) {
     if (!mode.creates) report_missing(path);
-    inode = files().create(path, has_own_drive() ? node_.index : 0);
+    inode = files().create(path, has_own_drive(node_.placement) ? node_.index : 0);
   } else if (mode.creates && mode.must_be_new) {
     throw CallError{Errno::exists};
   }
@@ -89,17 +81,20 @@ std::shared_ptr<riscv::File> NodeEnvironment::open(const std::string& path, risc
     if (mode.writes || mode.creates) throw CallError{Errno::is_a_folder};
     return os::open_folder(files(), path);
   }
-  std::shared_ptr<riscv::File> file = os::open_whole(files(), inode, transfer());
+  std::shared_ptr<riscv::File> file = os::open_whole(files(), inode, opener());
   if (is_new || mode.truncates) file->resize(0);
   return file;
 }
 
-std::shared_ptr<riscv::File> NodeEnvironment::open_local(const std::string& path,
-                                                         riscv::OpenMode mode) {
+std::shared_ptr<riscv::File> NodeEnvironment::open_part(const std::string& path,
+                                                        riscv::OpenMode mode, Rank reader) {
   if (mode.writes || mode.creates || mode.truncates) throw CallError{Errno::no_access};
   const std::shared_ptr<os::Inode> inode = files().find(path);
-  if (!inode || inode->is_folder || !has_own_drive()) return open(path, mode);
-  return os::open_part(files(), inode, node_.index, transfer());
+  const os::FilePart part{
+      has_own_drive(node_.placement) ? std::optional(node_.index) : std::nullopt, reader.count,
+      reader.index};
+  if (!inode || inode->is_folder || (!part.drive && part.readers == 1)) return open(path, mode);
+  return os::open_part(files(), inode, part, opener());
 }
 
 void NodeEnvironment::report_missing(const std::string& path) {

@@ -2,62 +2,43 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
-#include "apps/execution/session.hpp"
-#include "apps/os/frames.hpp"
-#include "apps/os/open_files.hpp"
+#include "apps/execution/node_memory.hpp"
 
 namespace nearside::guest {
 
-/// The pages of the copies of one process on a node's cores. They share a page until they write it.
-struct SharedPages {
-  std::unordered_map<std::uint64_t, std::uint32_t>
-      writers;  ///< For each page, how many have one of their own.
-  std::uint64_t frames = 0;
-};
-
-/// The memory that a node gives one process, and the swap area behind it.
+/// One process's use of its node's memory.
 class PagedMemory final : public riscv::PageWatcher {
  public:
-  /// Without a `swap_drive`, the process has to fit, with any that it has `shared` pages with.
-  PagedMemory(Session& session, Bytes memory, std::optional<std::uint32_t> swap_drive,
-              SharedPages* shared, std::function<void(std::uint64_t page)> watch_again);
+  /// The node's memory must outlive it.
+  PagedMemory(NodeMemory& node, std::function<void(std::uint64_t page)> watch_again)
+      : node_(node), owner_(node.join(std::move(watch_again))) {}
   PagedMemory(const PagedMemory&) = delete;
   PagedMemory& operator=(const PagedMemory&) = delete;
-  ~PagedMemory() override;
+  ~PagedMemory() override { node_.leave(owner_); }
 
   bool touch(std::uint64_t page, bool writes, bool is_blank) override;
-  void discard(std::uint64_t page) override;
+  void discard(std::uint64_t page) override { node_.discard(owner_, page); }
 
-  [[nodiscard]] Bytes capacity() const { return memory_; }
-  /// Whether a process that cannot swap has used more than that.
-  [[nodiscard]] bool has_overflowed() const { return !swap_drive_ && most_used_ > memory_; }
+  [[nodiscard]] const NodeMemory& of_node() const { return node_; }
   /// Swaps what the pages touched since the last call need, a page at a time. Throws ValueError if
   /// the drive is full.
-  void move_pages(const os::Transfer& transfer);
-  /// The shared pages with content that it was the first to touch, since the last call.
+  void move_pages(Context& context);
+  /// The pages with content that it was the first on its node to touch, since the last call.
   std::vector<std::uint64_t> take_first_touched() { return std::exchange(first_touched_, {}); }
 
   /// Fills in all but the counts.
-  [[nodiscard]] Usage usage() const { return {{}, most_used_, swapped_in_, swapped_out_}; }
+  [[nodiscard]] Usage usage() const { return {{}, node_.most_used(), swapped_in_, swapped_out_}; }
 
  private:
-  void touch_shared(std::uint64_t page, bool is_own, bool is_blank);
-
-  Session& session_;
-  Bytes memory_;
-  std::optional<std::uint32_t> swap_drive_;
-  SharedPages* shared_;
-  std::unordered_set<std::uint64_t> own_pages_;  ///< Only with `shared_`.
-  os::Frames frames_;
-  os::Chain area_;
+  NodeMemory& node_;
+  NodeMemory::Owner owner_;
+  std::vector<os::PageMove> moves_;
   std::vector<std::uint64_t> first_touched_;
-  Bytes most_used_, swapped_in_, swapped_out_;
+  std::uint64_t new_pages_ = 0;
+  Bytes swapped_in_, swapped_out_;
 };
 
 }  // namespace nearside::guest

@@ -1,9 +1,10 @@
 #include "apps/execution/whole_program.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
-#include "apps/execution/exchange.hpp"
+#include "apps/execution/node_server.hpp"
 
 namespace nearside::guest {
 namespace {
@@ -12,7 +13,7 @@ class WholeProgram final : public GuestProgram {
  public:
   WholeProgram(const Launch& launch, const Machine& machine, Placement placement,
                Interpretation interpret)
-      : GuestProgram(launch, machine, std::move(interpret)), ensemble_{placement, {}, {}} {}
+      : GuestProgram(launch, machine, std::move(interpret)), ensemble_{placement, {}, nullptr} {}
 
  private:
   int execute(Context& host) override {
@@ -20,15 +21,19 @@ class WholeProgram final : public GuestProgram {
       host.on({ensemble_.workers, 0}, [this](Context& node) { run_main(node); });
       return exit_code_;
     }
-    ensemble_.unstarted = std::make_unique<Element>(session(), host);
+    // It never runs, so it takes none of the host's memory.
+    NodeMemory apart(session(), host.node(), NodeMemory::Swapping::never);
+    const Element unstarted(session(), apart, host);
+    ensemble_.unstarted = &unstarted;
     std::vector<Context::Task> tasks{[this](Context& own) {
       run_main(own);
       dismiss_all(own);
     }};
     for (const Tier& tier : session().machine().tiers) {
       tasks.emplace_back([this, &tier](Context& own) {
-        own.on_each(tier.placement,
-                    [this](Context& node) { Exchange::serve_node(session(), node, ensemble_); });
+        own.on_each(tier.placement, [this](Context& node) {
+          serve_node(session(), ensemble_, memory_of(node), node);
+        });
       });
     }
     host.parallel(tasks);
@@ -36,10 +41,10 @@ class WholeProgram final : public GuestProgram {
   }
 
   void run_main(Context& context) {
-    Element element(session(), context);
+    Element element(session(), memory_of(context), context);
     std::optional<Exchange> exchange;
     if (session().launch().image.kind == Image::Kind::active)
-      exchange.emplace(session(), element, ensemble_, true);
+      exchange.emplace(session(), element, ensemble_, std::nullopt);
     exit_code_ = element.run();
     if (exchange) exchange->drain();
     element.account();
@@ -48,10 +53,19 @@ class WholeProgram final : public GuestProgram {
   void dismiss_all(Context& host) {
     for (const Tier& tier : session().machine().tiers) {
       for (std::uint32_t index = 0; index < tier.nodes; ++index)
-        Exchange::dismiss(host, {tier.placement, index});
+        dismiss(host, {tier.placement, index});
     }
   }
 
+  NodeMemory& memory_of(const Context& context) {
+    const NodeId node = context.node();
+    return memories_
+        .try_emplace({node.placement, node.index}, session(), node,
+                     NodeMemory::Swapping::if_possible)
+        .first->second;
+  }
+
+  std::map<std::pair<Placement, std::uint32_t>, NodeMemory> memories_;
   Ensemble ensemble_;
   int exit_code_ = 0;
 };

@@ -1,8 +1,8 @@
 /* nearest DATABASE K LATITUDE LONGITUDE BYTES
  *
  * Prints how many records there are, and then the number and the distance of the K that are nearest
- * to a place. It reads BYTES from each disk at a time. With workers, each scans its own part and
- * sends its K nearest. Without, the host scans it all, from all the disks in parallel. */
+ * to a place. It reads BYTES from each disk at a time. Each core scans its own share and sends its
+ * K nearest. The cores of a host read from all the disks in parallel. */
 #include "nearest.h"
 
 #include <math.h>
@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "disks.h"
 #include "need.h"
 
 typedef struct {
@@ -50,12 +51,12 @@ static void offer(Found* found, size_t k, Match match) {
 }
 
 static Found* scan(const Query* query) {
-  const int spans_disks = as_self() < AS_DISK(0) && as_disk_count() > 0;
-  const size_t room = query->bytes_a_disk * (size_t)(spans_disks ? as_disk_count() : 1);
+  const size_t room = query->bytes_a_disk * (size_t)disks_for_a_core();
   struct StormRecord* records = need_zeros(room, 1);
   Found* found = need_zeros(found_size(query->k), 1);
-  const int file = as_open_local(query->path);
+  const int file = as_open_share(query->path);
   need(file >= 0, "cannot open the database");
+  posix_fadvise(file, 0, 0, POSIX_FADV_SEQUENTIAL);
   for (ssize_t size = read(file, records, room); size > 0; size = read(file, records, room)) {
     const size_t count = (size_t)size / sizeof *records;
     for (size_t i = 0; i < count; ++i) {
@@ -78,10 +79,8 @@ static void scan_here(const void* query, size_t size) {
   free(found);
 }
 
-static Found* ask_workers(const Query* query) {
-  for (int i = 0; i < as_worker_count(); ++i) {
-    AS_COMPUTE_REQUEST(as_worker(i), scan_here, query, sizeof *query);
-  }
+static Found* ask_all_cores(const Query* query) {
+  AS_COMPUTE_ON_ALL(scan_here, query, sizeof *query);
   Found* all = need_zeros(found_size(query->k), 1);
   Found* part = need_zeros(found_size(query->k), 1);
   while (as_receive(part, found_size(query->k), NULL) != AS_ALL_DONE) {
@@ -102,7 +101,7 @@ int main(int argc, char** argv) {
        "BYTES must hold whole records");
   memcpy(query.path, argv[1], strlen(argv[1]) + 1);
 
-  Found* found = as_worker_count() > 0 ? ask_workers(&query) : scan(&query);
+  Found* found = as_has_other_cores() ? ask_all_cores(&query) : scan(&query);
   printf("%llu\n", (unsigned long long)found->scanned);
   for (size_t i = 0; i < found->count; ++i) {
     printf("%llu %.17g\n", (unsigned long long)found->nearest[i].record,

@@ -9,6 +9,9 @@ typedef struct {
   uint8_t of[511];
 } Likeness;
 
+/* Whether a pixel is on an edge depends on those up to this many rows away. */
+enum { SUSAN_REACH = 4 };
+
 /* Pixels that differ by more than about `threshold` are unlike. */
 void susan_prepare(Likeness* likeness, int threshold);
 

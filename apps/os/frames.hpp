@@ -31,7 +31,9 @@ class Frames {
   /// Returns whether it had been used.
   bool discard(std::uint64_t page);
 
-  [[nodiscard]] bool has_moves() const { return !moves_.empty(); }
+  /// Whether it has been used and not discarded.
+  [[nodiscard]] bool knows(std::uint64_t page) const { return pages_.count(page) != 0; }
+
   /// Those that the touches since the last call need, in order.
   std::vector<PageMove> take_moves() { return std::exchange(moves_, {}); }
 

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
+
+#include "apps/os/requests.hpp"
 
 namespace nearside::os {
 namespace {
 
-/// How many of `size` bytes from `offset` on come before the `end`.
-Bytes before_end(std::uint64_t offset, std::uint64_t size, std::uint64_t end) {
-  return Bytes(offset < end ? std::min(size, end - offset) : 0);
-}
+/// So many stripes in flight keep drives busy while their reader takes the first.
+constexpr std::uint64_t stripes_in_window = 4;
 
 /// Another node may have cut the file short while the drives worked.
 std::string_view bytes_of(const Inode& inode, std::uint64_t offset, std::uint64_t size) {
@@ -17,20 +18,81 @@ std::string_view bytes_of(const Inode& inode, std::uint64_t offset, std::uint64_
   return all.substr(std::min<std::uint64_t>(offset, all.size()), size);
 }
 
-class WholeFile final : public riscv::File {
+ReadAhead::Sizes read_ahead_sizes(const Volume& volume, const Chain& chain, FilePart part,
+                                  std::optional<Bytes> most) {
+  const Drives& drives = volume.drives();
+  const std::uint64_t in_use = chain.is_dealt() && !part.drive ? chain.drives->size() : 1;
+  // To reach all of several drives, it must span a unit of each.
+  const Bytes of_each =
+      std::max(drives.stripe, in_use > 1 ? volume.block_size() * chain.unit_blocks : Bytes());
+  const Bytes stripe = std::max(Bytes(of_each.value() * in_use / part.readers), drives.page);
+  // Flash would sense a page once for each piece of it.
+  return {std::max(volume.block_size(), drives.are_flash ? drives.page : Bytes()),
+          stripe * stripes_in_window, most};
+}
+
+/// The reading of a file, or of a part of one.
+class StoredFile : public riscv::File {
  public:
-  WholeFile(FileSystem& files, std::shared_ptr<Inode> inode, Transfer transfer)
-      : files_(files), inode_(std::move(inode)), transfer_(std::move(transfer)) {}
+  [[nodiscard]] Type type() const final { return Type::regular; }
+  [[nodiscard]] std::uint64_t inode() const final { return inode_->number; }
 
-  [[nodiscard]] Type type() const override { return Type::regular; }
-  [[nodiscard]] std::uint64_t inode() const override { return inode_->number; }
-  [[nodiscard]] std::uint64_t size() const override { return inode_->bytes().size(); }
-
-  std::string read(std::uint64_t offset, std::uint64_t wanted) override {
-    const Bytes found = before_end(offset, wanted, size());
-    move(Access::read, offset, found);
-    return std::string(bytes_of(*inode_, offset, found.value()));
+  std::string read(std::uint64_t offset, std::uint64_t wanted) final {
+    Context& context = opener_.context();
+    const Span span = within(offset, wanted);
+    read_ahead_.read(context, span, size());
+    return bytes_in(span);
   }
+
+  std::string read_direct(std::uint64_t offset, std::uint64_t wanted) final {
+    const Span span = within(offset, wanted);
+    transfer(requests(Access::read, span));
+    return bytes_in(span);
+  }
+
+  void advise(Advice advice, std::uint64_t offset, std::uint64_t wanted) final {
+    Context& context = opener_.context();
+    read_ahead_.advise(context, advice, within(offset, wanted));
+  }
+
+ protected:
+  StoredFile(const Volume& volume, std::shared_ptr<Inode> inode, FilePart part, Opener opener)
+      : volume_(volume),
+        inode_(std::move(inode)),
+        opener_(std::move(opener)),
+        read_ahead_([this](Span span) { return requests(Access::read, span); },
+                    read_ahead_sizes(volume, inode_->chain, part, opener_.most_read_ahead),
+                    opener_.buffers) {}
+
+  [[nodiscard]] const Volume& volume() const { return volume_; }
+  [[nodiscard]] Inode& file() const { return *inode_; }
+  [[nodiscard]] std::vector<BlockRequest> requests(Access access, Span span) const {
+    return volume_.requests(pieces(), access, span.begin, span.size());
+  }
+  void transfer(const std::vector<BlockRequest>& all) const { submit_all(opener_.context(), all); }
+
+ private:
+  [[nodiscard]] virtual const std::vector<Piece>& pieces() const = 0;
+  [[nodiscard]] virtual std::string bytes_in(Span span) const = 0;
+
+  /// Those of so many bytes from `offset` on that come before the end.
+  [[nodiscard]] Span within(std::uint64_t offset, std::uint64_t wanted) const {
+    const std::uint64_t begin = std::min(offset, size());
+    return {begin, begin + std::min(wanted, size() - begin)};
+  }
+
+  const Volume& volume_;
+  std::shared_ptr<Inode> inode_;
+  Opener opener_;
+  ReadAhead read_ahead_;
+};
+
+class WholeFile final : public StoredFile {
+ public:
+  WholeFile(FileSystem& files, std::shared_ptr<Inode> inode, Opener opener)
+      : StoredFile(files.volume(), std::move(inode), {}, std::move(opener)), files_(files) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return file().bytes().size(); }
 
   void write(std::uint64_t offset, std::string_view bytes) override {
     if (bytes.empty()) return;
@@ -38,80 +100,90 @@ class WholeFile final : public riscv::File {
     // FAT has no holes, so what a seek has skipped is written as zeros.
     const std::uint64_t from = std::min(offset, size());
     resize(std::max(size(), offset + bytes.size()));
-    inode_->own.replace(offset, bytes.size(), bytes);
-    move(Access::write, from, Bytes(offset + bytes.size() - from));
+    file().own.replace(offset, bytes.size(), bytes);
+    transfer(requests(Access::write, {from, offset + bytes.size()}));
   }
 
-  void resize(std::uint64_t size) override {
-    files_.resize(*inode_, size);
+  void resize(std::uint64_t wanted) override {
+    const bool is_other_size = wanted != size();
+    files_.resize(file(), wanted);
     has_changed_ = true;
+    has_other_size_ = has_other_size_ || is_other_size;
   }
 
-  void sync() override {
-    close();
-    transfer_({{Access::flush, 0, {}}});
+  void sync(Sync what) override {
+    if (what == Sync::all || has_other_size_) close();
+    transfer({{Access::flush, 0, {}}});
   }
 
   void close() override {
-    if (std::exchange(has_changed_, false)) transfer_(files_.volume().record(inode_->chain));
+    has_other_size_ = false;
+    if (std::exchange(has_changed_, false)) transfer(volume().record(file().chain));
   }
 
  private:
-  void move(Access access, std::uint64_t offset, Bytes size) {
-    transfer_(files_.volume().requests(inode_->chain.pieces, access, offset, size));
+  [[nodiscard]] const std::vector<Piece>& pieces() const override { return file().chain.pieces; }
+  [[nodiscard]] std::string bytes_in(Span span) const override {
+    return std::string(bytes_of(file(), span.begin, span.size().value()));
   }
 
   FileSystem& files_;
-  std::shared_ptr<Inode> inode_;
-  Transfer transfer_;
   bool has_changed_ = false;
+  bool has_other_size_ = false;
 };
 
-class LocalPart final : public riscv::File {
+class PartOfFile final : public StoredFile {
  public:
-  LocalPart(const Volume& volume, std::shared_ptr<Inode> inode, std::uint32_t drive,
-            Transfer transfer)
-      : volume_(volume), inode_(std::move(inode)), transfer_(std::move(transfer)) {
-    const std::uint64_t block = volume.block_size().value();
-    for (const Piece& piece : inode_->chain.pieces) {
-      if (piece.drive != drive) continue;
-      pieces_.push_back({size_ / block, drive, piece.run});
-      offsets_in_file_.push_back(piece.index * block);
-      size_ += bytes_of(*inode_, piece.index * block, piece.run.count * block).size();
+  PartOfFile(const Volume& volume, std::shared_ptr<Inode> inode, FilePart part, Opener opener)
+      : StoredFile(volume, std::move(inode), part, std::move(opener)) {
+    const std::uint64_t chunk = units_to_hold(volume.drives().chunk, volume.block_size());
+    std::uint64_t dealt = 0;
+    for (const Piece& piece : file().chain.pieces) {
+      if (part.drive && piece.drive != *part.drive) continue;
+      for (std::uint64_t done = 0; done < piece.run.count;) {
+        const std::uint64_t count = std::min(piece.run.count - done, chunk - (dealt % chunk));
+        if (dealt / chunk % part.readers == part.reader)
+          add({piece.index + done, piece.drive, {piece.run.first + done, count}});
+        done += count;
+        dealt += count;
+      }
     }
   }
 
-  [[nodiscard]] Type type() const override { return Type::regular; }
-  [[nodiscard]] std::uint64_t inode() const override { return inode_->number; }
   [[nodiscard]] std::uint64_t size() const override { return size_; }
-
-  std::string read(std::uint64_t offset, std::uint64_t wanted) override {
-    const Bytes found = before_end(offset, wanted, size_);
-    transfer_(volume_.requests(pieces_, Access::read, offset, found));
-    const std::uint64_t block = volume_.block_size().value();
-    const auto ends_before = [&](const Piece& piece) {
-      return (piece.index + piece.run.count) * block <= offset;
-    };
-    auto i = static_cast<std::size_t>(
-        std::partition_point(pieces_.begin(), pieces_.end(), ends_before) - pieces_.begin());
-    std::string bytes;
-    for (const std::uint64_t end = offset + found.value(); offset < end; ++i) {
-      const std::uint64_t skipped = offset - (pieces_[i].index * block);
-      const std::uint64_t taken = std::min(end - offset, (pieces_[i].run.count * block) - skipped);
-      bytes += bytes_of(*inode_, offsets_in_file_[i] + skipped, taken);
-      offset += taken;
-    }
-    return bytes;
-  }
 
   void write(std::uint64_t /*offset*/, std::string_view /*bytes*/) override {
     throw riscv::CallError{riscv::Errno::no_access};
   }
 
  private:
-  const Volume& volume_;
-  std::shared_ptr<Inode> inode_;
-  Transfer transfer_;
+  void add(const Piece& piece) {
+    const std::uint64_t block = volume().block_size().value();
+    pieces_.push_back({size_ / block, piece.drive, piece.run});
+    offsets_in_file_.push_back(piece.index * block);
+    size_ += bytes_of(file(), piece.index * block, piece.run.count * block).size();
+  }
+
+  [[nodiscard]] const std::vector<Piece>& pieces() const override { return pieces_; }
+
+  [[nodiscard]] std::string bytes_in(Span span) const override {
+    const std::uint64_t block = volume().block_size().value();
+    const auto ends_before = [&](const Piece& piece) {
+      return (piece.index + piece.run.count) * block <= span.begin;
+    };
+    auto i = static_cast<std::size_t>(
+        std::partition_point(pieces_.begin(), pieces_.end(), ends_before) - pieces_.begin());
+    std::string bytes;
+    for (std::uint64_t offset = span.begin; offset < span.end; ++i) {
+      const std::uint64_t skipped = offset - (pieces_[i].index * block);
+      const std::uint64_t taken =
+          std::min(span.end - offset, (pieces_[i].run.count * block) - skipped);
+      bytes += bytes_of(file(), offsets_in_file_[i] + skipped, taken);
+      offset += taken;
+    }
+    return bytes;
+  }
+
   std::vector<Piece> pieces_;  ///< Numbered as if there were no others.
   std::vector<std::uint64_t> offsets_in_file_;
   std::uint64_t size_ = 0;
@@ -157,13 +229,13 @@ class Pipe final : public riscv::File {
 }  // namespace
 
 std::shared_ptr<riscv::File> open_whole(FileSystem& files, std::shared_ptr<Inode> inode,
-                                        Transfer transfer) {
-  return std::make_shared<WholeFile>(files, std::move(inode), std::move(transfer));
+                                        Opener opener) {
+  return std::make_shared<WholeFile>(files, std::move(inode), std::move(opener));
 }
 
 std::shared_ptr<riscv::File> open_part(FileSystem& files, std::shared_ptr<Inode> inode,
-                                       std::uint32_t drive, Transfer transfer) {
-  return std::make_shared<LocalPart>(files.volume(), std::move(inode), drive, std::move(transfer));
+                                       FilePart part, Opener opener) {
+  return std::make_shared<PartOfFile>(files.volume(), std::move(inode), part, std::move(opener));
 }
 
 std::shared_ptr<riscv::File> open_folder(const FileSystem& files, const std::string& path) {

@@ -36,13 +36,16 @@ Drives Drives::of(const Machine& machine) {
   const Tier* packages = machine.find(Placement::coproc);
   const std::uint32_t count = packages != nullptr ? packages->nodes : machine.drives;
   const Bytes chunk = packages != nullptr ? machine.page_size : machine.drive_chunk;
-  return {count, chunk, chunk * (machine.capacity.value() / chunk.value() / count),
-          machine.has_flash};
+  return {count,
+          chunk,
+          chunk * (machine.capacity.value() / chunk.value() / count),
+          machine.has_flash,
+          machine.page_size * std::max<std::uint64_t>(machine.stripe_pages / count, 1),
+          machine.page_size};
 }
 
 std::uint32_t Chain::drive_of_unit(std::uint64_t unit) const {
-  const bool is_dealt = layout == Layout::striped || layout == Layout::random;
-  return static_cast<std::uint32_t>((*drives)[(turn + (is_dealt ? unit : 0)) % drives->size()]);
+  return static_cast<std::uint32_t>((*drives)[(turn + (is_dealt() ? unit : 0)) % drives->size()]);
 }
 
 Volume::Volume(Drives drives, Bytes block_size, std::uint64_t seed)

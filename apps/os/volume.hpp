@@ -21,6 +21,9 @@ struct Drives {
   Bytes capacity;  ///< Of each.
   /// They are the packages of an SSD, or SSDs, and take requests that span several.
   bool are_flash = false;
+  /// What one reads at once at its full rate: a page from each of its planes or disks.
+  Bytes stripe = chunk;
+  Bytes page = chunk;
 
   static Drives of(const Machine& machine);
 };
@@ -47,6 +50,10 @@ struct Chain {
 
   [[nodiscard]] std::uint64_t blocks() const {
     return pieces.empty() ? 0 : pieces.back().index + pieces.back().run.count;
+  }
+  /// Whether its units go round its drives.
+  [[nodiscard]] bool is_dealt() const {
+    return layout == Layout::striped || layout == Layout::random;
   }
   [[nodiscard]] std::uint32_t drive_of_unit(std::uint64_t unit) const;
 };

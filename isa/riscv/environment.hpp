@@ -51,6 +51,10 @@ struct CallError {
 class File {
  public:
   enum class Type : std::uint8_t { regular, folder, pipe };
+  /// As fdatasync and fsync: the data with what is needed to find it, or the file's times too.
+  enum class Sync : std::uint8_t { data, all };
+  /// POSIX_FADV_*, with Linux's numbers.
+  enum class Advice : std::uint8_t { normal, random, sequential, will_need, dont_need, no_reuse };
 
   virtual ~File() = default;
 
@@ -61,10 +65,15 @@ class File {
   /// Called once for a whole system call. Gives less than `size` only at the end of the file. A
   /// pipe ignores the offset.
   virtual std::string read(std::uint64_t offset, std::uint64_t size) = 0;
+  /// The same for O_DIRECT, which neither reads ahead nor uses what has been.
+  virtual std::string read_direct(std::uint64_t offset, std::uint64_t size) {
+    return read(offset, size);
+  }
+  /// For posix_fadvise. The `size` may reach beyond the end.
+  virtual void advise(Advice /*advice*/, std::uint64_t /*offset*/, std::uint64_t /*size*/) {}
   virtual void write(std::uint64_t offset, std::string_view bytes) = 0;
   virtual void resize(std::uint64_t /*size*/) { throw CallError{Errno::invalid}; }
-  /// For fsync.
-  virtual void sync() {}
+  virtual void sync(Sync /*what*/) {}
   /// For the close system call on its last descriptor, and for exit. Destroying it takes no time.
   virtual void close() {}
 

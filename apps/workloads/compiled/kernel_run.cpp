@@ -12,6 +12,7 @@ namespace nearside {
 namespace {
 
 using guest::Element;
+using guest::NodeMemory;
 
 /// What a node sends to ask for pages of the program.
 constexpr Bytes page_request{16};
@@ -25,7 +26,10 @@ struct KernelBuffers {
 
 /// A node's copies of the process: one for each core that has had a chunk.
 struct KernelNode {
-  guest::SharedPages pages;
+  KernelNode(guest::Session& session, NodeId node)
+      : memory(session, node, NodeMemory::Swapping::never) {}
+
+  NodeMemory memory;
   std::deque<Element> cores;
   std::uint64_t chunks = 0;
 };
@@ -38,7 +42,10 @@ class KernelRun final : public guest::GuestProgram {
         target_(target),
         kernel_(launch.image.kernel),
         chunks_(input, kernel_.record_size, target.machine()),
-        nodes_(target.tier().nodes) {
+        main_memory_(session(), NodeId(), NodeMemory::Swapping::if_possible),
+        merger_memory_(session(), {target.coordinator(), 0}, NodeMemory::Swapping::never) {
+    for (std::uint32_t index = 0; index < target.tier().nodes; ++index)
+      nodes_.emplace_back(session(), NodeId{target.placement(), index});
     if (!chunks_.pages().empty()) target.check_storage("the input", chunks_.pages().back() + 1);
   }
 
@@ -49,7 +56,7 @@ class KernelRun final : public guest::GuestProgram {
 
  private:
   int execute(Context& host) override {
-    main_ = std::make_unique<Element>(session(), host);
+    main_ = std::make_unique<Element>(session(), main_memory_, host);
     if (main_->run_to_main() && set_up()) {
       host.phase("process", [this](Context& own) { process_all(own); });
       if (kernel_.merge != 0) host.phase("merge", [this](Context& own) { merge_all(own); });
@@ -92,9 +99,8 @@ class KernelRun final : public guest::GuestProgram {
     if (!chunk) return {};
     KernelNode& node = nodes_[page.node.index];
     const std::uint64_t turn = node.chunks++ % target_.tier().cores;
-    Element& core = turn < node.cores.size()
-                        ? node.cores[turn]
-                        : node.cores.emplace_back(*main_, page.node, node.pages);
+    Element& core =
+        turn < node.cores.size() ? node.cores[turn] : node.cores.emplace_back(*main_, node.memory);
     const std::string_view records = chunks_[*chunk];
     core.put(buffers_.chunk, records);
     core.put(buffers_.chunk + records.size(), std::string(1, '\0'));
@@ -115,7 +121,7 @@ class KernelRun final : public guest::GuestProgram {
     const std::size_t known = shipped_.size();
     shipped_.insert(pages.begin(), pages.end());
     const Placement holder = shipped_.size() > known ? Placement::host : target_.coordinator();
-    if (!pages.empty() && core.node().placement != holder)
+    if (!pages.empty() && core.node() != NodeId{holder, 0})
       step.lookup = Lookup{holder, page_request, {}, Bytes(riscv::guest_page_size) * pages.size()};
     return step;
   }
@@ -146,7 +152,7 @@ class KernelRun final : public guest::GuestProgram {
       merge_nodes(*main_);
       return;
     }
-    Element& merger = merger_.emplace(*main_, NodeId{coordinator, 0}, merger_pages_);
+    Element& merger = merger_.emplace(*main_, merger_memory_);
     const auto merge_there = [this, &merger](const Chunk&) {
       merge_nodes(merger);
       Step step = step_of(merger);
@@ -170,8 +176,9 @@ class KernelRun final : public guest::GuestProgram {
   guest::Image::Kernel kernel_;
   Chunks chunks_;
   KernelBuffers buffers_;
+  NodeMemory main_memory_;
+  NodeMemory merger_memory_;
   std::unique_ptr<Element> main_;
-  guest::SharedPages merger_pages_;
   std::optional<Element> merger_;
   std::deque<KernelNode> nodes_;
   std::set<std::uint64_t> shipped_;  ///< The pages of the program that have left the host.

@@ -56,7 +56,10 @@ std::uint64_t read_into(Task& task, std::uint64_t descriptor, Buffers buffers,
   check_offset(*open.file, offset);
   const std::uint64_t size = fit(buffers, task.memory, Access::write);
   if (size == 0) return 0;
-  const std::string bytes = open.file->read(offset.value_or(open.position), size);
+  const std::uint64_t start = offset.value_or(open.position);
+  const std::string bytes = (open.flags & open_flag::direct) != 0
+                                ? open.file->read_direct(start, size)
+                                : open.file->read(start, size);
   std::string_view rest = bytes;
   for (const Buffer& buffer : buffers) {
     const std::string_view part = rest.substr(0, buffer.size);
@@ -67,21 +70,63 @@ std::uint64_t read_into(Task& task, std::uint64_t descriptor, Buffers buffers,
   return bytes.size();
 }
 
+/// `more_flags` are O_ flags that hold for this write alone.
 std::uint64_t write_from(Task& task, std::uint64_t descriptor, Buffers buffers,
-                         std::optional<std::uint64_t> offset = std::nullopt) {
+                         std::optional<std::uint64_t> offset = std::nullopt,
+                         std::uint32_t more_flags = 0) {
   OpenFile& open = task.descriptors.at(descriptor);
+  const auto has = [flags = open.flags | more_flags](std::uint32_t flag) {
+    return (flags & flag) != 0;
+  };
   require(open.writes, Errno::bad_descriptor);
   check_offset(*open.file, offset);
   const std::uint64_t size = fit(buffers, task.memory, Access::read);
   if (size == 0) return 0;
-  const std::uint64_t start = open.appends ? open.file->size() : offset.value_or(open.position);
+  const std::uint64_t start =
+      has(open_flag::append) ? open.file->size() : offset.value_or(open.position);
   require(start <= largest_offset - size, Errno::too_large);
   std::string bytes = task.memory.read(buffers.front().address, buffers.front().size);
   for (std::size_t index = 1; index < buffers.size(); ++index)
     bytes += task.memory.read(buffers[index].address, buffers[index].size);
   open.file->write(start, bytes);
+  if (has(open_flag::full_sync | open_flag::data_sync))
+    open.file->sync(has(open_flag::full_sync) ? File::Sync::all : File::Sync::data);
   if (!offset) open.position = start + size;
   return size;
+}
+
+/// For preadv2 and pwritev2, -1 means the file's position.
+std::optional<std::uint64_t> offset_if_any(std::uint64_t offset) {
+  return offset == std::numeric_limits<std::uint64_t>::max() ? std::nullopt : std::optional(offset);
+}
+
+/// The O_ flags that do what their RWF_ flags do.
+std::uint32_t as_open_flags(std::uint32_t flags) {
+  constexpr std::uint32_t high_priority = 1;
+  constexpr std::uint32_t data_sync = 2;
+  constexpr std::uint32_t full_sync = 4;
+  constexpr std::uint32_t append = 16;
+  require((flags & ~(high_priority | data_sync | full_sync | append)) == 0, Errno::not_supported);
+  return ((flags & data_sync) != 0 ? open_flag::data_sync : 0) |
+         ((flags & full_sync) != 0 ? open_flag::full_sync : 0) |
+         ((flags & append) != 0 ? open_flag::append : 0);
+}
+
+std::uint64_t advise(OpenFile& open, std::uint64_t offset, std::uint64_t size,
+                     std::uint32_t advice) {
+  require(open.file->type() != File::Type::pipe, Errno::cannot_seek);
+  require(size <= largest_offset && advice <= static_cast<std::uint32_t>(File::Advice::no_reuse),
+          Errno::invalid);
+  // Advice is only about what has been read ahead, which O_DIRECT would never use.
+  if ((open.flags & open_flag::direct) == 0)
+    open.file->advise(static_cast<File::Advice>(advice), offset, size == 0 ? largest_offset : size);
+  return 0;
+}
+
+std::uint64_t read_ahead(OpenFile& open, std::uint64_t offset, std::uint64_t size) {
+  require(open.reads, Errno::bad_descriptor);
+  require(open.file->type() == File::Type::regular, Errno::invalid);
+  return advise(open, offset, size, static_cast<std::uint32_t>(File::Advice::will_need));
 }
 
 std::uint64_t seek(OpenFile& open, std::uint64_t offset, std::uint32_t origin) {
@@ -155,10 +200,11 @@ std::uint64_t control(Task& task, std::uint64_t descriptor, std::uint32_t comman
   }
   if (is(Command::get_flags)) {
     const std::uint32_t writing = open.reads ? open_flag::read_write : open_flag::write_only;
-    return (open.writes ? writing : 0) | (open.appends ? open_flag::append : 0);
+    return (open.writes ? writing : 0) | open.flags;
   }
   if (is(Command::set_flags)) {
-    open.appends = (argument & open_flag::append) != 0;
+    open.flags = (open.flags & ~open_flag::settable) |
+                 (static_cast<std::uint32_t>(argument) & open_flag::settable);
     return 0;
   }
   // A descriptor's only flag is about exec, which there is none of.
@@ -182,6 +228,9 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
       return read_into(task, descriptor, buffers_at(task, second, third));
     case Call::preadv:
       return read_into(task, descriptor, buffers_at(task, second, third), fourth);
+    case Call::preadv2:
+      as_open_flags(static_cast<std::uint32_t>(sixth));
+      return read_into(task, descriptor, buffers_at(task, second, third), offset_if_any(fourth));
     case Call::write:
       return write_from(task, descriptor, {{second, third}});
     case Call::pwrite64:
@@ -190,6 +239,9 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
       return write_from(task, descriptor, buffers_at(task, second, third));
     case Call::pwritev:
       return write_from(task, descriptor, buffers_at(task, second, third), fourth);
+    case Call::pwritev2:
+      return write_from(task, descriptor, buffers_at(task, second, third), offset_if_any(fourth),
+                        as_open_flags(static_cast<std::uint32_t>(sixth)));
     case Call::lseek:
       return seek(descriptors.at(descriptor), second, third_int);
     case Call::ftruncate:
@@ -198,7 +250,8 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
       return list_folder(task, descriptors.at(descriptor), second, third_int);
     case Call::fsync:
     case Call::fdatasync:
-      descriptors.at(descriptor).file->sync();
+      descriptors.at(descriptor)
+          .file->sync(call == Call::fsync ? File::Sync::all : File::Sync::data);
       return 0;
     case Call::close:
       descriptors.close(descriptor);
@@ -211,8 +264,9 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
     case Call::fcntl:
       return control(task, descriptor, second_int, third);
     case Call::fadvise64:
-      descriptors.at(descriptor);
-      return 0;
+      return advise(descriptors.at(descriptor), second, third, static_cast<std::uint32_t>(fourth));
+    case Call::readahead:
+      return read_ahead(descriptors.at(descriptor), second, third);
     case Call::ioctl:
       descriptors.at(descriptor);
       throw CallError{Errno::not_a_terminal};

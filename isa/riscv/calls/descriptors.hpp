@@ -18,7 +18,7 @@ struct OpenFile {
   std::optional<int> standard_descriptor;
   bool reads = false;
   bool writes = false;
-  bool appends = false;
+  std::uint32_t flags = 0;     ///< Those of open_flag::status.
   std::uint64_t position = 0;  ///< In a folder, it counts entries.
 };
 

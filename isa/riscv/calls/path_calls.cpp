@@ -120,9 +120,9 @@ std::uint64_t open_path(Task& task, std::string path, std::uint64_t flags) {
     require(!has(open_flag::folder), Errno::not_a_folder);
   }
   task.descriptors.set(
-      descriptor, std::make_shared<OpenFile>(OpenFile{std::move(file), std::move(path),
-                                                      std::nullopt, !has(open_flag::write_only),
-                                                      writes, has(open_flag::append)}));
+      descriptor, std::make_shared<OpenFile>(OpenFile{
+                      std::move(file), std::move(path), std::nullopt, !has(open_flag::write_only),
+                      writes, static_cast<std::uint32_t>(flags & open_flag::status)}));
   return descriptor;
 }
 

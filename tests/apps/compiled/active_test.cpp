@@ -36,6 +36,38 @@ TEST_CASE("active: each element has a process of its own, which lasts from reque
   CHECK(printed_by(result_of(scratch, requests_program(), {}, {"print", "4"})) == "from 6");
 }
 
+TEST_CASE("active: a request for all reaches a process on every core of the placement") {
+  if (!has_guest_compiler()) return;
+  Scratch scratch;
+  const auto replies = [&](const char* place, const char* task) {
+    return sorted_lines(result_of(scratch, requests_program({"--on", place}),
+                                  {"drive.count=2", "drive.cpu.cores=2", "host.cores=3"}, {task}));
+  };
+  CHECK(replies("host", "ranks") == Arguments{"0:0 of 3, 1", "0:0 of 3, 2", "0:1 of 3, 1",
+                                              "0:1 of 3, 2", "0:2 of 3, 1", "0:2 of 3, 2"});
+  CHECK(replies("drive", "ranks") == Arguments{"2:0 of 2, 1", "2:0 of 2, 2", "2:1 of 2, 1",
+                                               "2:1 of 2, 2", "3:0 of 2, 1", "3:0 of 2, 2",
+                                               "3:1 of 2, 1", "3:1 of 2, 2"});
+  CHECK(replies("host", "first") == Arguments{"0:0 of 3, 1", "0:0 of 3, 2"});
+}
+
+TEST_CASE("active: the cores of a node share its memory, and the pages that they only read") {
+  if (!has_guest_compiler()) return;
+  Scratch scratch;
+  const auto fill = [&scratch](const Arguments& settings, const char* field) {
+    return core_figure(
+        result_of(scratch, requests_program(), settings + Arguments{"drive.count=1"}, {"fill"}),
+        "drive", field);
+  };
+  constexpr double buffer = 1 << 20U;
+  const double alone = fill({}, "memory_bytes");
+  const double more = (fill({"drive.cpu.cores=4"}, "memory_bytes") - alone) / 3;
+  CHECK(more > buffer);
+  CHECK(more - buffer < (alone - buffer) / 2);
+  CHECK(fill({"drive.dram.capacity=2MiB"}, "swapped_out_bytes") == 0);
+  CHECK(fill({"drive.dram.capacity=2MiB", "drive.cpu.cores=4"}, "swapped_out_bytes") > 2 * buffer);
+}
+
 TEST_CASE("active: a disk reads its own units of a striped file, and nothing from the others") {
   if (!has_guest_compiler()) return;
   Scratch scratch;
@@ -71,6 +103,7 @@ TEST_CASE("active: misuse ends the run with the node and the cause") {
       {{"outside"}, "on host: AS_COMPUTE_DONE is called outside a procedure"},
       {{"late", "1"}, "on drive 1: AS_DATA_READY is called after AS_COMPUTE_DONE"},
       {{"exit", "2"}, "on drive 2: it exited with status 7 within a procedure"},
+      {{"all", "2"}, "on drive 2: AS_COMPUTE_ON_ALL is called outside main"},
       {{"wild", "3"}, "8 bytes at 0x10"},
       {{"large", "0"}, "room for 10 bytes, but drive 0 sent 100"},
       {{"print", "8"}, "AS_DISK(8), but this system has no such processor"},

@@ -16,13 +16,18 @@ enum NearsideCall {
   NEARSIDE_CALL_DATA_READY,
   NEARSIDE_CALL_COMPUTE_DONE,
   NEARSIDE_CALL_NEXT_SIZE,
-  NEARSIDE_CALL_RECEIVE
+  NEARSIDE_CALL_RECEIVE,
+  NEARSIDE_CALL_COMPUTE_ON_ALL,
+  NEARSIDE_CALL_RANK,
+  NEARSIDE_CALL_RANK_COUNT
 };
 
 enum NearsideElement { NEARSIDE_HOST, NEARSIDE_CONTROLLER, NEARSIDE_FIRST_DISK };
 
 /* A path under this folder is the part of that file which lies on the caller's own disk. */
 #define NEARSIDE_LOCAL_FOLDER "/.local/"
+/* Under this one, it is the caller's share of that part, by its rank. */
+#define NEARSIDE_SHARE_FOLDER "/.share/"
 
 /* An ELF note, which survives `strip`, says what kind of program it is. It holds four 64-bit
  * numbers: this version, and the addresses of `main`, of `exit` and of a kernel's description. */

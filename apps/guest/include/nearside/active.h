@@ -64,13 +64,31 @@ static inline int as_disk_of(const char* path) {
   return (int)as_call_(NEARSIDE_CALL_DISK_OF, -1, (long)path, 0, 0, 0);
 }
 
+/* How many cores have the same data nearest to them as the caller: those of its disk, of the
+ * controller, or of all the hosts. Its rank is its number among them, from 0. */
+static inline int as_rank_count(void) {
+  return (int)as_call_(NEARSIDE_CALL_RANK_COUNT, 1, 0, 0, 0, 0);
+}
+static inline int as_rank(void) {
+  return (int)as_call_(NEARSIDE_CALL_RANK, 0, 0, 0, 0, 0);
+}
+
+static inline int as_open_under_(const char* folder, const char* path) {
+  char whole[4096];
+  if (snprintf(whole, sizeof whole, "%s%s", folder, path) >= (int)sizeof whole) return -1;
+  return open(whole, O_RDONLY);
+}
+
 /* Like open(path, O_RDONLY), but on a disk it reads only the units of the file that lie there. */
 static inline int as_open_local(const char* path) {
-  char local[4096];
   if (as_self() < AS_DISK(0)) return open(path, O_RDONLY);
-  if (snprintf(local, sizeof local, NEARSIDE_LOCAL_FOLDER "%s", path) >= (int)sizeof local)
-    return -1;
-  return open(local, O_RDONLY);
+  return as_open_under_(NEARSIDE_LOCAL_FOLDER, path);
+}
+
+/* The same, but those are dealt to the ranks a page at a time, and it reads only the caller's. */
+static inline int as_open_share(const char* path) {
+  if (as_rank_count() == 1) return as_open_local(path);
+  return as_open_under_(NEARSIDE_SHARE_FOLDER, path);
 }
 
 /* Has an element run a procedure on a copy of the arguments. It returns when the request has
@@ -78,6 +96,17 @@ static inline int as_open_local(const char* path) {
 static inline void AS_COMPUTE_REQUEST(int element, AsProcedure procedure, const void* arguments,
                                       size_t size) {
   as_call_(NEARSIDE_CALL_COMPUTE_REQUEST, 0, element, (long)procedure, (long)arguments, (long)size);
+}
+
+/* In `main`: the same for every core of every node that --on has chosen, even if those are hosts.
+ * Each core has its own process, and answers for itself. */
+static inline void AS_COMPUTE_ON_ALL(AsProcedure procedure, const void* arguments, size_t size) {
+  as_call_(NEARSIDE_CALL_COMPUTE_ON_ALL, 0, (long)procedure, (long)arguments, (long)size, 0);
+}
+
+/* Whether AS_COMPUTE_ON_ALL would reach any core but that of `main`. */
+static inline int as_has_other_cores(void) {
+  return as_worker_count() > 0 || as_rank_count() > 1;
 }
 
 /* In a procedure: sends data to the requester, and returns when it has arrived. */

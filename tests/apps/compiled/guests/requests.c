@@ -32,11 +32,33 @@ static void read_own_part(const void* path, size_t size) {
   AS_DATA_READY(buffer, held);
 }
 
+static void give_rank(const void* unused, size_t size) {
+  (void)unused, (void)size;
+  char text[64];
+  const int length =
+      snprintf(text, sizeof text, "%d of %d, %d", as_rank(), as_rank_count(), ++calls);
+  AS_DATA_READY(text, (size_t)length);
+}
+
+/* Every core asks the first of its own element, which cannot ask itself. */
+static void ask_first_core(const void* unused, size_t size) {
+  if (as_rank() == 0) return;
+  AS_COMPUTE_REQUEST(as_self(), give_rank, unused, size);
+  const long got = as_receive(buffer, sizeof buffer, NULL);
+  AS_DATA_READY(buffer, (size_t)got);
+}
+
+static void fill_buffer(const void* unused, size_t size) {
+  (void)unused, (void)size;
+  memset(buffer, 1, sizeof buffer);
+}
+
 static void misbehave(const void* how, size_t size) {
   (void)size;
   if (strcmp(how, "print") == 0) printf("from %d", as_self());
   if (strcmp(how, "exit") == 0) exit(7);
   if (strcmp(how, "wild") == 0) AS_DATA_READY((void*)16, 8);
+  if (strcmp(how, "all") == 0) AS_COMPUTE_ON_ALL(introduce, "", 0);
   if (strcmp(how, "large") == 0) AS_DATA_READY(buffer, 100);
   if (strcmp(how, "circle") == 0) AS_COMPUTE_REQUEST(as_self(), introduce, "", 0);
   if (strcmp(how, "ping") == 0) AS_COMPUTE_REQUEST(as_self() ^ 1, misbehave, how, 5);
@@ -73,6 +95,13 @@ int main(int argc, char** argv) {
     for (int i = 0; i < as_worker_count(); ++i) {
       AS_COMPUTE_REQUEST(as_worker(i), read_own_part, word, strlen(word) + 1);
     }
+  } else if (strcmp(task, "ranks") == 0) {
+    AS_COMPUTE_ON_ALL(give_rank, "", 0);
+    AS_COMPUTE_ON_ALL(give_rank, "", 0);
+  } else if (strcmp(task, "first") == 0) {
+    AS_COMPUTE_ON_ALL(ask_first_core, "", 0);
+  } else if (strcmp(task, "fill") == 0) {
+    AS_COMPUTE_ON_ALL(fill_buffer, "", 0);
   } else if (strcmp(task, "time") == 0) {
     const double start = seconds();
     AS_COMPUTE_REQUEST(AS_DISK(0), misbehave, buffer, strtoul(word, NULL, 10));

@@ -54,6 +54,27 @@ static void duplicate(int file) {
   SHOW(close(twin));
 }
 
+static int status_flags(int file) {
+  return fcntl(file, F_GETFL) & (O_ACCMODE | O_APPEND | O_NONBLOCK | O_SYNC);
+}
+
+static void use_flags(void) {
+  const int file = needed(open("durable", O_RDWR | O_CREAT | O_DSYNC | O_NONBLOCK, 0644));
+  SHOW(status_flags(file));
+  SHOW(fcntl(file, F_SETFL, O_SYNC | O_APPEND));
+  SHOW(status_flags(file));
+  SHOW(write(file, "kept", 4));
+  SHOW(posix_fadvise(file, 1, 0, POSIX_FADV_WILLNEED));
+  SHOW(posix_fadvise(file, 0, -1, POSIX_FADV_NORMAL));
+  SHOW(posix_fadvise(file, 0, 0, 99));
+  SHOW(posix_fadvise(99, 0, 0, POSIX_FADV_NORMAL));
+  SHOW(readahead(file, 0, 99));
+  const int other = needed(open("durable", O_WRONLY | O_SYNC));
+  SHOW(status_flags(other));
+  SHOW(readahead(other, 0, 99));
+  SHOW(close(other) + close(file) + unlink("durable"));
+}
+
 static void describe(int file) {
   struct stat status;
   struct statx extended;
@@ -105,6 +126,7 @@ int main(void) {
   const int file = needed(open("folder/.//../folder/file", O_RDWR | O_CREAT, 0644));
   transfer(file);
   duplicate(file);
+  use_flags();
   describe(file);
   map(file);
   refuse();
