@@ -52,6 +52,25 @@ TEST_CASE("edges: bands give the pixels that whole images do, however thin they 
   for (const char* cores : {"3", "7", "200"}) CHECK(maps(cores) == whole);
 }
 
+TEST_CASE("compiled programs: the cores of all hosts share the work") {
+  if (!has_guest_compiler()) return;
+  const Arguments hosts{"host.count=3", "host.cores=2", "drive.count=2", "drive.page_size=64KiB"};
+  // Beside those on the cores, there is the process of main.
+  constexpr int processes = (3 * 2) + 1;
+  for (const auto& [workload, size] :
+       {std::pair{"edges", "workload.images=8"}, {"nearest", "workload.records=20000"}}) {
+    const Json runs = comparison({"oed"}, workload, hosts + Arguments{size});
+    CHECK(core_figure(runs.at(0), "host", "processes") == processes);
+  }
+  Scratch scratch;
+  scratch.write("data", std::string(1 << 20U, 'x'));
+  const Json all = result_of(
+      scratch, {"oed", "--compare", "--input", "data", "--program", shipped_guest("histogram")},
+      hosts);
+  CHECK(all.at("answers_agree") == true);
+  CHECK(core_figure(all.at("runs").at(0), "host", "processes") == processes);
+}
+
 TEST_CASE("nearest: every core works, and together they read the database once") {
   if (!has_guest_compiler()) return;
   const Json runs = comparison({"run", "--config", "csd-array"}, "nearest",
