@@ -24,7 +24,7 @@ typedef struct {
   int first;
   int end;
   int parts;
-  int file;
+  int file; /* Once it has been opened. */
 } Band;
 
 /* Some of the bytes of a map. */
@@ -89,11 +89,11 @@ static int choose_bands(const Job* job, Band* bands) {
   const int ranks = as_rank_count();
   const int left = images % ranks;
   int count = 0;
-  for (int i = rank; i < images - left; i += ranks) bands[count++] = (Band){near[i], 0, 1, 1, -1};
+  for (int i = rank; i < images - left; i += ranks) bands[count++] = (Band){near[i], 0, 1, 1, 0};
   for (long from = (long)rank * left, to = from + left; from < to;) {
     const int first = (int)(from % ranks);
     const int end = least(first + (int)(to - from), ranks);
-    bands[count++] = (Band){near[images - left + (from / ranks)], first, end, ranks, -1};
+    bands[count++] = (Band){near[images - left + (from / ranks)], first, end, ranks, 0};
     from += end - first;
   }
   free(near);

@@ -120,11 +120,11 @@ std::shared_ptr<Delivery> ReadAhead::ask_for(Context& context, Span span) {
   const auto [entry, is_new] = buffers_.on_their_way.try_emplace(std::move(blocks));
   if (!is_new) return entry->second;
   // The file may be closed before this ends.
-  context.start([&buffers = buffers_, entry = entry, requests = std::move(requests)](Context& own) {
-    submit_all(own, requests);
-    entry->second->has_arrived = true;
-    entry->second->arrival.notify();
-    buffers.on_their_way.erase(entry);
+  context.start([&buffers = buffers_, listed = entry, all = std::move(requests)](Context& own) {
+    submit_all(own, all);
+    listed->second->has_arrived = true;
+    listed->second->arrival.notify();
+    buffers.on_their_way.erase(listed);
   });
   return entry->second = std::make_shared<Delivery>();
 }

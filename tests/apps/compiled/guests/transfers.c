@@ -24,6 +24,7 @@ static void think(long steps) {
 /* scan HOW STEPS BLOCKS: reads up to so many blocks in order, and thinks after each. */
 static int scan(const char* how, long steps, long blocks) {
   const int file = open("data", O_RDONLY | (is(how, "direct") ? O_DIRECT : 0));
+  if (file < 0) return 3;
   if (is(how, "made-direct")) fcntl(file, F_SETFL, O_DIRECT);
   if (is(how, "random")) posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
   if (is(how, "sequential")) posix_fadvise(file, 0, 0, POSIX_FADV_SEQUENTIAL);
@@ -36,6 +37,7 @@ static int scan(const char* how, long steps, long blocks) {
 /* merge WAYS: reads so many parts of the file side by side. */
 static int merge(long ways) {
   const int file = open("data", O_RDONLY);
+  if (file < 0) return 3;
   const off_t part = lseek(file, 0, SEEK_END) / ways;
   for (off_t done = 0; done < part; done += BLOCK) {
     for (long way = 0; way < ways; ++way) {
@@ -48,6 +50,7 @@ static int merge(long ways) {
 /* pick HOW BLOCKS: reads records of so many blocks at random places, a block at a time. */
 static int pick(const char* how, long blocks) {
   const int file = open("data", O_RDONLY);
+  if (file < 0) return 3;
   const uint64_t places = (uint64_t)((lseek(file, 0, SEEK_END) / BLOCK) - blocks);
   off_t starts[PICKS];
   uint64_t state = 1;
@@ -68,6 +71,7 @@ static int pick(const char* how, long blocks) {
 static int keep_log(const char* how, int overwrites) {
   const int flags = (is(how, "O_SYNC") ? O_SYNC : 0) | (is(how, "O_DSYNC") ? O_DSYNC : 0);
   const int file = open(overwrites ? "data" : "log", O_WRONLY | O_CREAT | flags, 0644);
+  if (file < 0) return 3;
   /* Linux neither sets nor clears them here. */
   fcntl(file, F_SETFL, flags ^ O_SYNC);
   const struct iovec all = {block, BLOCK};
