@@ -20,7 +20,13 @@ inline std::string percent(double fraction) {
 }
 
 inline constexpr const char* hypothetical_in_words =
-    "the real drive runs no programs there; see drive.programmable";
+    "the real drive runs no programs (drive.programmable is false)";
+
+/// With a space before it, to follow a verdict that draws on such runs.
+inline std::string hypothetical_caveat() {
+  return fmt::format(" Runs on the drive's own processor are hypothetical: {}.",
+                     hypothetical_in_words);
+}
 
 struct LimitInWords {
   std::string name;  ///< "NAND buses", "flash read latency".
@@ -81,19 +87,40 @@ std::string use_in_words(const AnyJson& result) {
   return words + counted(cores / count("nodes"), "core");
 }
 
-/// "Rests on host.cpi.add and host.cpi.other (assumed); the energy also on pcie.energy (paper)."
-/// Empty for an empty list.
+/// An entry of `rests_on`.
+struct DecidingKey {
+  std::string key;
+  std::string source;
+  bool decides_time = true;  ///< Or else the energy.
+
+  bool operator==(const DecidingKey& other) const {
+    return key == other.key && source == other.source;
+  }
+};
+using DecidingKeys = std::vector<DecidingKey>;
+
+/// Of a run or a comparison.
 template <class AnyJson>
-std::string rests_on_in_words(const AnyJson& list) {
-  const auto by_source = [&list](const char* decides) {
+DecidingKeys deciding_keys_in(const AnyJson& result) {
+  DecidingKeys keys;
+  for (const AnyJson& entry : result.value("rests_on", AnyJson::array())) {
+    keys.push_back({entry.at("key").template get<std::string>(),
+                    entry.at("source").template get<std::string>(), entry.at("decides") == "time"});
+  }
+  return keys;
+}
+
+/// "Rests on host.cpi.add and host.cpi.other (assumed); the energy also on pcie.energy (paper)."
+inline std::string rests_on_in_words(const DecidingKeys& list) {
+  const auto by_source = [&list](bool of_time) {
     std::vector<std::pair<std::string, std::vector<std::string>>> groups;
-    for (const AnyJson& entry : list) {
-      if (entry.at("decides") != decides) continue;
-      const auto source = entry.at("source").template get<std::string>();
-      auto group = std::find_if(groups.begin(), groups.end(),
-                                [&source](const auto& known) { return known.first == source; });
-      if (group == groups.end()) group = groups.insert(group, {source, {}});
-      group->second.push_back(entry.at("key").template get<std::string>());
+    for (const DecidingKey& entry : list) {
+      if (entry.decides_time != of_time) continue;
+      auto group = std::find_if(groups.begin(), groups.end(), [&entry](const auto& known) {
+        return known.first == entry.source;
+      });
+      if (group == groups.end()) group = groups.insert(group, {entry.source, {}});
+      group->second.push_back(entry.key);
     }
     std::string words;
     for (const auto& [source, keys] : groups)
@@ -101,9 +128,9 @@ std::string rests_on_in_words(const AnyJson& list) {
           fmt::format("{}{} ({})", words.empty() ? "" : ", ", list_in_words(keys, "and"), source);
     return words;
   };
-  const std::string time = by_source("time");
-  const std::string energy = by_source("energy");
-  if (time.empty()) return energy.empty() ? "" : "The energy rests on " + energy + ".";
+  const std::string time = by_source(true);
+  const std::string energy = by_source(false);
+  if (time.empty()) return "The energy rests on " + energy + ".";
   return "Rests on " + time + (energy.empty() ? "" : "; the energy also on " + energy) + ".";
 }
 

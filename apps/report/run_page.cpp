@@ -140,7 +140,7 @@ std::string run_page(const Comparison& comparison, const std::vector<std::string
             comparison.differing_work.empty()
                 ? verdict_on(runs)
                 : verdict_on_different_work(comparison.differing_work));
-  if (!comparison.rests_on.empty()) page.paragraph(comparison.rests_on);
+  if (!comparison.rests_on.empty()) page.paragraph(rests_on_in_words(comparison.rests_on));
   for (const std::string& warning : warnings) page.warning(warning);
   WarningList of_runs;
   for (const RunResult& run : runs) of_runs.add_run(run.label, run.warnings);

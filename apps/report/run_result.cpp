@@ -83,6 +83,7 @@ RunResult::RunResult(const Json& result) try
       limit(limit_in_words(result, result)),
       use(use_in_words(result)),
       is_hypothetical(result.value("hypothetical", false)),
+      rests_on(deciding_keys_in(result)),
       host_link(result.at("host_link").at("name")),
       host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()),
       classes(total_by_class(result.at("components"))) {
@@ -160,7 +161,7 @@ std::string RunResult::bottleneck_in_words() const {
 }
 
 Comparison::Comparison(const Json& result) try {
-  rests_on = rests_on_in_words(section_of(result, "rests_on"));
+  rests_on = deciding_keys_in(result);
   if (!result.contains("runs")) {
     runs.emplace_back(result);
     return;

@@ -75,6 +75,7 @@ struct RunResult {
   LimitInWords limit;
   std::string use;  ///< In words.
   bool is_hypothetical = false;
+  DecidingKeys rests_on;
   std::string host_link;
   Bytes host_link_bytes;
   std::vector<Share> time_split;
@@ -101,7 +102,7 @@ struct Comparison {
   explicit Comparison(const Json& result);
 
   std::vector<RunResult> runs;
-  std::string rests_on;               ///< A sentence, or empty.
+  DecidingKeys rests_on;
   std::vector<std::string> warnings;  ///< With those of any run that was left out.
   std::vector<std::string> remarks;   ///< Sentences about all of them.
   /// The settings, if any, through which the runs did different work.

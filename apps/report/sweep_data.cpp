@@ -29,6 +29,7 @@ void SweepData::add(std::vector<std::string> values, const RunResult& run) {
   row.average_w = run.average_w;
   row.peak_w = run.peak_w;
   row.warnings = run.warnings;
+  has_hypothetical_runs_ |= run.is_hypothetical;
   row.host_link_bytes = static_cast<double>(run.host_link_bytes.value());
   if (run.requests) {
     row.iops = run.requests->iops;

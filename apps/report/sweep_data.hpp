@@ -44,6 +44,7 @@ class SweepData {
   [[nodiscard]] std::size_t placement_key() const { return placement_key_; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
   [[nodiscard]] const std::vector<std::string>& bottlenecks() const { return bottlenecks_; }
+  [[nodiscard]] bool has_hypothetical_runs() const { return has_hypothetical_runs_; }
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
   /// One run, or none without rows.
   [[nodiscard]] const std::vector<RunResult>& fastest() const { return fastest_; }
@@ -61,6 +62,7 @@ class SweepData {
   std::size_t placement_key_ = 0;
   std::vector<Row> rows_;
   std::vector<std::string> bottlenecks_;
+  bool has_hypothetical_runs_ = false;
   std::vector<Failure> failures_;
   std::vector<RunResult> fastest_;
 };

@@ -230,7 +230,9 @@ std::string sweep_page(const SweepData& sweep, const std::vector<std::string>& w
   const std::string best =
       front.empty() ? "No point of the sweep has a result." : verdict_on_sweep(sweep, front);
   const std::string offloading = verdict_on_offloading(sweep);
-  Page page(subject_of_sweep(sweep), offloading.empty() ? best : offloading);
+  Page page(subject_of_sweep(sweep),
+            (offloading.empty() ? best : offloading) +
+                (sweep.has_hypothetical_runs() ? hypothetical_caveat() : ""));
   for (const std::string& warning : warnings) page.warning(warning);
   WarningList of_runs;
   for (const Row& row : sweep.rows()) of_runs.add_run(sweep.name_of(row), row.warnings);
@@ -247,6 +249,7 @@ std::string sweep_page(const SweepData& sweep, const std::vector<std::string>& w
   page.paragraph(fmt::format("The rest of this page is about {}: {}. {}",
                              sweep.name_of(sweep.rows()[front.front()]), subject_of(fastest),
                              verdict_on(sweep.fastest())));
+  if (!fastest.rests_on.empty()) page.paragraph(rests_on_in_words(fastest.rests_on));
   add_run_sections(page, sweep.fastest());
   return page.html();
 }

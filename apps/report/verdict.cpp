@@ -79,11 +79,10 @@ std::string verdict_on(const std::vector<RunResult>& runs) {
   std::vector<const RunResult*> hypothetical;
   for (const RunResult& run : runs) (run.is_hypothetical ? hypothetical : real).push_back(&run);
   if (hypothetical.empty()) return choice_among(real);
-  const char* caveat = " That is hypothetical, because the real drive runs no programs.";
-  if (real.empty()) return choice_among(hypothetical) + caveat;
+  if (real.empty()) return choice_among(hypothetical) + hypothetical_caveat();
   const RunResult& best = best_of(hypothetical, &RunResult::time_s, &RunResult::energy_j);
   return fmt::format("{} It would take {} {}.{}", choice_among(real), cost_of(best),
-                     where_it_runs(best.label), caveat);
+                     where_it_runs(best.label), hypothetical_caveat());
 }
 
 std::string verdict_on_different_work(std::vector<std::string> settings) {

@@ -66,8 +66,8 @@ std::string bottleneck_in_words(const Json& result) {
 
 /// With the empty line before it.
 std::string rests_on_line(const Json& result) {
-  const std::string words = rests_on_in_words(result.at("rests_on"));
-  return words.empty() ? "" : "\n" + words + "\n";
+  const DecidingKeys keys = deciding_keys_in(result);
+  return keys.empty() ? "" : "\n" + rests_on_in_words(keys) + "\n";
 }
 
 std::string time_split_in_words(const Json& result) {
@@ -104,7 +104,7 @@ std::string summarise_run(const std::string& title, const Json& result) {
   Table facts("ll");
   facts.add({"Placement", text(result, "placement") +
                               (result.contains("hypothetical")
-                                   ? fmt::format(" (hypothetical: {})", hypothetical_in_words)
+                                   ? fmt::format(", hypothetical: {}", hypothetical_in_words)
                                    : "")});
   if (const std::string use = use_in_words(result); use != "-") facts.add({"Using", use});
   facts.add({"Time", with_prefix(time, "s")});

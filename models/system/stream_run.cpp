@@ -117,7 +117,7 @@ void StreamRun::Page::process() {
   step.work.scanned = size;
   if (step.lookup) {
     lookup = *step.lookup;
-    holder = &run->node_for(lookup.holder, index);
+    holder = &run->memory_node(Terminal::memory(lookup.holder), index);
     node->send(*holder, lookup.request, nullptr, then<&Page::serve_lookup>(this));
   } else {
     compute();

@@ -2,7 +2,7 @@
 
 #include "platform/core/presets.hpp"
 #include "platform/core/quantity.hpp"
-#include "tests/support/guests.hpp"
+#include "tests/apps/compiled/runs.hpp"
 #include "tests/support/systems.hpp"
 
 namespace nearside::test {
@@ -122,7 +122,7 @@ TEST_CASE("real cores: only the thesis's preset has smaller ones, and not for co
   if (!has_guest_compiler()) return;
 
   scratch.write("data", std::string(1 << 18, 'x'));
-  const Arguments command{"--program", test_guest("histogram"), "--input", "data", "--on",
+  const Arguments command{"--program", shipped_guest("histogram"), "--input", "data", "--on",
                           "coproc"};
   const Json result = scratch.spu(command);
   CHECK(joules_a_cycle(result, "coproc") == near(34e-12, 1e-3));

@@ -151,6 +151,7 @@ std::vector<std::string> component_names() {
 std::string_view kind_of(const Preset& preset, const Config& config) {
   if (preset.is_system()) return "System";
   if (preset.folder == "stores") return "Store";
+  if (preset.folder == "calibrations") return "Calibration";
   if (config.find("system.storage") != nullptr) return "Device";
   if (config.find("host.cores") != nullptr) return "Host";
   return asks_for_network(config) ? "Network" : "Device";
@@ -165,7 +166,7 @@ std::string preset_tables() {
         .first->second.add({name, config.description()});
   }
   std::string text;
-  for (const char* kind : {"System", "Host", "Device", "Network", "Store"})
+  for (const char* kind : {"System", "Host", "Device", "Network", "Store", "Calibration"})
     text += fmt::format("{} presets:\n{}\n", kind, tables.at(kind).text());
   return text;
 }

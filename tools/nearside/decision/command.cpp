@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/report/findings_page.hpp"
+#include "apps/report/result_words.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/core/error.hpp"
 #include "platform/core/format_version.hpp"
@@ -92,8 +93,9 @@ Command::Command(const CommandLine& line)
   }
 }
 
-void Command::deliver(const char* name, const std::string& verdict, const Json& findings,
+void Command::deliver(const char* name, std::string verdict, const Json& findings,
                       const std::string& details) {
+  if (study_.has_hypothetical_runs()) verdict += hypothetical_caveat();
   Json document{{"schema", format_version}, {"version", NEARSIDE_VERSION}, {"scenario", scenario_}};
   document[name] = {{"verdict", verdict}, {"metrics", Json::array()}};
   for (const Metric metric : metrics_) document[name]["metrics"].push_back(name_of(metric));

@@ -35,7 +35,7 @@ class Command {
 
   /// Writes the JSON, with `findings` as its member `name`, and its page. Prints the verdict and
   /// `details`.
-  void deliver(const char* name, const std::string& verdict, const Json& findings,
+  void deliver(const char* name, std::string verdict, const Json& findings,
                const std::string& details);
 
  private:

@@ -77,7 +77,10 @@ std::vector<Trial> Study::run(const std::vector<Changes>& trials) {
       if (outcome.status == 0) trial.add_result(outcome.result);
     }
   }
-  for (Trial& trial : results) name_controllers_alike(trial);
+  for (Trial& trial : results) {
+    name_controllers_alike(trial);
+    has_hypothetical_runs_ |= trial.has_hypothetical_runs;
+  }
   return results;
 }
 

@@ -25,6 +25,8 @@ class Study {
 
   [[nodiscard]] const RunSet& scenario() const { return scenario_; }
   [[nodiscard]] bool keeps_its_placement() const { return keeps_its_placement_; }
+  /// Among all that it has run.
+  [[nodiscard]] bool has_hypothetical_runs() const { return has_hypothetical_runs_; }
 
  private:
   /// Each trial once with each of the options, of which an empty one adds nothing.
@@ -36,6 +38,7 @@ class Study {
   std::vector<std::string> placements_;
   std::size_t jobs_;
   bool keeps_its_placement_;
+  bool has_hypothetical_runs_ = false;
   std::string name_of_controllers_;
 };
 

@@ -46,6 +46,7 @@ void Trial::add_result(const std::string& json) {
       workload = run.value("workload", "");
       values = values_in(run);
     }
+    has_hypothetical_runs |= run.contains("hypothetical");
     // Two values of --on may come to the same.
     if (std::isfinite(cost(run.at("placement").get<std::string>(), Metric::time))) return;
     const std::string bottleneck = run.at("bottleneck");

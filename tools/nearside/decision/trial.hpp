@@ -52,6 +52,7 @@ struct Trial {
   int status = 0;               ///< The highest exit status.
   std::string messages;
   std::set<std::string> warnings;  ///< Those in its results.
+  bool has_hypothetical_runs = false;
   std::string workload;
   std::vector<UsedValue> values;
 

@@ -100,6 +100,10 @@ std::string page_of_runs(std::vector<SavedRuns> saved, const std::vector<std::st
   for (std::size_t file = 0; file < saved.size(); ++file) {
     const std::vector<std::string>& own = saved[file].comparison.warnings;
     all.warnings.insert(all.warnings.end(), own.begin(), own.end());
+    for (const DecidingKey& key : saved[file].comparison.rests_on) {
+      if (std::count(all.rests_on.begin(), all.rests_on.end(), key) == 0)
+        all.rests_on.push_back(key);
+    }
     for (RunResult& run : saved[file].comparison.runs) {
       std::vector<std::string> parts;
       for (const auto& [key, value] : names[file])

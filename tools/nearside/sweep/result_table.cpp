@@ -38,7 +38,9 @@ const std::vector<std::pair<std::string, std::string>>& measures() {
       {"average_w", "/average_w"},
       {"peak_w", "/peak_w"},
       {"peak_window_s", "/peak_window_s"},
-      {"instructions", "/instructions"}};
+      {"instructions", "/instructions"},
+      {"limit", "/limit/name"},
+      {"hypothetical", "/hypothetical"}};
   return table;
 }
 
