@@ -8,8 +8,9 @@ namespace nearside::os {
 namespace {
 
 std::uint32_t sharers_at(const Machine& machine, Placement placement) {
-  if (placement == Placement::host) return machine.tiers.front().nodes;
-  return placement == Placement::drive ? machine.drives : 1;
+  if (placement == Placement::drive) return machine.drives;
+  const Tier* tier = machine.find(placement);
+  return placement == Placement::host && tier != nullptr ? tier->nodes : 1;
 }
 
 }  // namespace

@@ -29,6 +29,17 @@ Json typed_value(const BoundValue& value) {
   return value.type == ValueType::number ? number_in(text) : Json(text);
 }
 
+/// What an automatic `system.stripes_in_flight` comes to for the run's placement.
+std::vector<BoundValue> read_ahead_of(const Job& job, const PlannedRun& run) {
+  if (job.system.general.stripes_in_flight) return {};
+  Setting setting;
+  setting.text =
+      std::to_string(job.system.stripes_in_flight(run.machine, *run.machine.find(run.placement)));
+  setting.source = Source::assumed;
+  setting.note = "auto: sized from the system";
+  return {{"system.stripes_in_flight", ValueType::number, setting}};
+}
+
 void add_values(Json& result, const Job& job, const PlannedRun& run) {
   // An object would search all its members for each that is added.
   std::unordered_map<std::string, std::size_t> places;
@@ -39,7 +50,8 @@ void add_values(Json& result, const Job& job, const PlannedRun& run) {
     if (is_new) members.emplace_back(name, nullptr);
     return std::next(members.begin(), static_cast<std::ptrdiff_t>(place->second))->second;
   };
-  for (const std::vector<BoundValue>* values : {&job.values, &run.values}) {
+  const std::vector<BoundValue> read_ahead = read_ahead_of(job, run);
+  for (const std::vector<BoundValue>* values : {&job.values, &run.values, &read_ahead}) {
     for (const BoundValue& value : *values) {
       const std::string& key = value.key;
       Json* slot = &result["config"];

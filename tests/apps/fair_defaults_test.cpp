@@ -31,7 +31,7 @@ TEST_CASE("calibrations: no system has a paper's costs unless they are asked for
                                    {"workload.points=100"});
     for (const Json& overhead : result.at("config").at("overhead")) CHECK(overhead == 0);
     CHECK(result.at("sources").value("network.nic.cycles_per_byte", "") != "fitted");
-    CHECK(value_of(result, "system.stripes_in_flight") == "auto");
+    CHECK(result.at("config").at("system").at("stripes_in_flight") >= 4);
   }
 }
 
@@ -148,7 +148,7 @@ TEST_CASE("several hosts: their row uses them all, and gives the answer of one")
       {"tpch", {"workload.query=12", "drive.groups=[5,3]"}},
       {"itemsets", {}},
       {"clusters", {}},
-      {"fft2d", {"workload.rows=512"}}};
+      {"fft2d", {"workload.height=512"}}};
   for (const auto& [workload, own_settings] : workloads) {
     CAPTURE(workload, own_settings);
     const Arguments settings = own_settings + Arguments{"drive.page_size=64KiB"};
@@ -195,11 +195,11 @@ TEST_CASE("read-ahead: the host's cores are kept busy by any number of drives") 
       run_system(scratch, "nearline", {"--script", "pages.spu"}, {"host.cores=32"});
   CHECK(seconds_of(many_cores) == near(3000.0 * (16 << 20) / 32 / 3e9, 0.05));
 
-  // A round trip takes as long as 300 pages on the link.
+  // A round trip takes as long as 36 pages on the link.
   scratch.write("read.spu", "ssd_nand_read loops 1 instructions 128MiB\n");
   const Arguments read{"--script", "read.spu", "--on", "host"};
-  CHECK(seconds_of(run_system(scratch, "smartdisk", read, {"network.link.latency=2ms"})) ==
-        near(seconds_of(run_system(scratch, "smartdisk", read)), 0.03));
+  CHECK(seconds_of(run_system(scratch, "midas", read, {"network.latency=20ms"})) ==
+        near(seconds_of(run_system(scratch, "midas", read)), 0.03));
 }
 
 }  // namespace nearside::test

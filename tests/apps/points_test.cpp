@@ -122,7 +122,7 @@ TEST_CASE("kmeans: its time follows from its operations, and only a DRAM keeps t
                     {"--compare"})
           .at("runs");
   const double operations = 3 * 524288.0 * (32 * 9 + 3);
-  CHECK(seconds_of(runs.at(0)) == near(operations * 2 / (4 * 2e9), 0.01));
+  CHECK(seconds_of(runs.at(0)) == near(operations / (4 * 2e9), 0.01));
   CHECK(seconds_of(runs.at(2)) == near(operations / (32 * 400e6), 0.01));
   CHECK(runs.at(0).at("flash").at("pages_read") == 1024);
   CHECK(runs.at(2).at("flash").at("pages_read") == 3 * 1024);

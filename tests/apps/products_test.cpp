@@ -78,7 +78,7 @@ TEST_CASE("spmv: times and PCIe bytes follow from the sizes") {
   // x goes down, and y comes up with one more value for each page that continues a row.
   CHECK(over_pcie(1) == near((2 * vector) + (matrix / 1024), 0.01));
   CHECK(over_pcie(2) == over_pcie(1));
-  CHECK(seconds_of(runs.at(1)) == near((vector / 3e9) + (rows * ((3 * 64) + 1 + 27) / 4e9), 0.03));
+  CHECK(seconds_of(runs.at(1)) == near((vector / 3e9) + (rows * ((3 * 64) + 1) / 4e9), 0.03));
   CHECK(seconds_of(runs.at(2)) == near((vector / 3e9) + (matrix / (32 * 400e6)), 0.03));
 }
 

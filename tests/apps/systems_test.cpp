@@ -6,7 +6,7 @@ namespace nearside::test {
 namespace {
 
 Json on_disks(const std::string& script, const Arguments& settings = {}, Arguments more = {}) {
-  more.insert(more.end(), {"--config", "host-disk"});
+  more.insert(more.end(), {"--config", "host-disk", "--set", "drive.programmable=true"});
   return Scratch().script(script, settings, more);
 }
 

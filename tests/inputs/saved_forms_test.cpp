@@ -188,7 +188,8 @@ class SavedSample {
                                                  name_, filter, environment, format_.command));
     if (starts_with(outcome.out, "{")) {
       Json result = Json::parse(outcome.out);
-      for (const char* repeated : {"config", "notes", "warnings"}) result.erase(repeated);
+      for (const char* repeated : {"config", "notes", "rests_on", "warnings"})
+        result.erase(repeated);
       outcome.out = result.dump();
     }
     outcome.out = to_lower(outcome.out);

@@ -53,7 +53,8 @@ TEST_CASE("distributed scripts: each drive works on its own data, and the time i
       on_fast_nodes(on_all("node_read loops 1 instructions 1MiB\n"
                            "kernel_add loops 100 instructions 1MiB\n"
                            "on drive 2\nnode_mult loops 800 instructions 1MiB\nend\n"
-                           "node_write loops 1 instructions 64KiB"));
+                           "node_write loops 1 instructions 64KiB"),
+                    {"system.stripes_in_flight=1"});
   CHECK(result.at("placement") == "drive");
   CHECK(class_total(result, "links from drives", "bytes") == 0);
   CHECK(result.at("requests").at("bytes") == 8 * ((2 << 20) + (64 << 10)));

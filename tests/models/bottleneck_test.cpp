@@ -78,7 +78,7 @@ const std::map<std::string, Arguments>& small_workloads() {
       {"tpch", {"workload.scale=0.01", "workload.query=12"}},
       {"itemsets", {"workload.transactions=2000", "workload.support=0.04"}},
       {"clusters", {"workload.points=10000"}},
-      {"fft2d", {"workload.rows=256", "workload.columns=256"}},
+      {"fft2d", {"workload.height=256", "workload.width=256"}},
       {"sort", {"workload.size=1MiB"}},
       {"io", {"workload.rw=randread", "workload.iodepth=32", "workload.number_ios=500"}},
       {"ycsb", {"workload.recordcount=200", "workload.operationcount=200"}}};

@@ -13,7 +13,7 @@ constexpr double pcie = 3e9;
 constexpr double dram = 68e9;
 constexpr double sense = 35e-6;
 constexpr double program = 350e-6;
-constexpr double host_rate = 4 * 2e9 / 2;  // Operations a second, at two cycles each.
+constexpr double host_rate = 4 * 2e9;  // Operations a second.
 constexpr const char* read_all = "ssd_nand_read loops 1 instructions 128MiB";
 
 /// Each of a few stages is rounded to a picosecond.

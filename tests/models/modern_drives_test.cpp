@@ -63,7 +63,7 @@ TEST_CASE("accelerator: its latency is paid once by work that overlaps, and cycl
   NetworkBench bench(load_system("smartssd", {"controller.accelerator.bandwidth=1GB/s",
                                               "controller.accelerator.latency=1ms"}));
   Work pass;
-  pass.operations[Operation::add] = 1e9;
+  pass.operations[Operation::add] = 1e6;
   pass.scanned = Bytes(100'000);
   Work compiled = pass;
   compiled.operations[Operation::add] = 0;

@@ -198,7 +198,11 @@ void check_case(Count number, Sightings& sightings) {
   // To watch a run must not change it either.
   const char* const traces = " --vcd /dev/null --perfetto /dev/null --latency /dev/null";
   const Outcome second = scratch.shell(drawn.command + (number % 4 == 0 ? traces : ""));
-  const bool is_the_same = second.out == first.out;
+  // A timeline may warn of its own size.
+  const auto figures = [](const std::string& json) {
+    return json.substr(0, json.rfind("\"warnings\""));
+  };
+  const bool is_the_same = figures(second.out) == figures(first.out);
   CHECK(is_the_same);
 }
 

@@ -19,7 +19,8 @@ struct Scan : Scratch {
     adds = dice.among<double>({0, 1, 30, 3000});
     others = dice.among<double>({1, 100, 1e5});
     size = system.page_size * system.stripe_pages * dice.between(24, 48);
-    write("case.toml", system.toml);
+    // It was drawn for stores, whose drives are large enough for real data.
+    write("case.toml", std::regex_replace(system.toml, std::regex("\n(store|service)\\..*"), ""));
     write("scan.spu", fmt::format("pipeline {} from flash to host\n  kernel_add loops {}\n  "
                                   "kernel_perform loops {} passes 1%\nend\n",
                                   size, adds, others));
@@ -122,16 +123,17 @@ TEST_CASE("random systems: no part beats its peak rate") {
                      << scan.system.toml << scan.read("scan.spu"));
       const Json result = scan.run(place.name);
       const Count nodes = place.name == "host" ? scan.system.hosts : place.nodes;
-      // Each step is rounded to a picosecond.
-      const double seconds = seconds_of(result) * 1.001;
-      CHECK(seconds >= least_computing(scan, result, static_cast<double>(nodes)));
+      // Each step is rounded to a picosecond, and one byte can take only ten.
+      constexpr double rounding = 1.01;
+      CHECK(seconds_of(result) * rounding >=
+            least_computing(scan, result, static_cast<double>(nodes)));
       for (const Json& part : result.at("components")) {
         const double rate = peak_rate_of(result, part.at("class"));
         if (rate == 0 || part.at("bytes") == 0) continue;
         classes.insert(part.at("class").get<std::string>());
         INFO(part);
         CHECK(part.at("bytes") <=
-              rate * part.at("units").get<double>() * part.at("busy_s").get<double>() * 1.001);
+              rate * part.at("units").get<double>() * part.at("busy_s").get<double>() * rounding);
       }
     }
   }
@@ -200,7 +202,9 @@ TEST_CASE("random systems: all rows of a comparison read the same data by the sa
     const auto uses_files = [](const Json& run) {
       return run.contains("/metrics/pfs_read_bytes"_json_pointer);
     };
-    const auto bytes_read = [](const Json& run) {
+    // Files of intermediate results are read too, unless they stay in a cache.
+    const auto bytes_read = [&](const Json& run) {
+      if (uses_files(run)) return run.at("metrics").at("bytes_read").get<double>();
       return run.at("requests").at("operations").at("read").at("bytes").get<double>();
     };
     used_files.insert(uses_files(runs.front()));

@@ -79,7 +79,7 @@ growth_of_workloads() {
   local query
   for query in 1 6 12; do
     tenfold "tpch query $query, thousandths of scale 1" linear 100 \
-      smartdisk --workload tpch .query=$query .scale=@e-3
+      smartdisk --workload tpch .query=$query .aggregate_first=false .scale=@e-3
   done
   tenfold "itemsets, transactions" linear 25000 smartdisk --workload itemsets .transactions=@
   tenfold "clusters, points" linear 300000 smartdisk --workload clusters .points=@
@@ -184,7 +184,7 @@ growth_of_systems() {
     "${ethernet[@]}" --workload itemsets .transactions=@00
   tenfold "Ethernet drives, clusters" parts 100 "${ethernet[@]}" --workload clusters .points=@00
   tenfold "Ethernet drives, tpch query 1 (all to all)" parts 100 \
-    "${ethernet[@]}" --workload tpch .query=1 .scale=@e-4
+    "${ethernet[@]}" --workload tpch .query=1 .aggregate_first=false .scale=@e-4
   tenfold "Ethernet drives, fft2d (all to all)" parts 25 \
     "${ethernet[@]}" --workload fft2d .width=256 .height=@0
   tenfold "Ethernet drives, sort (all to all)" parts 10 \

@@ -48,7 +48,8 @@ benchmark_scale() {
       run --config "$system" --trace "$scratch/burst" --format mqsim --set trace.depth=65536
   done
   within "TPC-H Q1 at scale factor 1 on 32 drives" 30 2000 \
-    smartdisk --set "workload.scale=$scale" --set drive.count=32
+    smartdisk --set "workload.scale=$scale" --set workload.aggregate_first=false \
+    --set drive.count=32
   within "TPC-H Q6 at scale factor 1 on 10,000 Ethernet drives" 60 2000 \
     smartdisk --config ethernet-1g --set workload.query=6 --set "workload.scale=$scale" \
     --set "drive.count=$(sized 10000 200)" --set network.switch.ports=100 \

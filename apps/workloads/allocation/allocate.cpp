@@ -106,6 +106,10 @@ class Allocate final : public KeyValueWorkload {
                        spec_.keys_on_drive(), to_text(spec_.value_size));
   }
 
+  [[nodiscard]] Placement default_placement(const Machine& machine) const override {
+    return machine.find(Placement::drive) != nullptr ? Placement::drive : Placement::host;
+  }
+
   void check_placement(const Config& config, const Machine& machine,
                        Placement placement) const override {
     if (placement != Placement::drive) {

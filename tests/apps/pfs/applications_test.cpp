@@ -82,7 +82,9 @@ TEST_CASE("sort: equal integers are shared out as evenly as different ones") {
   Scratch scratch;
   for (const std::uint64_t different : {1U, 1'000'000U}) {
     const std::string expected = write_and_sort(scratch, random_integers(40'000, different));
-    const Json result = checked_sort(scratch, expected, {"drive.count=4", "workload.threads=1"});
+    // The comparisons then outweigh the first drive's work for the network.
+    const Json result = checked_sort(scratch, expected,
+                                     {"drive.count=4", "workload.threads=1", "overhead.sort=118"});
     for (const char* drive : {"drive1", "drive2", "drive3"}) {
       const double busy = figure(result, drive + std::string(".processor.cpu"), "busy_s");
       CHECK(busy == near(figure(result, "drive0.processor.cpu", "busy_s"), 0.05));
@@ -96,7 +98,7 @@ TEST_CASE(
   const double integers = 1 << 20;
   for (const std::string memory : {"4MiB", "384KiB"}) {
     const Arguments one{"drive.count=1", "workload.threads=1", "workload.size=4MiB",
-                        "workload.memory=" + memory};
+                        "overhead.sort=118", "workload.memory=" + memory};
     const Json executed = oed_result(scratch, "sort", one, {"--config", "oed-server"});
     const double computing = 8 * figure(executed, "drive0.processor.cpu", "busy_s");
     CHECK(computing == near(integers * std::log2(integers) * (4 + 118) / 2.3e9, 0.03));
@@ -169,7 +171,8 @@ TEST_CASE("kmeans through files: the same clusters, with its assignments on the 
   const Json in_core =
       oed_result(scratch, "kmeans", points, {"--on", "drive", "--output", "expected"});
   const Arguments on_clients{"--on", "host", "--output", "clusters"};
-  const Json plain = oed_result(scratch, "kmeans", points, on_clients);
+  const Json plain =
+      oed_result(scratch, "kmeans", points + Arguments{"workload.through=files"}, on_clients);
   CHECK(scratch.read("clusters") == scratch.read("expected"));
   CHECK(metric_of(plain, "bytes_read") == 480'000);
   CHECK(metric_of(plain, "pfs_written_bytes") == 5 * 240'000);

@@ -98,8 +98,9 @@ TEST_CASE("tpch: the queries agree with SQLite") {
     for (const std::string join : {"hash", "nested-loop"}) {
       const Json result =
           smartdisk({"--input", scratch.path("t")},
-                    {"workload.query=" + number, "workload.join=" + join, "drive.groups=[3,2]",
-                     "drive.page_size=512B", "drive.dram.capacity=2KiB"});
+                    {"workload.query=" + number, "workload.join=" + join,
+                     fmt::format("workload.aggregate_first={}", join == "hash"),
+                     "drive.groups=[3,2]", "drive.page_size=512B", "drive.dram.capacity=2KiB"});
       check_same_rows(result.at("answer").at("rows"), expected, 1e-12);
     }
   }

@@ -27,6 +27,9 @@ std::string changed(std::string text, const std::string& old_part, const std::st
   return text.replace(text.find(old_part), old_part.size(), new_part);
 }
 
+/// The smart disk study's: a sort across the nodes, and a nested loop.
+const Arguments slow_plans{"workload.aggregate_first=false", "workload.join=nested-loop"};
+
 double bytes_written_by(const Json& result) {
   return result.value(Json::json_pointer("/requests/operations/write/bytes"), 0.0);
 }
@@ -46,7 +49,8 @@ TEST_CASE("tpch: the reference answers on dbgen's tables, on any drives and in e
   for (const auto& [query, rows] : reference_rows(*data, "0.01")) {
     for (const std::string count : {"1", "3", "8", "32"}) {
       for (const Arguments& mode : every_mode()) {
-        const Json result = smartdisk(input + mode, {query, "drive.count=" + count});
+        const Json result =
+            smartdisk(input + mode, slow_plans + Arguments{query, "drive.count=" + count});
         check_same_rows(result.at("answer").at("rows"), rows, 1e-15);
       }
     }
@@ -62,8 +66,7 @@ TEST_CASE("tpch: generated tables have the distributions of dbgen's") {
   if (!data) return;
   for (const auto& [query, rows] : reference_rows(*data, "1")) {
     const Json result =
-        smartdisk({"--on", "host"}, {query, "workload.scale=1", "drive.page_size=1MiB",
-                                     "workload.aggregate_first=true", "workload.join=hash"});
+        smartdisk({"--on", "host"}, {query, "workload.scale=1", "drive.page_size=1MiB"});
     check_same_rows(result.at("answer").at("rows"), rows, 0.04);
   }
 }
@@ -79,7 +82,7 @@ TEST_CASE("tpch: no plan, memory or grouping changes the answer") {
            {"workload.aggregate_first=true", "workload.join=hash"},
            {"drive.groups=[5,3]", "drive.dram.capacity=64KiB"},
            {"drive.groups=[2,1,4]", "workload.lineitem_group=3", "workload.orders_group=1"}}) {
-    const Json comparison = smartdisk({"--compare"}, common + settings);
+    const Json comparison = smartdisk({"--compare"}, common + slow_plans + settings);
     for (const Json& run : comparison.at("runs")) CHECK(run.at("answer_digest") == usual);
   }
 }
@@ -87,7 +90,7 @@ TEST_CASE("tpch: no plan, memory or grouping changes the answer") {
 TEST_CASE("tpch: tables lie on their groups, and the join uses both") {
   const Arguments settings{"workload.query=12", "workload.scale=0.01", "drive.groups=[3,1,2]",
                            "workload.orders_group=3"};
-  const Json runs = smartdisk({"--compare"}, settings).at("runs");
+  const Json runs = smartdisk({"--compare"}, settings + slow_plans).at("runs");
   for (const Json& run : runs) {
     const auto read_on = [&run](int drive) {
       return figure(run, fmt::format("drive{}.disk.mechanism", drive), "bytes");
@@ -105,20 +108,20 @@ TEST_CASE("tpch: tables lie on their groups, and the join uses both") {
 
 TEST_CASE(
     "tpch: the sort sends every tuple that belongs elsewhere, unless they are aggregated first") {
-  const Json sorted = smartdisk({}, {"workload.scale=0.02"});
+  const Json sorted = smartdisk({}, {"workload.scale=0.02", "workload.aggregate_first=false"});
   double tuples = 0;
   for (const Json& row : sorted.at("answer").at("rows")) tuples += row.back().get<double>();
 
   CHECK(bytes_from_drives(sorted) == near(tuples * 7 / 8 * 34, 0.03));
-  const Json local = smartdisk({}, {"workload.scale=0.02", "workload.aggregate_first=true"});
+  const Json local = smartdisk({}, {"workload.scale=0.02"});
   CHECK(bytes_from_drives(local) < 10000);
 }
 
 TEST_CASE("tpch: what does not fit the memory is spilled, once more for each pass") {
   const auto written = [](const std::string& memory) {
     return bytes_written_by(
-        smartdisk({}, {"workload.scale=0.05", "drive.count=2", "drive.page_size=512B",
-                       "drive.dram.capacity=" + memory}));
+        smartdisk({}, {"workload.scale=0.05", "workload.aggregate_first=false", "drive.count=2",
+                       "drive.page_size=512B", "drive.dram.capacity=" + memory}));
   };
   const double tuples = 0.05 * 6e6 * 0.986 * 34;
   CHECK(written("32MiB") == 0);
@@ -135,8 +138,8 @@ TEST_CASE("tpch: a query that spills nothing does not wear the flash") {
 
 TEST_CASE("tpch: the nested loop is charged for every pair") {
   const Arguments settings{"workload.query=12", "workload.scale=0.1", "drive.count=1"};
-  const Json looped = smartdisk({}, settings);
-  const Json hashed = smartdisk({}, settings + Arguments{"workload.join=hash"});
+  const Json looped = smartdisk({}, settings + Arguments{"workload.join=nested-loop"});
+  const Json hashed = smartdisk({}, settings);
   double late_items = 0;
   for (const Json& row : looped.at("answer").at("rows"))
     late_items += row.at(1).get<double>() + row.at(2).get<double>();
@@ -148,8 +151,10 @@ TEST_CASE("tpch: the nested loop is charged for every pair") {
 
 TEST_CASE("size-only: tpch agrees with an executed run") {
   const std::string query = GENERATE("workload.query=1", "workload.query=6", "workload.query=12");
-  check_size_only_on_smart_disks(
-      "tpch", {query, "workload.scale=0.2", "drive.count=3", "drive.dram.capacity=2MiB"}, 0.05);
+  const Arguments settings{query, "workload.scale=0.2", "drive.count=3",
+                           "drive.dram.capacity=2MiB"};
+  check_size_only_on_smart_disks("tpch", settings, 0.05);
+  check_size_only_on_smart_disks("tpch", settings + slow_plans, 0.05);
 }
 
 TEST_CASE("tpch: tables are read however they were saved, and money is written exactly") {
@@ -217,7 +222,7 @@ TEST_CASE("tpch: bad tables and settings are refused with the cause") {
   CHECK_THAT(setting("workload.query=2"), Contains("1, 6 or 12"));
   CHECK_THAT(setting("workload.orders_group=2"), Contains("there is no group 2"));
   CHECK_THAT(setting("workload.scale=100"), Contains("size-only"));
-  CHECK_THAT(setting("drive.dram.capacity=16KiB"), Contains("raise drive.dram.capacity"));
+  CHECK_THAT(setting("drive.dram.capacity=4KiB"), Contains("raise drive.dram.capacity"));
 }
 
 }  // namespace nearside::test

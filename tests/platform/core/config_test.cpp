@@ -68,7 +68,7 @@ TEST_CASE("config: what is changed in a copy of a preset is the user's own") {
   change("midas", R"(/^\[drive\]/,/^count/s/^count.*/count = 3/; s/^description.*//; s/$/\r/)");
   CHECK(joules_of(scratch.workload("knn", small, {"--config", "mine.toml"})) ==
         joules_of(scratch.workload("knn", {small[0], "drive.count=3"}, {"--config", "midas"})));
-  change("host-ssd", R"(/^\[coproc\]/,$s/^cores.*/cores = {value = 7, source = "datasheet"}/)");
+  change("host-ssd", R"($a cores = {value = 7, source = "datasheet"})");
   CHECK_THAT(scratch.refusal({"run", "--config", "mine.toml", "--workload", "knn"}),
              Contains("'coproc.cores' is not used, because the SSD has no coprocessors"));
 }

@@ -115,7 +115,8 @@ TEST_CASE("breakeven: it says from where two placements are level") {
   const Json findings = findings_of(
       scratch,
       "breakeven --vary pcie.bandwidth=100MB/s..20GB/s --placements host,controller --metric time "
-      "--samples 3 spu --script scan.spu --set script.operations=10 --set script.size=16MiB",
+      "--samples 3 spu --set host.cores=2 --script scan.spu --set script.operations=10 --set "
+      "script.size=16MiB",
       "breakeven");
   CHECK(findings.at("crossings").empty());
   CHECK(findings.at("ties").at(0).at("from") == near(1.6e9, 0.1));

@@ -73,7 +73,7 @@ TEST_CASE("explain: level placements are called level, and it names the metric a
   Scratch scratch;
   CHECK(explained(scratch,
                   "--placements host,controller --keys controller.cpi.other spu --script scan.spu "
-                  "--set script.operations=20 --set script.size=8MiB")
+                  "--set host.cores=2 --set script.operations=20 --set script.size=8MiB")
             .at("verdict") ==
         "Of the placements, host and controller are level for the least time and controller uses "
         "the least energy, "
@@ -95,7 +95,8 @@ TEST_CASE("explain: a count is rounded up, and a value that cannot change is rep
 
 TEST_CASE("explain: by default it takes the main keys and the fitted ones of this workload") {
   Scratch scratch;
-  const Json findings = explained(scratch, "spu --set workload.rows=64 --set ssd.channels=2");
+  const Json findings = explained(
+      scratch, "spu --calibration spu-thesis --set workload.rows=64 --set ssd.channels=2");
   CHECK(findings.at("baseline").at("runs").size() == 3);
   CHECK(parameter(findings, "host.cpi.*").at("doubled").at("set") ==
         Json{{"host.cpi.add", "4"}, {"host.cpi.multiply", "4"}, {"host.cpi.other", "4"}});

@@ -130,11 +130,12 @@ TEST_CASE("report: the page of a comparison has each placement's figures") {
   for (std::size_t run = 0; run < runs.size(); ++run) {
     CHECK(times.at(run) == near(seconds_of(runs[run])));
     CHECK(energies.at(run) == near(joules_of(runs[run])));
-    CHECK_THAT(text_of_page(browser),
-               Contains(fmt::format(
-                   "{}\t{}\t{}\t{:.2f}×", runs[run].at("placement").get<std::string>(),
-                   with_prefix(seconds_of(runs[run]), "s"), with_prefix(joules_of(runs[run]), "J"),
-                   seconds_of(runs[0]) / seconds_of(runs[run]))));
+    CHECK_THAT(
+        text_of_page(browser),
+        Contains(fmt::format(
+            "{}\t{}\t{}\t{}\t{:.2f}×", runs[run].at("placement").get<std::string>(),
+            run < 2 ? "4 cores" : "32 x 1 core", with_prefix(seconds_of(runs[run]), "s"),
+            with_prefix(joules_of(runs[run]), "J"), seconds_of(runs[0]) / seconds_of(runs[run]))));
   }
 }
 
