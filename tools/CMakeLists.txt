@@ -73,7 +73,7 @@ file(RELATIVE_PATH home_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_DATAROOTDIR}/nearside")
 target_compile_definitions(nearside_front_end PRIVATE NEARSIDE_HOME_FROM_BIN="${home_from_bin}")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/nearside/apps")
-foreach(part README.md apps/guest configs docs)
+foreach(part README.md CHANGELOG.md apps/guest configs docs)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${part}" "${PROJECT_BINARY_DIR}/share/nearside/${part}"
     SYMBOLIC)
 endforeach()
