@@ -19,6 +19,7 @@ inline std::string percent(double fraction) {
   return fmt::format("{:.1f}%", 100 * fraction);
 }
 
+inline constexpr const char* hypothetical_mark = " (hypothetical)";
 inline constexpr const char* hypothetical_in_words =
     "the real drive runs no programs (drive.programmable is false)";
 
@@ -53,18 +54,16 @@ LimitInWords limit_in_words(const AnyJson& result, const AnyJson& span) {
   const AnyJson& limit = span.at("limit");
   LimitInWords words{limit.at("name").template get<std::string>(), percent(number(limit, "share"))};
   const AnyJson& kind = limit.at("kind");
-  if (kind == "saturation" || kind == "buffer") {
-    words.load += kind == "buffer" ? " full" : " busy";
-    return words;
-  }
-  words.load += " of the time";
+  if (kind == "buffer") return {words.name, words.load + " full"};
+  words.load += kind == "saturation" ? " busy" : " of the time";
   if (kind == "barrier") {
     words.load += ", while most nodes wait";
   } else if (limit.contains("units") &&
              2 * number(limit, "busy_units") <= number(limit, "share") * number(limit, "units")) {
     words.load +=
-        fmt::format(", with {:.0f} of {:.0f}{} busy", std::max(1.0, number(limit, "busy_units")),
-                    number(limit, "units"), group == words.name ? "" : " " + group);
+        fmt::format(", with {:.0f} of {:.0f}{} {}", std::max(1.0, number(limit, "busy_units")),
+                    number(limit, "units"), group == words.name ? "" : " " + group,
+                    kind == "saturation" ? "in use" : "busy");
   }
   return words;
 }

@@ -47,7 +47,7 @@ void add_headline(Page& page, const Runs& runs) {
                    "Over " + (has_one_link ? first.host_link : "the host's link"), "Bottleneck"}};
   for (const RunResult& run : runs) {
     table.rows.push_back(
-        {run.label + (run.is_hypothetical ? " (hypothetical)" : ""), run.use,
+        {run.label + (run.is_hypothetical ? hypothetical_mark : ""), run.use,
          in_seconds(run.time_s), with_unit(run.energy_j, "J"),
          gain_in_words(first.time_s, run.time_s), gain_in_words(first.energy_j, run.energy_j),
          with_unit(run.average_w, "W"), to_text(run.host_link_bytes), run.bottleneck_in_words()});

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "apps/report/result_words.hpp"
+
 namespace nearside::report {
 
 SweepData::SweepData(const std::vector<std::string>& varied)
@@ -17,7 +19,7 @@ SweepData::SweepData(const std::vector<std::string>& varied)
 
 void SweepData::add(std::vector<std::string> values, const RunResult& run) {
   values.resize(keys_.size());
-  values[placement_key_] = run.placement;
+  values[placement_key_] = run.placement + (run.is_hypothetical ? hypothetical_mark : "");
   Row& row = rows_.emplace_back();
   for (std::size_t key = 0; key < keys_.size(); ++key) {
     const auto [entry, is_new] = indices_[key].emplace(values[key], keys_[key].values.size());
@@ -29,7 +31,8 @@ void SweepData::add(std::vector<std::string> values, const RunResult& run) {
   row.average_w = run.average_w;
   row.peak_w = run.peak_w;
   row.warnings = run.warnings;
-  has_hypothetical_runs_ |= run.is_hypothetical;
+  row.is_hypothetical = run.is_hypothetical;
+  hypothetical_runs_ += run.is_hypothetical ? 1 : 0;
   row.host_link_bytes = static_cast<double>(run.host_link_bytes.value());
   if (run.requests) {
     row.iops = run.requests->iops;
@@ -40,9 +43,10 @@ void SweepData::add(std::vector<std::string> values, const RunResult& run) {
   row.bottleneck =
       std::find(bottlenecks_.begin(), bottlenecks_.end(), run.limit.name) - bottlenecks_.begin();
   if (row.bottleneck == bottlenecks_.size()) bottlenecks_.push_back(run.limit.name);
-  if (fastest_.empty() ||
-      std::tie(run.time_s, run.energy_j) < std::tie(fastest_[0].time_s, fastest_[0].energy_j))
-    fastest_ = {run};
+  const auto rank = [](const RunResult& of) {
+    return std::tie(of.is_hypothetical, of.time_s, of.energy_j);
+  };
+  if (fastest_.empty() || rank(run) < rank(fastest_[0])) fastest_ = {run};
 }
 
 void SweepData::add_failure(const std::vector<std::string>& values, std::string cause) {
@@ -72,6 +76,7 @@ std::vector<std::size_t> SweepData::pareto_front() const {
   });
   std::vector<std::size_t> front;
   for (const std::size_t row : order) {
+    if (!can_be_chosen(rows_[row])) continue;
     if (front.empty() || rows_[row].energy_j < rows_[front.back()].energy_j) front.push_back(row);
   }
   return front;

@@ -27,6 +27,7 @@ class SweepData {
     std::optional<double> iops, bytes_per_s, mean_latency_s, p99_latency_s;
     std::size_t bottleneck = 0;  ///< In `bottlenecks()`.
     std::vector<std::string> warnings;
+    bool is_hypothetical = false;
   };
   struct Failure {
     std::string point;
@@ -44,14 +45,19 @@ class SweepData {
   [[nodiscard]] std::size_t placement_key() const { return placement_key_; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
   [[nodiscard]] const std::vector<std::string>& bottlenecks() const { return bottlenecks_; }
-  [[nodiscard]] bool has_hypothetical_runs() const { return has_hypothetical_runs_; }
+  [[nodiscard]] bool has_hypothetical_runs() const { return hypothetical_runs_ > 0; }
+  /// A hypothetical run is no choice, unless all are.
+  [[nodiscard]] bool can_be_chosen(const Row& row) const {
+    return !row.is_hypothetical || hypothetical_runs_ == rows_.size();
+  }
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
   /// One run, or none without rows.
   [[nodiscard]] const std::vector<RunResult>& fastest() const { return fastest_; }
 
   /// "ssd.channels=8, on=host", of the keys that have several values.
   [[nodiscard]] std::string name_of(const Row& row) const;
-  /// The rows that no other beats in both time and energy, from the fastest on.
+  /// Of the rows that can be chosen, those that no other beats in both time and energy, from the
+  /// fastest on.
   [[nodiscard]] std::vector<std::size_t> pareto_front() const;
   /// For each row, the row that differs only in running on the host, if there is one.
   [[nodiscard]] std::vector<const Row*> rows_on_the_host() const;
@@ -62,7 +68,7 @@ class SweepData {
   std::size_t placement_key_ = 0;
   std::vector<Row> rows_;
   std::vector<std::string> bottlenecks_;
-  bool has_hypothetical_runs_ = false;
+  std::size_t hypothetical_runs_ = 0;
   std::vector<Failure> failures_;
   std::vector<RunResult> fastest_;
 };

@@ -106,16 +106,20 @@ std::string verdict_on_sweep(const SweepData& sweep, const std::vector<std::size
   const bool work_differs = std::any_of(
       sweep.keys().begin(), sweep.keys().end(),
       [](const auto& key) { return key.values.size() > 1 && describes_work(key.name); });
-  const std::string runs =
-      counted(sweep.rows().size(), "run") + (work_differs ? " that differ in their work" : "");
+  const auto choices = static_cast<std::size_t>(
+      std::count_if(sweep.rows().begin(), sweep.rows().end(),
+                    [&sweep](const Row& row) { return sweep.can_be_chosen(row); }));
+  const std::string runs = counted(choices, choices < sweep.rows().size() ? "real run" : "run") +
+                           (work_differs ? " that differ in their work" : "");
   const Row& fastest = sweep.rows()[front.front()];
   const Row& thriftiest = sweep.rows()[front.back()];
   const auto is_unbeaten = [&](const Row& row) {
     return row.time_s <= least_difference * fastest.time_s &&
            row.energy_j <= least_difference * thriftiest.energy_j;
   };
-  if (sweep.rows().size() > 1 &&
-      std::all_of(sweep.rows().begin(), sweep.rows().end(), is_unbeaten)) {
+  if (choices > 1 && std::all_of(sweep.rows().begin(), sweep.rows().end(), [&](const Row& row) {
+        return !sweep.can_be_chosen(row) || is_unbeaten(row);
+      })) {
     return fmt::format("Of {}, none is better than another: each takes {}, within 1%.", runs,
                        cost_in_words(fastest.time_s, fastest.energy_j));
   }
@@ -138,7 +142,7 @@ std::string verdict_on_offloading(const SweepData& sweep) {
   for (std::size_t index = 0; index < on_host.size(); ++index) {
     const Row& row = sweep.rows()[index];
     const Row* host = on_host[index];
-    if (host == nullptr || host == &row || row.time_s == 0) continue;
+    if (host == nullptr || host == &row || row.time_s == 0 || row.is_hypothetical) continue;
     points.insert(host);
     if (row.time_s * least_difference < host->time_s) faster.insert(host);
     if (row.energy_j * least_difference < host->energy_j) thriftier.insert(host);
@@ -215,6 +219,13 @@ void add_failures(Page& page, const std::vector<SweepData::Failure>& failures) {
                     table);
 }
 
+std::string caveat_on(const SweepData& sweep) {
+  if (!sweep.has_hypothetical_runs()) return "";
+  if (sweep.fastest().front().is_hypothetical) return hypothetical_caveat();
+  return fmt::format(" This leaves out the runs that are marked as hypothetical: {}.",
+                     hypothetical_in_words);
+}
+
 std::string subject_of_sweep(const SweepData& sweep) {
   std::vector<std::string> names;
   for (const SweepData::Key& key : sweep.keys()) {
@@ -230,9 +241,7 @@ std::string sweep_page(const SweepData& sweep, const std::vector<std::string>& w
   const std::string best =
       front.empty() ? "No point of the sweep has a result." : verdict_on_sweep(sweep, front);
   const std::string offloading = verdict_on_offloading(sweep);
-  Page page(subject_of_sweep(sweep),
-            (offloading.empty() ? best : offloading) +
-                (sweep.has_hypothetical_runs() ? hypothetical_caveat() : ""));
+  Page page(subject_of_sweep(sweep), (offloading.empty() ? best : offloading) + caveat_on(sweep));
   for (const std::string& warning : warnings) page.warning(warning);
   WarningList of_runs;
   for (const Row& row : sweep.rows()) of_runs.add_run(sweep.name_of(row), row.warnings);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "platform/api/thread_limit.hpp"
 #include "platform/core/error.hpp"
@@ -99,12 +100,7 @@ void Target::move(Context& context, Bytes size, Placement from, Placement to) {
 
 // Page i of a stream belongs to node i, so a page for each node reaches them all.
 void Target::broadcast(Context& context, Bytes size) const {
-  if (has_several_hosts()) {
-    as_team(context, [size](const Team& team) {
-      Parcel parcel{size, {}};
-      team.broadcast(parcel);
-    });
-  }
+  if (has_several_hosts()) copy_to_hosts(context, size);
   if (!is_distributed()) return;
   context.stream({Terminal::memory(coordinator_),
                   pages(tier().nodes),
@@ -128,8 +124,14 @@ void Target::gather(Context& context, Bytes size, const Work& work) const {
       {Terminal::memory(placement_), pages(tier().nodes), {sends(placement_, size), receive}, {}});
 }
 
+void Target::copy_to_hosts(Context& context, Bytes size) const {
+  as_team(context, [size](const Team& team) {
+    Parcel parcel{size, {}};
+    team.broadcast(parcel);
+  });
+}
+
 void Target::exchange(Context& context, Bytes size) const {
-  if (!has_several_hosts()) return;
   as_team(context, [size](const Team& team) {
     team.all_to_all([size](Team::Rank) { return Parcel{size, {}}; },
                     [](Team::Rank, const Parcel&) {});
@@ -137,7 +139,16 @@ void Target::exchange(Context& context, Bytes size) const {
 }
 
 void Target::as_team(Context& context, const std::function<void(const Team&)>& call) const {
-  context.on_each(placement_, [&](Context& node) { call(Team(node, tier().nodes)); });
+  const std::uint32_t hosts = coordinating_hosts();
+  if (hosts == 1) return;
+  std::vector<Context::Task> members;
+  members.reserve(hosts);
+  for (std::uint32_t index = 0; index < hosts; ++index) {
+    members.emplace_back([&, index](Context& own) {
+      own.on({Placement::host, index}, [&](Context& host) { call(Team(host, hosts)); });
+    });
+  }
+  context.parallel(members);
 }
 
 }  // namespace nearside

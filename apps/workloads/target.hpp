@@ -35,6 +35,10 @@ class Target {
   [[nodiscard]] bool has_several_hosts() const {
     return placement_ == Placement::host && tier().nodes > 1;
   }
+  /// How many hosts can share the coordinator's work, in a stream that `uses_all_hosts`.
+  [[nodiscard]] std::uint32_t coordinating_hosts() const {
+    return coordinator_ == Placement::host ? machine_.hosts : 1;
+  }
   /// The workload's extra operations for each record.
   [[nodiscard]] double overhead() const { return overhead_; }
 
@@ -79,11 +83,13 @@ class Target {
   void broadcast(Context& context, Bytes size) const;
   /// From each node of the placement to the coordinator, which does the `work` for each.
   void gather(Context& context, Bytes size, const Work& work) const;
-  /// From each of several hosts to each other.
+  /// From the first of the coordinating hosts to the others.
+  void copy_to_hosts(Context& context, Bytes size) const;
+  /// From each of them to each other.
   void exchange(Context& context, Bytes size) const;
 
  private:
-  /// Has all the nodes of the placement make a collective call.
+  /// Has the coordinating hosts make a collective call.
   void as_team(Context& context, const std::function<void(const Team&)>& call) const;
 
   Machine machine_;

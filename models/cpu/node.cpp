@@ -63,7 +63,15 @@ Duration Node::time_for(const Work& work) const {
   return dram_ ? std::max(on_cores, work.memory_traffic / dram_bandwidth_) : on_cores;
 }
 
+void Node::run_firmware(const Work& work, Callback done) {
+  start_computing(work, 0, done);
+}
+
 void Node::compute(const Work& work, Callback done) {
+  start_computing(work, processor_.cores_for(work), done);
+}
+
+void Node::start_computing(const Work& work, std::uint32_t cores_of_program, Callback done) {
   const Duration time = processor_.time_for(work);
   Computation& computation = computations_.start(
       {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}, 0});
@@ -75,10 +83,10 @@ void Node::compute(const Work& work, Callback done) {
     simulation_.agenda().post(cores_done);
   } else {
     weigh(work);
-    computation.cores = processor_.cores_for(work);
+    computation.cores = cores_of_program;
     cores_wanted_ += computation.cores;
     most_cores_wanted_ = std::max(most_cores_wanted_, cores_wanted_);
-    cores_.use(time, work.memory_traffic, cores_done, computation.cores);
+    cores_.use(time, work.memory_traffic, cores_done, processor_.cores_for(work));
   }
   computation.access_memory();
 }

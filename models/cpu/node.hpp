@@ -48,6 +48,8 @@ class Node : public sc_core::sc_module {
 
   /// The work runs to its end once it has its cores, or the accelerator.
   void compute(const Work& work, Callback done);
+  /// The same for firmware, whose cores do not count as used by the program.
+  void run_firmware(const Work& work, Callback done);
   /// The same for the work of sending or receiving, on one core. It counts as communication.
   void serve_network(double message_cycles, double byte_cycles, Bytes memory_traffic,
                      Callback done);
@@ -102,6 +104,7 @@ class Node : public sc_core::sc_module {
     void send_segment();
   };
 
+  void start_computing(const Work& work, std::uint32_t cores_of_program, Callback done);
   void use_accelerator(const Work& work, Callback done);
   /// Tells the cores' Cause which keys price the work.
   void weigh(const Work& work);

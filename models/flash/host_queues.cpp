@@ -56,8 +56,8 @@ void HostQueues::Command::decode() {
   if (operations == 0) {
     execute();
   } else {
-    queues->controller_.compute(software({{"ssd.queues.firmware_operations", operations}}),
-                                then<&Command::execute>(this));
+    queues->controller_.run_firmware(software({{"ssd.queues.firmware_operations", operations}}),
+                                     then<&Command::execute>(this));
   }
 }
 

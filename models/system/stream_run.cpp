@@ -38,6 +38,10 @@ std::uint64_t StreamRun::source_page(std::uint64_t page) const {
 }
 
 Node& StreamRun::node_for(Placement placement, std::uint64_t page, std::uint32_t neighbour) const {
+  if (stream_->uses_all_hosts && placement == Placement::host) {
+    return system_.node(
+        {placement, static_cast<std::uint32_t>(source_page(page) % system_.machine().hosts)});
+  }
   if (stream_->stays_on_caller && placement == caller_->id().placement) return *caller_;
   return system_.node_near(placement, source_page(page) + neighbour);
 }
@@ -117,7 +121,9 @@ void StreamRun::Page::process() {
   step.work.scanned = size;
   if (step.lookup) {
     lookup = *step.lookup;
-    holder = &run->memory_node(Terminal::memory(lookup.holder), index);
+    holder = run->stream_->uses_all_hosts
+                 ? &run->node_for(lookup.holder, index)
+                 : &run->memory_node(Terminal::memory(lookup.holder), index);
     node->send(*holder, lookup.request, nullptr, then<&Page::serve_lookup>(this));
   } else {
     compute();

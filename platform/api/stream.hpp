@@ -91,6 +91,9 @@ struct Stream {
   ThreadLimit* threads = nullptr;
   /// Its stages at the caller's placement all run on the caller, wherever their pages lie.
   bool stays_on_caller = false;
+  /// Its stages and lookups at the host are dealt over all hosts, even if the work is placed on the
+  /// drives, whose client is otherwise the first.
+  bool uses_all_hosts = false;
 };
 
 }  // namespace nearside

@@ -92,8 +92,17 @@ Bottleneck find_bottleneck(const Simulation& simulation, const Interval& interva
   const double seconds = to_seconds(interval.time);
   const Cause& cause = *classes.front().cause;
   const double utilization = interval.busy_seconds[busiest.index()] / seconds;
+  const auto with_units = [&](Bottleneck found) {
+    for (const EnergyMonitor* monitor : simulation.monitors()) {
+      if (monitor->component().group != cause.group()) continue;
+      found.units += monitor->component().units;
+      found.busy_units +=
+          interval.busy_seconds[monitor->index()] * monitor->component().units / seconds;
+    }
+    return found;
+  };
   if (!cause.group().empty() && utilization >= near_saturation)
-    return {Kind::saturation, &busiest, cause.group(), utilization};
+    return with_units({Kind::saturation, &busiest, cause.group(), utilization});
 
   const auto share_full = [&](const EnergyMonitor& monitor) {
     return monitor.component().is_buffer() ? to_seconds(interval.queued[monitor.index()]) / seconds
@@ -107,14 +116,7 @@ Bottleneck find_bottleneck(const Simulation& simulation, const Interval& interva
       share_full(fullest) >= nearly_always)
     return {Kind::buffer, &fullest, fullest.component().group, share_full(fullest)};
 
-  Bottleneck found{Kind::latency, &busiest, cause.name(), waited};
-  for (const EnergyMonitor* monitor : simulation.monitors()) {
-    if (monitor->component().group != cause.group()) continue;
-    found.units += monitor->component().units;
-    found.busy_units +=
-        interval.busy_seconds[monitor->index()] * monitor->component().units / seconds;
-  }
-  return found;
+  return with_units({Kind::latency, &busiest, cause.name(), waited});
 }
 
 }  // namespace nearside

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -82,13 +83,10 @@ class CriticalPath {
     if (cause.slot_ == 0) give_slot(cause);
     Link& link = links_.take(*this);
     link.next = next;
-    // In pairs, which the compiler moves as one. Slots that are not yet given are 0 everywhere.
-    const Chain& before = *current_;
-    for (std::size_t slot = 0; slot < slots_.size(); slot += 2) {
-      const std::array pair{before[slot], before[slot + 1]};
-      link.chain[slot] = pair[0];
-      link.chain[slot + 1] = pair[1];
-    }
+    // In blocks, which the compiler moves without a loop. A slot that is not yet given is 0 in all.
+    const Duration* before = current_->data();
+    for (std::size_t slot = 0, used = slots_.size(); slot < used; slot += block)
+      std::memcpy(&link.chain[slot], before + slot, block * sizeof(Duration));
     link.chain[cause.slot_] += delay;
     return then<&Link::follow>(&link);
   }
@@ -119,6 +117,7 @@ class CriticalPath {
 
   void give_slot(Cause& cause);
 
+  static constexpr std::size_t block = 8;
   static constexpr Chain start{};
 
   std::deque<Cause> causes_{Cause("", "other delays", {})};

@@ -98,6 +98,43 @@ TEST_CASE("plain drives: work goes to the host, and their own rows are hypotheti
   const bool recommends_it =
       scratch.read("run.html").find("Run it on the controller") != std::string::npos;
   CHECK(!recommends_it);
+
+  if (!has_guest_compiler()) return;
+  scratch.write("data", std::string(1 << 12, 'x'));
+  const Arguments kernel{"--program", shipped_guest("histogram"), "--input", "data"};
+  CHECK(run_system(scratch, "970pro", kernel).at("placement") == "host");
+  CHECK(run_system(scratch, "newport", kernel).at("placement") == "controller");
+}
+
+TEST_CASE("plain drives: a sweep's report chooses among the real runs") {
+  Scratch scratch;
+  // With so slow a host, the controller would win by far.
+  const Outcome outcome = scratch.nearside(
+      {"sweep", "--config", "970pro", "--workload", "knn", "--set", "host.cores=1", "--vary",
+       "host.clock=10MHz,20MHz", "--vary", "on=host,controller", "--out", "swept"});
+  REQUIRE(outcome.status == 0);
+  REQUIRE(scratch.nearside({"report", "swept", "--out", "swept.html"}).status == 0);
+  const std::string page = scratch.read("swept.html");
+  const auto says = [&page](const char* words) { return page.find(words) != std::string::npos; };
+  CHECK(says("Of 2 real runs, the best in both time and energy has host.clock=20MHz, on=host"));
+  CHECK(says("controller (hypothetical)"));
+  CHECK(!says("Offloading saves"));
+}
+
+TEST_CASE("cores in use: a drive's firmware does not count") {
+  Scratch scratch;
+  const Json one_thread = run_system(scratch, "csd-array", {"--workload", "canneal"});
+  CHECK(one_thread.at("used").at("cores") == 1);
+}
+
+TEST_CASE("sort: more cores or drives than the data can use do not slow it") {
+  Scratch scratch;
+  const auto seconds = [&scratch](const Arguments& settings) {
+    return seconds_of(run_system(scratch, "csd-array", {"--workload", "sort"}, settings));
+  };
+  const double as_built = seconds({});
+  CHECK(seconds({"controller.cores=10"}) < 1.03 * as_built);
+  CHECK(seconds({"drive.count=64"}) < 1.03 * as_built);
 }
 
 TEST_CASE("real drives: they have coprocessors only if the user adds them") {
@@ -167,6 +204,20 @@ TEST_CASE("several hosts: their row uses them all, and gives the answer of one")
   CHECK(seconds_of(sums) == Approx(1e4 * (2 << 20) * 0.57 / 64 / 2.3e9).margin(0.03));
   CHECK_THAT(scratch.nearside({"oed", "--script", "sum.spu", "--compare"}).out,
              Contains("8 x 8 cores") && Contains("8 x 2 cores"));
+}
+
+TEST_CASE("several hosts: they share the merging of what the drives find") {
+  Scratch scratch;
+  for (const char* workload : {"bfs", "spmm"}) {
+    CAPTURE(workload);
+    const Arguments command{"--workload", workload, "--on", "drive"};
+    const Json all = run_system(scratch, "oed", command);
+    const Json one = run_system(scratch, "oed", command, {"host.count=1"});
+    CHECK(all.at("answer_digest") == one.at("answer_digest"));
+    CHECK(seconds_of(all) < 0.7 * seconds_of(one));
+  }
+  // Only the five nearest points arrive, and not a distance for each of 100,000.
+  CHECK(run_system(scratch, "oed", {"--workload", "knn"}).at("host_link").at("bytes") < 1000);
 }
 
 TEST_CASE("several hosts: each has a store if there are clients for them") {

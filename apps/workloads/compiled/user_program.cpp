@@ -69,10 +69,7 @@ class UserProgram final : public GuestWorkload {
 
   /// A whole program is too large for most coprocessors.
   [[nodiscard]] Placement default_placement(const Machine& machine) const override {
-    const auto nearest = std::find_if(
-        machine.tiers.rbegin(), machine.tiers.rend(),
-        [this](const Tier& tier) { return tier.has_dram || image_.kind == Image::Kind::kernel; });
-    return nearest->placement;
+    return machine.nearest_to_data(image_.kind != Image::Kind::kernel);
   }
   /// It may print the time, or add floating-point numbers in the order of their arrival.
   [[nodiscard]] bool answers_must_agree() const override { return false; }

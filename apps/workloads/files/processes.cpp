@@ -17,6 +17,14 @@ std::uint32_t nodes_of(const Target& target) {
   return target.placement() == Placement::host ? target.machine().hosts : target.tier().nodes;
 }
 
+std::uint64_t threads_of(const Target& target, const NodeShare& share, const pfs::Spec& file_system,
+                         std::uint64_t useful) {
+  const std::uint64_t most =
+      std::min(useful, most_requests_of_processes / file_system.requests_in_flight);
+  return std::clamp<std::uint64_t>(share.threads.value_or(most / nodes_of(target)), 1,
+                                   target.tier().cores);
+}
+
 }  // namespace
 
 Processes::Processes(const Target& target, std::uint64_t count, const pfs::Spec& file_system,
@@ -37,10 +45,9 @@ Processes::Processes(const Target& target, std::uint64_t count, const pfs::Spec&
                   count, file_system.requests_in_flight, most_requests_of_processes, key));
 }
 
-Processes::Processes(const Target& target, const NodeShare& share, const pfs::Spec& file_system)
-    : Processes(target,
-                nodes_of(target) * std::min<std::uint64_t>(share.threads.value_or(UINT64_MAX),
-                                                           target.tier().cores),
+Processes::Processes(const Target& target, const NodeShare& share, const pfs::Spec& file_system,
+                     std::uint64_t useful)
+    : Processes(target, nodes_of(target) * threads_of(target, share, file_system, useful),
                 file_system, "workload.threads") {
   node_memory_ = share.part_of(node_memory_);
 }

@@ -20,8 +20,11 @@ class Processes {
   Processes(const Target& target, std::uint64_t count, const pfs::Spec& file_system,
             const char* key);
 
-  /// One for each of the share's threads on each node, with equal parts of its memory.
-  Processes(const Target& target, const NodeShare& share, const pfs::Spec& file_system);
+  /// One for each of the share's threads on each node, with equal parts of its memory. If it
+  /// leaves them open, each core has one, as long as that makes no more than are `useful` or can be
+  /// simulated.
+  Processes(const Target& target, const NodeShare& share, const pfs::Spec& file_system,
+            std::uint64_t useful = UINT64_MAX);
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
   /// Throws InputError if that is less than each `needs`.

@@ -116,8 +116,9 @@ class LevelByLevel final : public Program {
         target_.coordinator(), [this](const Chunk& chunk) {
           return Step{{}, work_on(target_.words_in(chunk.size), {0, 0, 1}, chunk.size * 2), {}};
         }};
-    target_.stream(host,
-                   {source, target_.pages(pages.size()), {list, drop_duplicates}, {}, &pages});
+    Stream stream{source, target_.pages(pages.size()), {list, drop_duplicates}, {}, &pages};
+    stream.uses_all_hosts = true;
+    target_.stream(host, std::move(stream));
   }
 
   Step list_neighbours(std::uint64_t page) {
@@ -139,7 +140,7 @@ class LevelByLevel final : public Program {
     const Search::Discoveries found = search_->end_level();
     frontier_size_ = found.vertices;
     // Each of several hosts tells the others what it has found.
-    target_.exchange(host, target_.words(found.vertices / target_.tier().nodes));
+    target_.exchange(host, target_.words(found.vertices / target_.coordinating_hosts()));
     host.on({target_.coordinator(), 0}, [&](Context& coordinator) {
       target_.compute(coordinator,
                       work_on(found.vertices, {0, 0, 2}, target_.words(2 * found.vertices)));

@@ -73,7 +73,7 @@ class MatrixProduct final : public Program {
                      preloaded(),
                      {},
                      Terminal::memory(target_.coordinator())});
-        if (target_.has_several_hosts()) target_.broadcast(host, preloaded());
+        target_.copy_to_hosts(host, preloaded());
       });
     }
     context.phase("multiply", [this](Context& host) { multiply(host); });
@@ -120,10 +120,12 @@ class MatrixProduct final : public Program {
           const Bytes traffic = chunk.size + target_.words(value_words_ * terms);
           return Step{{}, work_on(terms, {static_cast<double>(value_words_), 0, 1}, traffic), {}};
         }};
-    host.stream({Terminal::storage(), target_.pages(streamed_pages()), {multiply, add}, {}});
+    Stream stream{Terminal::storage(), target_.pages(streamed_pages()), {multiply, add}, {}};
+    stream.uses_all_hosts = true;
+    host.stream(stream);
     // Each of several hosts ends with some rows of C. Outer products give it terms of all rows,
     // which are at most a whole C once it has added them up.
-    const std::uint64_t nodes = target_.tier().nodes;
+    const std::uint64_t nodes = target_.coordinating_hosts();
     if (problem_.layout == Case::case_1)
       target_.exchange(host, Bytes(std::min(all_terms.value() / nodes, c_size().value()) / nodes));
   }

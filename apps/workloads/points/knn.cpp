@@ -22,10 +22,11 @@ class Knn final : public PointWorkload {
     keys.add("queries", question_.query_count, {"1", "1e9"},
              "Or how many of the data's own first points to find them for")
         .or_default("1");
-    keys.add_choice("merge", question_.merge, {"controller", "network"},
+    keys.add_choice("merge", question_.merge, {"auto", "controller", "network"},
                     "Whether coprocessors send every distance to the controller, or keep their "
-                    "nearest and merge those over the links between packages")
-        .or_default("controller");
+                    "nearest and merge those over the links between packages. With auto, nodes "
+                    "keep their nearest if they have a DRAM")
+        .or_default("auto");
     keys.add("share", question_.share, {"1", "4096"},
              "With a merge over the network, how many neighbouring coprocessors see each page that "
              "one of them has fetched, and split the queries")

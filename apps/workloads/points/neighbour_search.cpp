@@ -12,6 +12,10 @@
 namespace nearside {
 namespace {
 
+bool keeps_lists(Merge merge, const Tier& nodes) {
+  return merge == Merge::automatic ? nodes.has_dram : merge == Merge::network;
+}
+
 /// Reads all the points once for each batch of queries that the nodes have room for.
 ///
 /// With a merge over the network, each node keeps its own nearest points, and the nodes then merge
@@ -23,11 +27,11 @@ class NeighbourSearch final : public Program {
         question_(question),
         target_(std::move(target)),
         pages_(data, target_),
-        uses_network_(target_.is_distributed() ? question.merge == Merge::network
+        uses_network_(target_.is_distributed() ? keeps_lists(question.merge, target_.tier())
                                                : target_.has_several_hosts()),
         share_(uses_network_ && target_.is_distributed() ? question.share : 1),
         answer_(data.points) {
-    if (uses_network_) check_network();
+    if (uses_network_ && question.merge == Merge::network) check_network();
     const bool holds_lists = uses_network_ || !target_.is_distributed();
     const Bytes on_node = query_size() + (holds_lists ? list_size() : Bytes());
     target_.check_memory(holds_lists ? "a query and its neighbours" : "a query", on_node,

@@ -33,6 +33,12 @@ struct Source {
   std::uint64_t first = 0;  ///< In the holder's file.
 };
 
+/// One of p processes sorts the p * p samples while the rest wait, and each of them has n / p
+/// integers to sort. The sum is least where p cubed is of the order of n.
+std::uint64_t useful_processes(std::uint64_t integers) {
+  return static_cast<std::uint64_t>(std::cbrt(static_cast<double>(integers) / 8));
+}
+
 Plan plan_for(std::uint64_t integers, const Processes& processes, const Target& target) {
   constexpr std::uint64_t most_runs = 1'000'000;
   const Bytes memory = processes.memory_of_each(target.words(Plan::least_memory));
@@ -51,7 +57,7 @@ class MergeSort final : public Program {
       : input_(input),
         mode_(mode),
         target_(target),
-        processes_(target, share, file_system),
+        processes_(target, share, file_system, useful_processes(input.count)),
         file_system_(file_system, target.machine(), target.placement()),
         plan_(checked_plan()),
         held_(processes_.count()),
@@ -197,8 +203,13 @@ class MergeSort final : public Program {
     pipeline.compute = [&](Context& lane, std::uint64_t block) {
       lane.compute(ordering(blocks[block].share.count, ways));
     };
+    // With many processes the parts are far smaller than a block, and share the output's.
+    std::uint64_t unwritten = 0;
     pipeline.write = [&](Context& lane, std::uint64_t block) {
-      const std::uint64_t count = blocks[block].share.count;
+      unwritten += blocks[block].share.count;
+      const bool is_last = block + 1 == blocks.size();
+      if (!is_last && unwritten + blocks[block + 1].share.count <= plan_.block_for(ways)) return;
+      const std::uint64_t count = std::exchange(unwritten, 0);
       file.write(lane, span_of({std::exchange(first, first + count), count}));
     };
     pipeline.run(own);
