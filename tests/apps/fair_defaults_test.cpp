@@ -109,11 +109,11 @@ TEST_CASE("plain drives: work goes to the host, and their own rows are hypotheti
 TEST_CASE("plain drives: a sweep's report chooses among the real runs") {
   Scratch scratch;
   // With so slow a host, the controller would win by far.
-  const Outcome outcome = scratch.nearside(
-      {"sweep", "--config", "970pro", "--workload", "knn", "--set", "host.cores=1", "--vary",
-       "host.clock=10MHz,20MHz", "--vary", "on=host,controller", "--out", "swept"});
+  const Outcome outcome =
+      scratch.nearside({"sweep", "--vary", "host.clock=10MHz,20MHz", "--vary", "on=host,controller",
+                        "--out", "swept", "--report", "swept.html", "--", "run", "--config",
+                        "970pro", "--workload", "knn", "--set", "host.cores=1"});
   REQUIRE(outcome.status == 0);
-  REQUIRE(scratch.nearside({"report", "swept", "--out", "swept.html"}).status == 0);
   const std::string page = scratch.read("swept.html");
   const auto says = [&page](const char* words) { return page.find(words) != std::string::npos; };
   CHECK(says("Of 2 real runs, the best in both time and energy has host.clock=20MHz, on=host"));

@@ -14,6 +14,7 @@ where = "Page 1"
 test = "abs(simulated / published - 1) <= 0.2"
 scenario = "spu"
 script = "add.spu"
+calibration = "spu-thesis"
 vary.script.n = [1, 2, 4]
 runs.one.set.host.cores = 1
 runs.many.vary.host.cores = [2, 4]
@@ -66,7 +67,7 @@ void check_validation(const std::string& scenario, std::size_t rows, int holding
     published[claim.at("id")] = claim.at("published");
     CHECK(!claim.at("series").empty());
     counts["hold"] += claim.at("holds") == true ? 1 : 0;
-    counts["numbers"] += claim.at("published").is_number() ? 1 : 0;
+    counts["numbers"] += claim.at("published").is_null() ? 0 : 1;
     ++counts[claim.at("role")];
   }
   CHECK(published.size() == rows);

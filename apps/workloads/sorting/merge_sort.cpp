@@ -203,13 +203,14 @@ class MergeSort final : public Program {
     pipeline.compute = [&](Context& lane, std::uint64_t block) {
       lane.compute(ordering(blocks[block].share.count, ways));
     };
-    // With many processes the parts are far smaller than a block, and share the output's.
+    // The output goes in whole blocks, however small the parts of many processes are.
     std::uint64_t unwritten = 0;
     pipeline.write = [&](Context& lane, std::uint64_t block) {
       unwritten += blocks[block].share.count;
-      const bool is_last = block + 1 == blocks.size();
-      if (!is_last && unwritten + blocks[block + 1].share.count <= plan_.block_for(ways)) return;
-      const std::uint64_t count = std::exchange(unwritten, 0);
+      const std::uint64_t count =
+          block + 1 == blocks.size() ? unwritten : unwritten - (unwritten % plan_.block_for(ways));
+      if (count == 0) return;
+      unwritten -= count;
       file.write(lane, span_of({std::exchange(first, first + count), count}));
     };
     pipeline.run(own);

@@ -111,7 +111,10 @@ TEST_CASE(
           .at("runs");
   for (std::size_t run = 0; run < 2; ++run) {
     CHECK(!sized.at(run).contains("answer"));
-    CHECK(seconds_of(sized.at(run)) == near(seconds_of(executed.at(run)), 0.05));
+    // Where the ranges fall decides whether the last disk needs one more turn.
+    const double turn = 60.0 / 7200;
+    CHECK(seconds_of(sized.at(run)) ==
+          near(seconds_of(executed.at(run)), 0.05).margin(1.05 * turn));
   }
 }
 

@@ -161,7 +161,7 @@ TEST_CASE("networked SSDs: a compiled program's disks are the drives or the pack
   if (!has_guest_compiler()) return;
   const Json comparison = on_networked_ssds("nearest", {"ssd.channels=2"}, {"--compare"});
   CHECK(comparison.at("answers_agree") == true);
-  CHECK(comparison.at("runs").at(1).at("cores").at("drive").at("processes") == 4);
+  CHECK(comparison.at("runs").at(1).at("cores").at("drive").at("processes") == 4 * 4);  // Cores.
   CHECK(comparison.at("runs").at(2).at("cores").at("coproc").at("processes") == 8);
 }
 
