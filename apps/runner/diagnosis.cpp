@@ -49,8 +49,9 @@ void add_largest(Json& list, const Shares& shares, const char* decides,
     if (const auto share = shares.find(value.key); share != shares.end())
       ranked.emplace_back(std::min(share->second, 1.0), &value);
   }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first > b.first : a.second->key < b.second->key;
+  });
   for (std::size_t n = 0; n < std::min(ranked.size(), least_shares.size()); ++n) {
     const auto [share, value] = ranked[n];
     if (share < least_shares[n]) return;

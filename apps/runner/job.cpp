@@ -175,6 +175,19 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
   job.title = title_of(job, options);
 }
 
+void list_input_files(Job& job, const Config& config, const Options& options) {
+  job.input_files = config.files();
+  const std::vector<std::string>& buffer_files = job.system.buffers.files_read;
+  job.input_files.insert(job.input_files.end(), buffer_files.begin(), buffer_files.end());
+  for (const BoundValue& value : job.values) {
+    // Those of a compiled program may be folders, and it lists their files itself.
+    if (value.type == ValueType::path && !value.setting.text.empty() &&
+        !starts_with(value.key, "file."))
+      job.input_files.push_back(value.setting.path());
+  }
+  if (options.program) job.input_files.push_back(*options.program);
+}
+
 }  // namespace
 
 std::vector<std::string> PlannedRun::phases() const {
@@ -222,16 +235,7 @@ Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_
   job.preset = names_a_preset ? *options.config : config.system_preset();
   if (job.preset.empty()) job.preset = scenario.system;
 
-  job.input_files = config.files();
-  const std::vector<std::string>& buffer_files = job.system.buffers.files_read;
-  job.input_files.insert(job.input_files.end(), buffer_files.begin(), buffer_files.end());
-  for (const BoundValue& value : job.values) {
-    // Those of a compiled program may be folders, and it lists their files itself.
-    if (value.type == ValueType::path && !value.setting.text.empty() &&
-        !starts_with(value.key, "file."))
-      job.input_files.push_back(value.setting.path());
-  }
-  if (options.program) job.input_files.push_back(*options.program);
+  list_input_files(job, config, options);
   if (!own_prefixes.empty()) {
     for (const std::string& prefix : unused_prefixes)
       report_unused(config, prefix, why_unused(prefix, options));

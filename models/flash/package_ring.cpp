@@ -7,12 +7,12 @@
 
 namespace nearside {
 
-PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simulation,
-                         const RingSpec& spec, SsdSeat seat, std::uint32_t packages)
+PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simulation, RingSpec spec,
+                         SsdSeat seat, std::uint32_t packages)
     : sc_module(name),
       port(simulation, "port", [this](Request& request) { accept(request); }),
       agenda_(simulation.agenda()),
-      spec_(spec),
+      spec_(std::move(spec)),
       hop_(simulation.cause("package links", "latency of package links", {"ssd.links.latency"})),
       seat_(seat),
       packages_(packages) {

@@ -14,7 +14,7 @@ namespace nearside {
 /// controller. A message takes the shorter way round, and is stored and forwarded at each hop.
 class PackageRing : public sc_core::sc_module {
  public:
-  PackageRing(const sc_core::sc_module_name& name, Simulation& simulation, const RingSpec& spec,
+  PackageRing(const sc_core::sc_module_name& name, Simulation& simulation, RingSpec spec,
               SsdSeat seat, std::uint32_t packages);
 
   /// Takes MessageFields between two coprocessors.

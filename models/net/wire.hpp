@@ -20,7 +20,8 @@ struct Cargo {
   bool opens_message = false;
   Callback received;              ///< For when the destination's processor has dealt with it.
   const Wire* slowest = nullptr;  ///< Of those that it has crossed.
-  Duration latency = {};          ///< Of the last hop.
+  /// Of the last hop.
+  Duration latency = {};  // NOLINT(readability-redundant-member-init)
 
   /// What most of a wait for its frames is due to.
   [[nodiscard]] Cause& cause_of(Duration wait) const;

@@ -39,8 +39,7 @@ std::vector<Share> by_class(const std::vector<Share>& shares) {
       known->time += share.time;
     }
   }
-  std::stable_sort(classes.begin(), classes.end(),
-                   [](Share a, Share b) { return a.time > b.time; });
+  std::sort(classes.begin(), classes.end(), Share::comes_before);
   return classes;
 }
 
@@ -83,11 +82,10 @@ void Interval::add(const Interval& from, const Interval& to) {
 }
 
 Bottleneck find_bottleneck(const Simulation& simulation, const Interval& interval) {
-  using Kind = Bottleneck::Kind;
   const std::vector<Share> classes =
       by_class(simulation.critical_path().shares(interval.critical_path));
   const EnergyMonitor& busiest = busiest_on_path(simulation, interval, classes);
-  if (classes.empty()) return {Kind::latency, &busiest, "nothing"};
+  if (classes.empty()) return {Bottleneck::Kind::latency, &busiest, "nothing"};
 
   const double seconds = to_seconds(interval.time);
   const Cause& cause = *classes.front().cause;
@@ -102,7 +100,7 @@ Bottleneck find_bottleneck(const Simulation& simulation, const Interval& interva
     return found;
   };
   if (!cause.group().empty() && utilization >= near_saturation)
-    return with_units({Kind::saturation, &busiest, cause.group(), utilization});
+    return with_units({Bottleneck::Kind::saturation, &busiest, cause.group(), utilization});
 
   const auto share_full = [&](const EnergyMonitor& monitor) {
     return monitor.component().is_buffer() ? to_seconds(interval.queued[monitor.index()]) / seconds
@@ -114,9 +112,9 @@ Bottleneck find_bottleneck(const Simulation& simulation, const Interval& interva
   const double waited = std::min(to_seconds(classes.front().time) / seconds, 1.0);
   if (most_busy < starved_utilization * seconds && waited < nearly_always &&
       share_full(fullest) >= nearly_always)
-    return {Kind::buffer, &fullest, fullest.component().group, share_full(fullest)};
+    return {Bottleneck::Kind::buffer, &fullest, fullest.component().group, share_full(fullest)};
 
-  return with_units({Kind::latency, &busiest, cause.name(), waited});
+  return with_units({Bottleneck::Kind::latency, &busiest, cause.name(), waited});
 }
 
 }  // namespace nearside

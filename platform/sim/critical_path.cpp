@@ -36,7 +36,7 @@ std::vector<CriticalPath::Share> CriticalPath::shares(const Chain& chain) const 
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
     if (chain.at(slot) > Duration()) all.push_back({slots_[slot], chain.at(slot)});
   }
-  std::stable_sort(all.begin(), all.end(), [](Share a, Share b) { return a.time > b.time; });
+  std::sort(all.begin(), all.end(), Share::comes_before);
   return all;
 }
 

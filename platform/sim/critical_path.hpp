@@ -67,6 +67,11 @@ class CriticalPath {
   struct Share {
     const Cause* cause = nullptr;
     Duration time;
+
+    /// The longest first, and equal ones by name.
+    static bool comes_before(Share a, Share b) {
+      return a.time != b.time ? a.time > b.time : a.cause->name() < b.cause->name();
+    }
   };
 
   /// The one of that class and name, which is made if there is none.

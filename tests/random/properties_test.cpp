@@ -43,7 +43,7 @@ double quantity_of(const Json& result, const std::string& key,
 }
 
 std::string processor_of(const Json& result) {
-  const std::string place = result.at("placement");
+  std::string place = result.at("placement");
   if (place != "drive") return place;
   return value_of(result, "system.storage") == "ssd" ? "controller" : "drive.cpu";
 }

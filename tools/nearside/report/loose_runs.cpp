@@ -79,6 +79,13 @@ std::string as_sweep(const std::vector<SavedRuns>& saved,
   return sweep_page(sweep, warnings);
 }
 
+void add_caveats(Comparison& all, const Comparison& one) {
+  all.warnings.insert(all.warnings.end(), one.warnings.begin(), one.warnings.end());
+  for (const DecidingKey& key : one.rests_on) {
+    if (std::count(all.rests_on.begin(), all.rests_on.end(), key) == 0) all.rests_on.push_back(key);
+  }
+}
+
 }  // namespace
 
 std::string page_of_runs(std::vector<SavedRuns> saved, const std::vector<std::string>& warnings) {
@@ -98,12 +105,7 @@ std::string page_of_runs(std::vector<SavedRuns> saved, const std::vector<std::st
     if (describes_work(setting.first)) all.differing_work.push_back(setting.first);
   }
   for (std::size_t file = 0; file < saved.size(); ++file) {
-    const std::vector<std::string>& own = saved[file].comparison.warnings;
-    all.warnings.insert(all.warnings.end(), own.begin(), own.end());
-    for (const DecidingKey& key : saved[file].comparison.rests_on) {
-      if (std::count(all.rests_on.begin(), all.rests_on.end(), key) == 0)
-        all.rests_on.push_back(key);
-    }
+    add_caveats(all, saved[file].comparison);
     for (RunResult& run : saved[file].comparison.runs) {
       std::vector<std::string> parts;
       for (const auto& [key, value] : names[file])
