@@ -117,11 +117,11 @@ TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
     return scratch.refusal({"reproduce", experiment(scratch, claim)});
   };
   CHECK_THAT(refusal("published = 1\nsimulated = 'max(mss)'"),
-             Contains("e.toml:15:13: error: unknown name 'mss'"));
+             Contains("e.toml:16:13: error: unknown name 'mss'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'max(ms'"),
-             Contains("e.toml:15:13: error: expected ')'"));
+             Contains("e.toml:16:13: error: expected ')'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'one.time'"),
-             Contains("e.toml:15:13: error: the result has no number at 'time'"));
+             Contains("e.toml:16:13: error: the result has no number at 'time'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'one.bottleneck.pu'"), Contains("no number at"));
   CHECK_THAT(refusal("simulated = 'ms'\ntest = 'simulated'"), Contains("must be an inequality"));
   CHECK_THAT(refusal("published = 1"), Contains("'simulated' is missing"));
