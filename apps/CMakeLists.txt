@@ -130,6 +130,7 @@ nearside_library(nearside_workloads
   workloads/graph/real_search.cpp
   workloads/graph/sized_search.cpp
   workloads/graph/validation.cpp
+  workloads/io/block_distribution.cpp
   workloads/io/io.cpp
   workloads/io/io_job.cpp
   workloads/io/job_files.cpp

@@ -32,6 +32,7 @@ nearside_library(nearside_core
   core/text_reader.cpp
   core/toml_document.cpp
   core/units.cpp
+  core/zipfian.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 target_link_libraries(nearside_core
   PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json

@@ -21,6 +21,7 @@ nearside_executable(nearside-tests
   apps/fair_defaults_test.cpp
   apps/fft_test.cpp
   apps/graph_test.cpp
+  apps/io_against_fio_test.cpp
   apps/io_test.cpp
   apps/itemsets_test.cpp
   apps/keyvalue/hash_store_test.cpp

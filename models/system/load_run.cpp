@@ -1,5 +1,7 @@
 #include "models/system/load_run.hpp"
 
+#include <utility>
+
 namespace nearside {
 
 void LoadRun::start(const Load& load, Node& node, Callback done) {
@@ -13,18 +15,22 @@ void LoadRun::start(const Load& load, Node& node, Callback done) {
 
 void LoadRun::advance() {
   while (!alarm_set_ && !runs_alone_ && !exhausted_ && taken_ < load_->depth) {
+    if (pause_ > Duration()) {
+      if (taken_ == 0) set_alarm(std::exchange(pause_, {}));
+      return;
+    }
     const Duration elapsed = agenda_.now() - began_;
     if (!next_) next_ = load_->next(elapsed);
     if (!next_) {
       exhausted_ = true;
     } else if (next_->not_before > elapsed) {
-      alarm_set_ = true;
-      agenda_.after(next_->not_before - elapsed, pace_, then<&LoadRun::alarm>(this));
+      set_alarm(next_->not_before - elapsed);
     } else if (next_->barrier && taken_ > 0) {
       return;
     } else {
       ++taken_;
       runs_alone_ = next_->barrier;
+      if (load_->thinks_as_one) std::swap(pause_, next_->think_time);
       const BlockRequest& request = next_->request;
       const Duration waited = load_->is_open_loop ? elapsed - next_->not_before : Duration();
       Slot& slot = slots_.start({this, next_->think_time, began_ + elapsed - waited,
@@ -34,6 +40,11 @@ void LoadRun::advance() {
     }
   }
   if (exhausted_ && taken_ == 0) done_();
+}
+
+void LoadRun::set_alarm(Duration delay) {
+  alarm_set_ = true;
+  agenda_.after(delay, pace_, then<&LoadRun::alarm>(this));
 }
 
 void LoadRun::alarm() {

@@ -33,6 +33,7 @@ class LoadRun {
   };
 
   void advance();
+  void set_alarm(Duration delay);
   void alarm();
 
   Agenda& agenda_;
@@ -46,6 +47,7 @@ class LoadRun {
   Instant began_;
   std::optional<PacedRequest> next_;
   std::uint64_t taken_ = 0;
+  Duration pause_;  ///< Of the whole load, to begin once nothing is outstanding.
   bool exhausted_ = false;
   bool alarm_set_ = false;
   bool runs_alone_ = false;  ///< What is outstanding is a barrier.

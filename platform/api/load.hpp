@@ -57,6 +57,8 @@ struct Load {
   /// none. It must not use a Context.
   std::function<std::optional<PacedRequest>(Duration elapsed)> next;
   RequestTotals* totals = nullptr;  ///< If given, counts its requests. Trims add no bytes.
+  /// A request's think time holds back the whole load, and begins once nothing is outstanding.
+  bool thinks_as_one = false;
 };
 
 }  // namespace nearside

@@ -211,6 +211,9 @@ TEST_CASE("io: bad jobs are refused with the place and the cause") {
       {"[a]\noffset=1p\n", "job.fio:1:1: error: the offset is 1 PiB"},
       {"[a]\nread_iolog=a.log\n", "replay that file with --trace"},
       {"[a]\nioengine=cpuio\n", "uses no storage"},
+      {"[a]\nioengine=ftruncate\n", "uses no storage"},
+      {"[a]\nrandom_distribution=zipf:1\n", "job.fio:2:21: error: random_distribution: zipf takes"},
+      {"[a]\nrandom_distribution=zoned:50/50\n", "must add up to 100"},
       {"[a]\nrw=trim\nruntime=1\n", "runtime would never end the job"},
   };
   Scratch scratch;

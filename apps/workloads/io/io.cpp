@@ -87,7 +87,7 @@ class IoProgram : public Program {
           pace.step(began + elapsed);
           return requests.next(elapsed);
         };
-        context.submit({plan.job.depth, false, next, &totals.requests});
+        context.submit({plan.job.depth, false, next, &totals.requests, true});
         totals.time = std::max(context.now(), start) - start;
       });
     }
@@ -101,7 +101,7 @@ class IoProgram : public Program {
 };
 
 /// Says where a job will not do what its options seem to ask.
-void warn_of_limits(const JobPlan& plan, Bytes capacity, bool from_file) {
+void warn_of_limits(const JobPlan& plan, Bytes capacity) {
   const IoJob& job = plan.job;
   if (plan.is_cut_short) {
     warn(job.location,
@@ -117,12 +117,6 @@ void warn_of_limits(const JobPlan& plan, Bytes capacity, bool from_file) {
     warn(job.location, fmt::format("the job ends after {}, before number_ios, as in fio; raise "
                                    "io_size for more",
                                    to_text(plan.most_bytes)));
-  }
-  if (from_file && job.number_ios == 0 && plan.most_requests > 0) {
-    warn(job.location,
-         fmt::format("the job has no size, number_ios or runtime, so it ends after {} "
-                     "requests",
-                     plan.most_requests));
   }
 }
 
@@ -164,7 +158,7 @@ class IoWorkload : public Workload {
       for (std::uint64_t clone = 0; clone < job.clones; ++clone) {
         plans.emplace_back(job, clone, files.start_of(job, clone), machine.capacity);
       }
-      warn_of_limits(plans.back(), machine.capacity, input().has_value());
+      warn_of_limits(plans.back(), machine.capacity);
     }
     check_runtimes(groups_);
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "apps/workloads/io/block_distribution.hpp"
 #include "apps/workloads/io/job_values.hpp"
 #include "platform/api/load.hpp"
 #include "platform/core/error.hpp"
@@ -43,25 +44,29 @@ struct IoJob {
 
   Pattern pattern = Pattern::read;
   bool is_random = false;
-  std::uint64_t modifier = 0;  ///< Bytes to skip in sequence, or requests for each random offset.
+  std::int64_t modifier = 0;  ///< Bytes to skip in sequence, or requests for each random offset.
   std::uint64_t read_percent = 0;
   std::array<Direction, 3> directions{
       {{Access::read, {}, {}}, {Access::write, {}, {}}, {Access::trim, {}, {}}}};
+  BlockDistribution distribution;
   std::optional<bool> repeats_blocks;
   std::uint64_t seed = 0;
 
   SizeOrShare offset, offset_increment, size, io_size;
+  std::uint64_t file_size = 0;
   std::uint64_t number_ios = 0;
   std::uint64_t loops = 1;
   Duration runtime, start_delay, think_time;
   std::uint64_t requests_a_thought = 1;
   bool time_based = false;
+  bool has_poisson_arrivals = false;
 
   std::uint64_t depth = 1;
   std::uint64_t clones = 1;
   bool waits_for_earlier = false;
-  std::uint64_t writes_a_flush = 0;
-  bool ends_with_flush = false;
+  // fio has two options for each of these, and heeds both.
+  std::uint64_t writes_a_flush = 0, writes_a_data_flush = 0;
+  bool ends_with_flush = false, closes_with_flush = false;
   bool forces_writes = false;
 
   /// Whether its pattern has requests of that kind.

@@ -6,7 +6,7 @@
 namespace nearside {
 
 Bytes JobFiles::start_of(const IoJob& job, std::uint64_t clone) {
-  if (!job.file || job.size.size == Bytes()) return {};
+  if (!job.file || (job.size.size == Bytes() && job.file_size == 0)) return {};
   if (job.file->empty()) return place(job, clone);
   const auto [file, is_new] = named_.try_emplace(*job.file);
   if (is_new) file->second = place(job, job.clones - 1);
@@ -21,7 +21,9 @@ Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
     return times > 0 && size > capacity_.value() / times ? capacity_ : Bytes(size * times);
   };
   const Bytes length =
-      within(job.offset, 1) + within(job.offset_increment, last_clone) + within(job.size, 1);
+      job.file_size > 0
+          ? std::min(Bytes(job.file_size), capacity_)
+          : within(job.offset, 1) + within(job.offset_increment, last_clone) + within(job.size, 1);
   if (free_ > Bytes() && free_ + length > capacity_) {
     if (!std::exchange(has_warned_, true)) {
       warn(job.location, "the jobs' files do not fit the storage side by side, so some overlap");

@@ -36,7 +36,10 @@ void read_pattern(IoJob& job, const JobValue& value) {
     if (to_lower(parts.front().text) != word.name || parts.size() > 2) continue;
     job.pattern = word.pattern;
     job.is_random = starts_with(word.name, "rand");
-    job.modifier = parts.size() == 2 ? parts.back().number() : 0;
+    JobValue modifier = parts.size() == 2 ? parts.back() : JobValue{"0", {}};
+    const bool goes_back = !job.is_random && starts_with(modifier.text, "-");
+    if (goes_back) modifier.text.remove_prefix(1);
+    job.modifier = static_cast<std::int64_t>(modifier.number()) * (goes_back ? -1 : 1);
     return;
   }
   throw ValueError("expected " + list_in_words(names) + ", not " + in_quotes(value.text));
@@ -140,6 +143,16 @@ void read_think_time(IoJob& job, const JobValue& value) {
   job.think_time = value.time(1e-6);
 }
 
+void read_distribution(IoJob& job, const JobValue& value) {
+  job.distribution = BlockDistribution::read(value);
+}
+
+void read_rate_process(IoJob& job, const JobValue& value) {
+  job.has_poisson_arrivals = value.text == "poisson";
+  if (!job.has_poisson_arrivals && value.text != "linear")
+    throw ValueError("expected linear or poisson, not " + in_quotes(value.text));
+}
+
 void read_sync(IoJob& job, const JobValue& value) {
   const std::string word = to_lower(value.text);
   job.forces_writes = word == "sync" || word == "dsync" || (word != "none" && value.flag());
@@ -160,7 +173,7 @@ const std::vector<JobOption>& job_options() {
   // clang-format off
   static const std::vector<JobOption> table{
     {"rw", "readwrite", {ValueType::text, "read, write, trim, rw or trimwrite, or one of those after rand"},
-     "read", "The pattern; :N skips N bytes after each request, or makes every Nth one random", read_pattern},
+     "read", "The pattern; :N skips N bytes after each request, backwards if negative, or makes every Nth one random", read_pattern},
     {"rwmixread", "", percent, "50", "The percentage of reads in rw and randrw",
      number_field<&IoJob::read_percent, 0, 100>},
     {"rwmixwrite", "", percent, "auto", "The same, as the percentage of writes", read_write_percent},
@@ -173,6 +186,8 @@ const std::vector<JobOption>& job_options() {
      each_direction<read_alignment>},
     {"percentage_random", "", counts, "100", "The percentage of a random pattern's requests that do not follow the last",
      each_direction<read_random_percent>},
+    {"random_distribution", "", {ValueType::text, "random, or a law such as zipf:1.2, pareto:0.2, normal:10 or zoned:80/20:20/80"},
+     "random", "How often each block is drawn", read_distribution},
     {"norandommap", "", {ValueType::text, "true, false, 1, 0 or auto"}, "auto",
      "Whether a block may come again before all have come; auto is true only with number_ios and no size",
      flag_field<&IoJob::repeats_blocks>},
@@ -182,23 +197,29 @@ const std::vector<JobOption>& job_options() {
     {"offset", "fileoffset", amount, "0", "Where the job's region begins", size_or_share_field<&IoJob::offset>},
     {"offset_increment", "", amount, "0", "Added to the offset for each further copy", size_or_share_field<&IoJob::offset_increment>},
     {"size", "", amount, "auto", "The length of the region, and how much to move; auto is up to the end", size_or_share_field<&IoJob::size>},
+    {"filesize", "", {ValueType::text, "a size such as 1g"}, "auto",
+     "Where the region ends, so that size is only how much to move", number_field<&IoJob::file_size>},
     {"io_size", "io_limit", amount, "auto", "How much to move, if not size; a share is of the region", size_or_share_field<&IoJob::io_size>},
-    {"number_ios", "", count, "auto", "The most requests to issue; auto is 10000 if no size or runtime ends the job",
+    {"number_ios", "", count, "auto", "The most requests to issue; auto is 10000 if there is no job file, size or runtime",
      number_field<&IoJob::number_ios>},
     {"loops", "", count, "1", "Times to do it all", number_field<&IoJob::loops, 1, 1'000'000'000>},
     {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", read_runtime},
     {"time_based", "", flag, "false", "Whether only runtime ends the job", flag_field<&IoJob::time_based>},
     {"startdelay", "", seconds, "0", "The time before the job begins; of a range, its middle", read_start_delay},
     {"thinktime", "", {ValueType::text, "a time; a bare number is microseconds"}, "0",
-     "The time from a completion until another request takes its place", read_think_time},
+     "How long the job pauses, once its requests have completed", read_think_time},
     {"thinktime_blocks", "", count, "1", "Think after only every so many requests",
      number_field<&IoJob::requests_a_thought, 1>},
-    {"rate_iops", "", counts, "auto", "The most requests a second, in each direction",
+    {"rate_iops", "", counts, "auto", "The most requests of the smallest size a second, in each direction",
      each_direction<read_limit<&Direction::iops_limit>>},
     {"rate", "", sizes, "auto", "The most bytes a second, in each direction", each_direction<read_limit<&Direction::rate_limit>>},
-    {"fsync", "fdatasync", count, "0", "Flush after this many writes; 0 is never", number_field<&IoJob::writes_a_flush>},
-    {"end_fsync", "fsync_on_close", flag, "false", "Whether a job that has written ends with a flush",
+    {"rate_process", "", {ValueType::text, "linear or poisson"}, "linear",
+     "Whether a rate spaces requests evenly, or at random", read_rate_process},
+    {"fsync", "", count, "0", "Flush after this many writes; 0 is never", number_field<&IoJob::writes_a_flush>},
+    {"fdatasync", "", count, "0", "The same, counted apart", number_field<&IoJob::writes_a_data_flush>},
+    {"end_fsync", "", flag, "false", "Whether a job that has written ends with a flush",
      flag_field<&IoJob::ends_with_flush>},
+    {"fsync_on_close", "", flag, "false", "The same", flag_field<&IoJob::closes_with_flush>},
     {"sync", "", {ValueType::text, "true, false, 1, 0, none, sync or dsync"}, "false",
      "Whether each write completes only once it is on the medium", read_sync},
     {"stonewall", "wait_for_previous", flag, "false", "Whether the job waits for those above it in a job file",

@@ -29,20 +29,29 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, By
                                                to_text(Bytes(begin)), to_text(capacity)));
   }
   const Bytes rest = capacity - Bytes(begin);
+  const Bytes file_size(job.file_size);
   const bool has_size = job.size.size > Bytes() || job.size.share > 0;
-  const Bytes size = has_size ? job.size.of(capacity, smallest) : rest;
-  length = std::min(size, rest);
-  is_cut_short = size > rest;
+  const Bytes given = job.size.of(file_size > Bytes() ? file_size : capacity, smallest);
+  Bytes region = has_size ? given : rest;
+  // In a file of a given size, only a share narrows the region.
+  if (file_size > Bytes() && job.size.share == 0)
+    region = file_size - std::min(file_size, Bytes(begin) - file_start);
+  const Bytes size = has_size ? std::min(given, region) : region;
+  length = std::min(region, rest);
+  is_cut_short = region > rest;
   if (length < largest) {
     throw InputError(job.location, fmt::format("a request of {} does not fit in a region of {}",
                                                to_text(largest), to_text(length)));
   }
 
   const Bytes io_size = job.io_size.of(size, smallest);
-  const bool has_amount = has_size || io_size > Bytes();
+  const bool has_amount = has_size || file_size > Bytes() || io_size > Bytes();
   std::uint64_t requests = job.number_ios;
-  if (requests == 0 && !has_amount && job.runtime == Duration()) requests = default_requests;
-  covers_blocks = !job.repeats_blocks.value_or(!has_size && job.number_ios > 0);
+  // A job file's job goes over the whole storage, as in fio.
+  if (requests == 0 && !has_amount && job.runtime == Duration() && !job.file)
+    requests = default_requests;
+  covers_blocks =
+      !job.repeats_blocks.value_or(!has_size && file_size == Bytes() && job.number_ios > 0);
   needs_time_to_end =
       job.runtime > Duration() && (job.time_based || (!has_amount && requests == 0));
   if (job.time_based && job.runtime > Duration()) return;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <list>
 
 #include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/workload.hpp"
@@ -13,7 +14,22 @@ namespace {
 
 /// Options of fio that are not simulated, and that could be taken for a slip in one that is.
 constexpr std::array lookalikes{"rate_iops_min", "softrandommap", "ss"};
-constexpr std::array engines_without_storage{"cpuio", "net", "netsplice", "null", "rdma", "exec"};
+constexpr std::array engines_without_storage{"cpuio",
+                                             "e4defrag",
+                                             "exec",
+                                             "falloc",
+                                             "filecreate",
+                                             "filedelete",
+                                             "filestat",
+                                             "ftruncate",
+                                             "librpma_apm_client",
+                                             "librpma_apm_server",
+                                             "librpma_gpspm_client",
+                                             "librpma_gpspm_server",
+                                             "net",
+                                             "netsplice",
+                                             "null",
+                                             "rdma"};
 /// Options that change how fio runs or reports, and not its requests.
 constexpr std::array harmless_options{"allow_mounted_write",
                                       "clat_percentiles",
@@ -43,13 +59,17 @@ constexpr std::array harmless_options{"allow_mounted_write",
                                       "refill_buffers",
                                       "registerfiles",
                                       "sqthread_poll",
+                                      "thinktime_blocks_type",
                                       "thread",
                                       "unlink",
                                       "write_bw_log",
                                       "write_iolog",
                                       "write_iops_log",
                                       "write_lat_log"};
-constexpr std::array synchronous_engines{"sync", "psync", "vsync", "pvsync", "pvsync2", "mmap"};
+constexpr std::array synchronous_engines{
+    "dev-dax",  "gfapi",   "http",   "ime_psync", "ime_psyncv", "libcufile", "libhdfs",
+    "libiscsi", "libpmem", "libzbc", "mmap",      "mtd",        "pmemblk",   "psync",
+    "pvsync",   "pvsync2", "splice", "sync",      "vsync"};
 
 template <class Words>
 bool is_among(const std::string& word, const Words& words) {
@@ -101,24 +121,30 @@ class JobReader {
       apply_option(option, job, {option.default_text, {}}, {}, option.name);
     }
     const Prefixes prefixes = prefixes_of(section);
-    // With no size, fio takes that of the file.
-    if (const FioOption* line = last_line(section, "filesize")) {
-      apply_line(*find_job_option("size"), job, *line, prefixes);
-    }
-    for (const FioOption& line : section.options) {
+    // In any order, bs gives way to bsrange and bssplit.
+    std::list<FioOption> lines(section.options.begin(), section.options.end());
+    const auto is_plain_size = [plain = find_job_option("bs")](const FioOption& line) {
+      return find_job_option(line.name) == plain;
+    };
+    lines.sort([&](const FioOption& a, const FioOption& b) {
+      return is_plain_size(a) && !is_plain_size(b);
+    });
+    for (const FioOption& line : lines) {
       if (const JobOption* option = find_job_option(line.name)) {
         apply_line(*option, job, line, prefixes);
       } else if (line.name == "name") {
         job.name = line.value.value_or(job.name);
       } else if (line.name == "filename") {
         job.file = line.value.value_or("");
-      } else if (line.name != "kb_base" && line.name != "filesize" && !limits_depth(line)) {
+      } else if (line.name != "kb_base" && !limits_depth(line)) {
         ignore(line);
       }
     }
     const FioOption* engine = last_line(section, "ioengine");
-    if (engine != nullptr && limits_depth(*engine) && job.depth > 1) {
-      warn(section.location, "iodepth is 1 here, as in fio, because the ioengine is synchronous");
+    if ((engine == nullptr || limits_depth(*engine)) && job.depth > 1) {
+      warn(section.location,
+           fmt::format("iodepth is 1 here, as in fio, because the {}ioengine is synchronous",
+                       engine == nullptr ? "default " : ""));
       job.depth = 1;
     }
     for (const JobOption& option : job_options()) {
@@ -167,7 +193,8 @@ class JobReader {
                        "read_iolog is not read here; replay that file with --trace");
     }
     if (line.name == "ioengine" && is_among(line.value.value_or(""), engines_without_storage)) {
-      throw InputError(line.value_location, "a job with this ioengine uses no storage; remove it");
+      throw InputError(line.value_location,
+                       "a job with this ioengine uses no storage for data; remove it");
     }
     const bool is_buffered = line.name == "direct" && line.value == "0";
     std::vector<std::string>& ignored =
@@ -176,7 +203,8 @@ class JobReader {
     std::vector<std::string> known;
     for (const JobOption& option : job_options()) known.emplace_back(option.name);
     const std::string hint = suggestion(line.name, known);
-    if (!hint.empty() && !is_among(line.name, lookalikes)) {
+    if (!hint.empty() && !is_among(line.name, lookalikes) &&
+        !is_among(line.name, harmless_options)) {
       throw InputError(line.name_location, "unknown option " + in_quotes(line.name) + hint);
     }
     ignored.push_back(line.name);

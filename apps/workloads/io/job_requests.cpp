@@ -1,6 +1,7 @@
 #include "apps/workloads/io/job_requests.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace nearside {
@@ -13,6 +14,10 @@ JobRequests::JobRequests(const JobPlan& plan, std::uint32_t queue, std::uint64_t
         direction.alignment > Bytes() ? direction.alignment : direction.smallest();
     cursors_.push_back({&direction, alignment, 0, 0, {}, job_.start_delay});
   }
+  if (job_.distribution.law != BlockDistribution::Law::uniform) {
+    chooser_.emplace(job_.distribution, units_to_hold(plan.length, cursors_.front().alignment),
+                     random_);
+  }
 }
 
 std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
@@ -21,10 +26,11 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
   }
   Cursor& cursor = choose_cursor(elapsed);
   if (is_over(std::max(elapsed, cursor.due))) {
-    if (job_.ends_with_flush && std::exchange(has_written_, false)) return flush();
+    if ((job_.ends_with_flush || job_.closes_with_flush) && std::exchange(has_written_, false))
+      return flush();
     return std::nullopt;
   }
-  if (job_.writes_a_flush > 0 && unflushed_writes_ == job_.writes_a_flush) return flush();
+  if (is_flush_due()) return flush();
   if (plan_.needs_time_to_end) check_time_passes(elapsed);
 
   const Bytes size = choose_size(*cursor.direction);
@@ -62,17 +68,26 @@ Bytes JobRequests::choose_size(const Direction& direction) {
 
 std::uint64_t JobRequests::choose_offset(Cursor& cursor, Bytes size) {
   const std::uint64_t percent = cursor.direction->random_percent;
-  const bool jumps = job_.is_random &&
-                     (job_.modifier == 0 || cursor.requests % job_.modifier == 0) &&
-                     (percent == 100 || random_.below(100) < percent);
+  const bool jumps =
+      job_.is_random &&
+      (job_.modifier == 0 || cursor.requests % static_cast<std::uint64_t>(job_.modifier) == 0) &&
+      (percent == 100 || random_.below(100) < percent);
   std::uint64_t offset = jumps ? random_offset(cursor.alignment, size) : cursor.position;
-  if (Bytes(offset) + size > plan_.length) offset = 0;
-  cursor.position = offset + size.value() + (job_.is_random ? 0 : job_.modifier);
+  if (offset > (plan_.length - size).value()) offset = 0;
+  const std::int64_t skip = job_.is_random ? 0 : job_.modifier;
+  const std::int64_t next = static_cast<std::int64_t>(offset + size.value()) + skip;
+  // Going back past the start, fio goes on from the end.
+  cursor.position = next >= 0 ? next : static_cast<std::int64_t>(plan_.length.value()) + skip;
   return offset;
 }
 
 std::uint64_t JobRequests::random_offset(Bytes alignment, Bytes size) {
   const std::uint64_t places = ((plan_.length - size).value() / alignment.value()) + 1;
+  if (chooser_) {
+    const std::uint64_t block =
+        chooser_->next(random_) * cursors_.front().alignment.value() / alignment.value();
+    return std::min(block, places - 1) * alignment.value();
+  }
   const std::uint64_t blocks = plan_.length.value() / alignment.value();
   // Requests that are not one block each cannot be made to cover every block once.
   if (!plan_.covers_blocks || size != alignment || cursors_.front().alignment != alignment) {
@@ -96,21 +111,39 @@ PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size
       cursor.due,
       requests_ % job_.requests_a_thought == 0 ? job_.think_time : Duration(),
       false};
-  unflushed_writes_ += writes ? 1 : 0;
+  writes_ += writes ? 1 : 0;
+  has_unflushed_writes_ |= writes;
   has_written_ |= writes;
   ++cursor.requests;
   cursor.bytes += size;
-  for (const auto& [done, limit] : {std::pair{cursor.requests, direction.iops_limit},
-                                    {cursor.bytes.value(), direction.rate_limit}}) {
-    if (limit == 0) continue;
-    const Duration allowed = from_seconds(static_cast<double>(done) / static_cast<double>(limit));
-    cursor.due = std::max(cursor.due, job_.start_delay + allowed);
-  }
+  pace(cursor);
   return paced;
 }
 
+/// As in fio, a limit on requests is one on bytes, at the smallest size.
+void JobRequests::pace(Cursor& cursor) {
+  const Direction& direction = *cursor.direction;
+  if (direction.iops_limit == 0 && direction.rate_limit == 0) return;
+  const auto smallest = static_cast<double>(direction.smallest().value());
+  const auto or_none = [](std::uint64_t limit) {
+    return limit == 0 ? HUGE_VAL : static_cast<double>(limit);
+  };
+  const double rate =
+      std::min(or_none(direction.iops_limit) * smallest, or_none(direction.rate_limit));
+  if (job_.has_poisson_arrivals) {
+    cursor.due += from_seconds(-std::log1p(-random_.fraction()) * smallest / rate);
+  } else {
+    cursor.due = job_.start_delay + from_seconds(static_cast<double>(cursor.bytes.value()) / rate);
+  }
+}
+
+bool JobRequests::is_flush_due() const {
+  const auto is_at = [this](std::uint64_t every) { return every > 0 && writes_ % every == 0; };
+  return has_unflushed_writes_ && (is_at(job_.writes_a_flush) || is_at(job_.writes_a_data_flush));
+}
+
 PacedRequest JobRequests::flush() {
-  unflushed_writes_ = 0;
+  has_unflushed_writes_ = false;
   return {{Access::flush, 0, {}, false, queue_}, {}, {}, true};
 }
 

@@ -34,6 +34,8 @@ class JobRequests {
   std::uint64_t random_offset(Bytes alignment, Bytes size);
   [[nodiscard]] bool is_over(Duration at) const;
   PacedRequest issue(Cursor& cursor, std::uint64_t offset, Bytes size);
+  void pace(Cursor& cursor);
+  [[nodiscard]] bool is_flush_due() const;
   PacedRequest flush();
   void check_time_passes(Duration elapsed);
 
@@ -41,13 +43,15 @@ class JobRequests {
   const IoJob& job_;
   std::uint32_t queue_;
   Random random_;
-  std::vector<Cursor> cursors_;  ///< Of the directions that it has, in their order.
+  std::vector<Cursor> cursors_;          ///< Of the directions that it has, in their order.
+  std::optional<BlockChooser> chooser_;  ///< Unless the distribution is uniform.
   std::optional<Permutation> order_;
   std::uint64_t blocks_drawn_ = 0;
   std::optional<BlockRequest> trimmed_;  ///< What is to be written next.
   std::uint64_t requests_ = 0;
   Bytes bytes_;
-  std::uint64_t unflushed_writes_ = 0;
+  std::uint64_t writes_ = 0;
+  bool has_unflushed_writes_ = false;
   bool has_written_ = false;
   Duration last_elapsed_;
   std::uint64_t requests_at_once_ = 0;

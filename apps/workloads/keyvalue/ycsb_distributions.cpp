@@ -6,15 +6,8 @@
 namespace nearside::ycsb {
 namespace {
 
-constexpr double skew = 0.99;
 /// The scrambled distribution folds this many ranks onto the records, however many those are.
 constexpr std::uint64_t scrambled_ranks = 10'000'000'001;
-/// From here on, an integral gives the sum of weights to 10 digits.
-constexpr std::uint64_t summed_ranks = 10'000;
-
-double weight_of(std::uint64_t rank) {
-  return std::pow(static_cast<double>(rank + 1), -skew);
-}
 
 std::uint64_t whole_part(double number) {
   return static_cast<std::uint64_t>(number);
@@ -29,36 +22,11 @@ std::uint64_t scattered(std::uint64_t number) {
   return std::min(hash, 0 - hash);
 }
 
-Zipfian::Zipfian(std::uint64_t ranks) {
-  extend_to(ranks);
-}
-
-void Zipfian::extend_to(std::uint64_t ranks) {
-  if (ranks == ranks_) return;
-  for (; ranks_ < std::min(ranks, summed_ranks); ++ranks_) total_weight_ += weight_of(ranks_);
-  const auto integral = [](std::uint64_t end) {
-    return std::pow(static_cast<double>(end) + 0.5, 1 - skew) / (1 - skew);
-  };
-  total_weight_ += integral(ranks) - integral(ranks_);
-  ranks_ = ranks;
-  if (ranks <= 2) return;
-  slope_ = (1 - std::pow(2 / static_cast<double>(ranks), 1 - skew)) /
-           (1 - ((1 + weight_of(1)) / total_weight_));
-}
-
-std::uint64_t Zipfian::rank_at(double fraction) const {
-  const double weight = fraction * total_weight_;
-  if (weight < 1) return 0;
-  if (weight < 1 + weight_of(1)) return 1;
-  const double share = std::pow(1 - (slope_ * (1 - fraction)), 1 / (1 - skew));
-  return std::min(whole_part(static_cast<double>(ranks_) * share), ranks_ - 1);
-}
-
 LengthChooser::LengthChooser(Lengths lengths, std::uint64_t least, std::uint64_t most)
     : lengths_(lengths),
       least_(lengths == Lengths::constant ? most : least),
       choices_(most - least_ + 1),
-      zipfian_(choices_) {}
+      zipfian_(choices_, skew) {}
 
 std::uint64_t LengthChooser::at(double fraction) const {
   return least_ + (lengths_ == Lengths::zipfian
@@ -69,7 +37,8 @@ std::uint64_t LengthChooser::at(double fraction) const {
 RecordChooser::RecordChooser(const Spec& spec, std::uint64_t seed)
     : spec_(spec),
       random_(seed),
-      zipfian_(spec.popularity == Popularity::zipfian ? scrambled_ranks : spec.record_count) {}
+      zipfian_(spec.popularity == Popularity::zipfian ? scrambled_ranks : spec.record_count, skew) {
+}
 
 std::uint64_t RecordChooser::next(std::uint64_t existing) {
   std::uint64_t drawn = existing;

@@ -55,7 +55,7 @@ TEST_CASE("ycsb: keys have the names that YCSB gives them") {
 }
 
 TEST_CASE("ycsb: Zipfian ranks follow Zipf's law") {
-  ycsb::Zipfian zipfian(1000);
+  Zipfian zipfian(1000, ycsb::skew);
   std::vector<double> shares(1000);
   for (int step = 0; step < 100000; ++step) shares.at(zipfian.rank_at(step / 1e5)) += 1e-5;
   for (const int ranks : {1, 2})
@@ -66,9 +66,9 @@ TEST_CASE("ycsb: Zipfian ranks follow Zipf's law") {
   zipfian.extend_to(300000);
   CHECK(zipfian.total_weight() == near(zeta(300000)));
   // The sum that YCSB has worked out term by term.
-  CHECK(ycsb::Zipfian(10'000'000'000).total_weight() == near(26.46902820178302));
+  CHECK(Zipfian(10'000'000'000, ycsb::skew).total_weight() == near(26.46902820178302));
   for (const std::uint64_t ranks : {1, 2, 3})
-    CHECK(ycsb::Zipfian(ranks).rank_at(0.999999) == ranks - 1);
+    CHECK(Zipfian(ranks, ycsb::skew).rank_at(0.999999) == ranks - 1);
 }
 
 TEST_CASE("ycsb: records are chosen by each distribution's formula") {
