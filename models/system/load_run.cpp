@@ -28,18 +28,22 @@ void LoadRun::advance() {
     } else if (next_->barrier && taken_ > 0) {
       return;
     } else {
-      ++taken_;
-      runs_alone_ = next_->barrier;
-      if (load_->thinks_as_one) std::swap(pause_, next_->think_time);
-      const BlockRequest& request = next_->request;
-      const Duration waited = load_->is_open_loop ? elapsed - next_->not_before : Duration();
-      Slot& slot = slots_.start({this, next_->think_time, began_ + elapsed - waited,
-                                 request.access == Access::trim ? Bytes() : request.size});
-      node_->access(request, nullptr, then<&Slot::completed>(&slot), waited);
+      issue(*next_, elapsed);
       next_.reset();
     }
   }
   if (exhausted_ && taken_ == 0) done_();
+}
+
+void LoadRun::issue(PacedRequest& paced, Duration elapsed) {
+  ++taken_;
+  runs_alone_ = paced.barrier;
+  if (load_->thinks_as_one) std::swap(pause_, paced.think_time);
+  const BlockRequest& request = paced.request;
+  const Duration waited = load_->is_open_loop ? elapsed - paced.not_before : Duration();
+  Slot& slot = slots_.start({this, paced.think_time, began_ + elapsed - waited,
+                             request.access == Access::trim ? Bytes() : request.size});
+  node_->access(request, nullptr, then<&Slot::completed>(&slot), waited);
 }
 
 void LoadRun::set_alarm(Duration delay) {

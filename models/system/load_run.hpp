@@ -33,6 +33,7 @@ class LoadRun {
   };
 
   void advance();
+  void issue(PacedRequest& paced, Duration elapsed);
   void set_alarm(Duration delay);
   void alarm();
 

@@ -50,8 +50,11 @@ Requests of_fio(const std::string& options) {
   std::istringstream lines(scratch.read("log"));
   for (std::string line; std::getline(lines, line);) {
     std::istringstream fields(line);
-    std::string time, file, operation;
-    std::uint64_t address = 0, size = 0;
+    std::string time;
+    std::string file;
+    std::string operation;
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
     if (fields >> time >> file >> operation >> address >> size)
       requests.add(operation, address, size);
   }
