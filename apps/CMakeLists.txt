@@ -73,11 +73,12 @@ target_link_libraries(nearside_pfs PUBLIC nearside_execution)
 nearside_library(nearside_workloads
   datasets/adjacency.cpp
   datasets/basket_generator.cpp
-  datasets/blkparse_format.cpp
   datasets/block_trace.cpp
+  datasets/column_trace.cpp
   datasets/dates.cpp
   datasets/dense_matrix.cpp
   datasets/edge_list.cpp
+  datasets/event_logs.cpp
   datasets/face_generator.cpp
   datasets/fimi.cpp
   datasets/fio_file.cpp
@@ -87,6 +88,8 @@ nearside_library(nearside_workloads
   datasets/kronecker.cpp
   datasets/matrix_generator.cpp
   datasets/matrix_market.cpp
+  datasets/mqsim_file.cpp
+  datasets/mqsim_flows.cpp
   datasets/name_numbers.cpp
   datasets/netlist.cpp
   datasets/pgm.cpp
@@ -98,8 +101,10 @@ nearside_library(nearside_workloads
   datasets/subspace_generator.cpp
   datasets/tbl_files.cpp
   datasets/tpch_generator.cpp
+  datasets/trace_evidence.cpp
   datasets/trace_formats.cpp
   datasets/trace_line.cpp
+  datasets/trace_source.cpp
   workloads/allocation/allocate.cpp
   workloads/allocation/allocation_answer.cpp
   workloads/allocation/allocator.cpp
@@ -132,7 +137,13 @@ nearside_library(nearside_workloads
   workloads/graph/validation.cpp
   workloads/io/block_distribution.cpp
   workloads/io/io.cpp
+  workloads/io/buffered_io.cpp
+  workloads/io/io_engine.cpp
   workloads/io/io_job.cpp
+  workloads/io/io_program.cpp
+  workloads/io/job_variables.cpp
+  workloads/io/other_options.cpp
+  workloads/io/read_back.cpp
   workloads/io/job_files.cpp
   workloads/io/job_options.cpp
   workloads/io/job_plan.cpp
@@ -209,7 +220,7 @@ nearside_library(nearside_workloads
   workloads/tpch/tpch.cpp
   workloads/workload.cpp)
 target_link_libraries(nearside_workloads PUBLIC nearside_keyvalue nearside_pfs
-  PRIVATE nearside_guests)
+  PRIVATE nearside_guests pugixml::pugixml)
 
 nearside_embed_page_assets("${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp"
   STYLE report/web/page.css

@@ -14,7 +14,6 @@ nearside_library(nearside_core
   core/input_file.cpp
   core/interruption.cpp
   core/line_source.cpp
-  core/margin.cpp
   core/nesting.cpp
   core/number_style.cpp
   core/numbers.cpp
@@ -36,7 +35,7 @@ nearside_library(nearside_core
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 target_link_libraries(nearside_core
   PUBLIC Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> tomlplusplus::tomlplusplus ZLIB::ZLIB ICU::uc)
 
 nearside_library(nearside_sim
   sim/agenda.cpp

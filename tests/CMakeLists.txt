@@ -22,7 +22,9 @@ nearside_executable(nearside-tests
   apps/fft_test.cpp
   apps/graph_test.cpp
   apps/io_against_fio_test.cpp
+  apps/io_job_files_test.cpp
   apps/io_test.cpp
+  apps/trace_layouts_test.cpp
   apps/itemsets_test.cpp
   apps/keyvalue/hash_store_test.cpp
   apps/keyvalue/kvbench_test.cpp
@@ -55,6 +57,7 @@ nearside_executable(nearside-tests
   apps/workloads_test.cpp
   inputs/limits_test.cpp
   inputs/saved_forms_test.cpp
+  inputs/table_rules_test.cpp
   isa/riscv/executable_test.cpp
   isa/riscv/faults_test.cpp
   isa/riscv/instructions_test.cpp

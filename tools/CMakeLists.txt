@@ -28,7 +28,6 @@ nearside_library(nearside_front_end
   nearside/import/import.cpp
   nearside/import/imported.cpp
   nearside/import/mqsim.cpp
-  nearside/import/mqsim_settings.cpp
   nearside/installation.cpp
   nearside/manual/completion.cpp
   nearside/manual/man_page.cpp
@@ -61,7 +60,6 @@ nearside_library(nearside_front_end
   "${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp")
 target_link_libraries(nearside_front_end PUBLIC
   nearside_command nearside_report nearside_script nearside_specs nearside_workloads
-  pugixml::pugixml
   tomlplusplus::tomlplusplus)
 
 nearside_executable(nearside nearside/main.cpp)

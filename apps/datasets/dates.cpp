@@ -1,5 +1,7 @@
 #include "apps/datasets/dates.hpp"
 
+#include <boost/date_time/gregorian_calendar.hpp>
+#include <boost/date_time/year_month_day.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,6 +15,9 @@
 
 namespace nearside {
 namespace {
+
+using Day = boost::date_time::year_month_day_base<std::uint32_t, std::uint32_t, std::uint32_t>;
+using Calendar = boost::date_time::gregorian_calendar_base<Day, std::uint32_t>;
 
 struct DateParts {
   std::array<std::uint32_t, 3> numbers{};
@@ -41,25 +46,13 @@ std::optional<DateParts> parts_of_named_month(std::string_view text) {
                    true};
 }
 
-/// Spreadsheets count days from 30 December 1899.
-DateParts parts_of_serial_number(std::uint32_t serial) {
-  std::uint32_t year = 1900;
-  std::uint32_t month = 1;
-  std::uint32_t day = serial - 1;
-  while (day > days_in_month(year, month)) {
-    day -= days_in_month(year, month);
-    year += month / 12;
-    month = (month % 12) + 1;
-  }
-  return {{year, month, day}, '-', true};
-}
-
 std::optional<DateParts> parts_of_digits(std::string_view digits) {
+  constexpr Date day_0_of_spreadsheets = 18991230;
+  const bool is_serial = digits.size() == 5 && digits[0] != '0';
+  if (digits.size() != 8 && !is_serial) return std::nullopt;
   const auto number = static_cast<std::uint32_t>(parse_count(digits).value_or(0));
-  if (digits.size() == 8)
-    return DateParts{{number / 10000, number / 100 % 100, number % 100}, '-', true};
-  if (digits.size() == 5 && digits[0] != '0') return parts_of_serial_number(number);
-  return std::nullopt;
+  const Date date = is_serial ? days_after(day_0_of_spreadsheets, number) : number;
+  return DateParts{{date / 10000, date / 100 % 100, date % 100}, '-', true};
 }
 
 /// Without the " 0:00" or "T00:00:00" of a column of timestamps.
@@ -111,7 +104,8 @@ std::optional<DateParts> parts_of_iso_date(std::string_view text) {
 
 /// 0 if there is no such day.
 Date date_of(std::uint32_t year, std::uint32_t month, std::uint32_t day) {
-  const bool exists = month >= 1 && month <= 12 && day >= 1 && day <= days_in_month(year, month);
+  const bool exists = year >= 1 && month >= 1 && month <= 12 && day >= 1 &&
+                      day <= Calendar::end_of_month_day(year, month);
   return exists ? (year * 10000) + (month * 100) + day : 0;
 }
 
@@ -120,6 +114,12 @@ std::string iso_text(Date date) {
 }
 
 }  // namespace
+
+Date days_after(Date date, std::uint32_t days) {
+  const Day day = Calendar::from_day_number(
+      Calendar::day_number({date / 10000, date / 100 % 100, date % 100}) + days);
+  return date_of(day.year, day.month, day.day);
+}
 
 void DateReader::learn_order_from(std::string_view text) {
   const std::optional<DateParts> parts = parts_of_date(text);

@@ -8,10 +8,7 @@ namespace nearside {
 /// As the digits YYYYMMDD, which sort as the days do.
 using Date = std::uint32_t;
 
-constexpr std::uint32_t days_in_month(std::uint32_t year, std::uint32_t month) {
-  if (month == 2) return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
-  return month == 4 || month == 6 || month == 9 || month == 11 ? 30 : 31;
-}
+Date days_after(Date date, std::uint32_t days);
 
 /// Reads 1996-03-13, and what a spreadsheet or a database makes of it: 1996/3/13, 13.03.1996,
 /// 3/13/96, 13-Mar-96, any of those with a time of day, 19960313, and the serial number 35137.

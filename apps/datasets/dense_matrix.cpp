@@ -29,10 +29,10 @@ DenseMatrix matrix_of_zeros(std::uint64_t rows, std::uint64_t columns) {
 
 DenseMatrix filled_in(const SparseMatrix& sparse) {
   DenseMatrix dense = matrix_of_zeros(sparse.rows, sparse.columns);
-  for (std::uint64_t row = 0; row < sparse.rows; ++row) {
-    for (std::uint64_t entry = sparse.row_start[row]; entry < sparse.row_start[row + 1]; ++entry)
+  sparse.for_each_row([&](std::uint64_t row, std::uint64_t entry, std::uint64_t end) {
+    for (; entry < end; ++entry)
       dense.elements[(row * dense.columns) + sparse.column[entry]] += sparse.value(entry);
-  }
+  });
   return dense;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "apps/datasets/adjacency.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/core/table_reader.hpp"
 
 namespace nearside {
 
@@ -16,8 +17,16 @@ struct EdgeList {
   [[nodiscard]] Vertex vertices() const { return static_cast<Vertex>(ids.size()); }
 };
 
-/// Reads a table whose rows start with two vertex ids, or a square Matrix Market file, in which
+/// Which two columns of a table hold the ends of each edge, by name or by number from 1.
+struct EdgeColumns {
+  std::vector<std::string> ends;  ///< If empty, their headings say, or else they are the first.
+  TableHints table;
+
+  void declare(Parameters& keys);
+};
+
+/// Reads a table of vertex ids, or a square Matrix Market file, in which
 /// each entry is an edge and the ids count from 1.
-EdgeList read_edge_list(TextReader& reader);
+EdgeList read_edge_list(TextReader& reader, const EdgeColumns& columns = {});
 
 }  // namespace nearside

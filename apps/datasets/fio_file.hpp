@@ -22,7 +22,12 @@ struct FioSection {
   std::vector<FioOption> options;  ///< Those of the [global] sections above it, and then its own.
 };
 
-/// The jobs of a job file. Throws InputError for a line that is malformed, or if there is no job.
-std::vector<FioSection> read_fio_file(TextReader& reader);
+struct FioFile {
+  std::vector<FioSection> jobs;
+  std::vector<std::string> included;  ///< The files that it names with `include`.
+};
+
+/// Throws InputError for a line that is malformed, or if there is no job.
+FioFile read_fio_file(TextReader& reader);
 
 }  // namespace nearside

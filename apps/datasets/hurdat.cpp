@@ -89,7 +89,9 @@ Storms read_hurdat2(TextReader& reader, char separator) {
     if (cells.size() == 3 && begins_like(cells[0], "AA999999")) {
       storms.names.push_back(fmt::format("{} {}", cells[0], cells[1]));
       lines.begin(reader.location(cells[2]), reader.count(cells[2], "a number of lines"));
-    } else if (!storms.names.empty() || is_hurdat2_fix(cells)) {
+    } else if (storms.names.empty() && (cells.size() < 7 || count_numerals(cells) == 0)) {
+      reader.skip_title();
+    } else {
       if (storms.names.empty()) storms.names.emplace_back();
       storms.fixes.push_back(
           hurdat2_fix(reader, cells, static_cast<std::uint32_t>(storms.names.size() - 1)));
@@ -97,6 +99,7 @@ Storms read_hurdat2(TextReader& reader, char separator) {
     }
   }
   lines.end();
+  reader.note_dialect("HURDAT2");
   return storms;
 }
 
@@ -116,7 +119,7 @@ class CardReader {
         storms_.names.push_back(fmt::format("{} {}", year_, column(35, 11)));
         lines_.begin(reader_.location(), number(19, 2, "a number of days"));
       } else if (storms_.names.empty()) {
-        continue;
+        if (!trim(line).empty() && line[0] != '#') reader_.skip_title();
       } else if (begins_like(line, "99999 99/99")) {
         read_day();
       } else if (!begins_like(line, "99999 AA") && !trim(line).empty() && line[0] != '#') {
@@ -126,6 +129,7 @@ class CardReader {
       }
     }
     lines_.end();
+    reader_.note_dialect("HURDAT's fixed columns");
     return std::move(storms_);
   }
 

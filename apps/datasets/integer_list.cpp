@@ -8,8 +8,6 @@
 
 #include "platform/core/encoding.hpp"
 #include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
-#include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -26,6 +24,12 @@ std::int64_t integer_in(TextReader& reader, std::string_view cell) {
     throw InputError(reader.location(cell), in_quotes(cell) + " does not fit 64 bits with a sign");
 
   // As spreadsheets and NumPy write them: 3.0, 1e+05 or 1,234,567.
+  if (read_numeral(cell).value_or(Numeral()).could_be_grouped) {
+    const bool is_negative = cell[0] == '-';
+    const auto size = static_cast<std::int64_t>(
+        reader.count(cell.substr(is_negative ? 1 : 0), "an integer's size"));
+    return is_negative ? -size : size;
+  }
   const double value = reader.real(cell);
   check_not_rounded(reader, cell, value);
   if (value != std::floor(value)) {
@@ -62,95 +66,57 @@ std::vector<std::int64_t> read_list(TextReader& reader) {
   return integers;
 }
 
-bool has_row_names_between_blanks(const std::vector<std::string>& lines) {
-  for (std::size_t line = 0; line < lines.size(); ++line) {
-    if (omits_row_names(lines, line, ' ')) return true;
-  }
-  return false;
-}
-
-enum class Shape : std::uint8_t { table, column_with_marks, either };
-
 /// "1,200" on a line may be one integer or two. It is one if something shows that: a heading of one
-/// word above, a part such as the 000 of "25,000" or the 00 of "5,00", or a no-break space.
-Shape shape_of(TextReader& reader) {
+/// word above, a part such as the 000 of "25,000", or a no-break space. Throws if nothing does.
+bool is_one_column_with_marks(TextReader& reader) {
   constexpr std::size_t lines_that_decide = 200;
   reader.expect_rows();
-  reader.drop_margin(Margin::Kind::empty_cells);
+  std::optional<std::string> marked;
   bool has_rows = false;
-  bool has_marks = false;
   bool is_shown = false;
-  const std::vector<std::string> lines = reader.look_ahead(lines_that_decide);
-  if (has_row_names_between_blanks(lines)) return Shape::table;
-  for (const std::string& saved : lines) {
+  for (const std::string& saved : reader.look_ahead(lines_that_decide)) {
     std::string plain = saved;
     plain_punctuation(plain);
     const std::string_view line = without_quotes(trim(plain));
     if (line.empty() || line[0] == '#') continue;
     const std::optional<Numeral> numeral = read_numeral(line);
-    if (!numeral) {
-      if (has_rows || is_digit(line[0])) return Shape::table;
-      if (is_shown && is_digit(line.back()))
-        warn(Location::named(reader.name()),
-             in_quotes(line) + " is read as a title, and is not sorted");
-      is_shown = line.find_first_of(" \t,;|") == std::string_view::npos;
+    if (!numeral && !has_rows && !is_digit(line[0])) {
+      if (line.find(',') != std::string_view::npos) return false;
+      is_shown = plain.find_first_of(" \t,;|\"") == std::string::npos;
       continue;
     }
+    if (!numeral || line[0] == ',' ||
+        (!numeral->could_be_grouped && numeral->value != std::floor(numeral->value)))
+      return false;
     has_rows = true;
-    if (!numeral->could_be_grouped && numeral->value != std::floor(numeral->value))
-      return Shape::table;
     // A comma that ends the line only leads to the next one.
-    const std::size_t mark = line.substr(0, line.size() - 1).find_first_of(", ");
-    if (mark == std::string_view::npos && !numeral->could_be_grouped) continue;
-    has_marks = true;
-    is_shown |= mark == std::string_view::npos || trim(saved) != line ||
+    const std::size_t mark = line.substr(0, line.size() - 1).find_first_of(", .");
+    if (mark == std::string_view::npos || (line[mark] == '.' && !numeral->could_be_grouped))
+      continue;
+    if (!marked) marked = line;
+    is_shown |= line[mark] == '.' || trim(saved) != line ||
                 (line[mark + 1] == '0' && line.size() > mark + 2);
   }
-  if (!has_marks) return Shape::table;
-  return is_shown ? Shape::column_with_marks : Shape::either;
-}
-
-std::vector<std::int64_t> read_column_with_marks(TextReader& reader) {
-  std::vector<std::int64_t> integers;
-  while (reader.next()) {
-    const std::string_view line = without_quotes(trim(reader.plain_line()));
-    if (line.empty() || (line[0] == '#' && !starts_with_spreadsheet_error(line))) continue;
-    if (integers.empty() && !read_numeral(line)) continue;
-    if (line.find_first_of(".,") == std::string_view::npos) {
-      integers.push_back(integer_in(reader, line));
-      continue;
-    }
-    const bool is_negative = line[0] == '-';
-    const auto size = static_cast<std::int64_t>(
-        reader.count(line.substr(is_negative ? 1 : 0), "an integer's size"));
-    integers.push_back(is_negative ? -size : size);
-  }
-  return integers;
-}
-
-/// A first row with a slip in it looks like a header.
-void doubt_headings(const TableReader& table, const TextReader& reader) {
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    for (const std::string& heading : table.headings(column)) {
-      if (number_length(heading) == 0) continue;
-      warn(Location::named(reader.name()),
-           in_quotes(heading) + " is read as a heading, and is not sorted");
-      return;
-    }
-  }
+  if (!marked || is_shown) return marked.has_value();
+  throw InputError(
+      Location::named(reader.name()),
+      fmt::format("a line such as {} can be one integer or several; say which with "
+                  "workload.separator=none or {}",
+                  in_quotes(*marked), marked->find(',') == std::string::npos ? "blanks" : "comma"));
 }
 
 /// None if every cell counts.
 std::optional<std::size_t> only_column(const TableReader& table, const TextReader& reader) {
   std::vector<std::size_t> numeric;
   std::vector<std::string> names;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    if (!table.holds_numbers(column) || table.holds_row_names(column)) continue;
+  for (std::size_t column = table.first_column(); column < table.columns(); ++column) {
+    if (!table.holds_numbers(column)) continue;
     numeric.push_back(column);
     const std::vector<std::string>& headings = table.headings(column);
     names.push_back(headings.empty() ? std::to_string(column + 1) : in_quotes(headings.back()));
   }
-  if (numeric.size() == table.columns() && table.headings(0).empty()) return std::nullopt;
+  if (numeric.size() == table.columns() - table.first_column() && table.headings(0).empty())
+    return std::nullopt;
   if (numeric.size() == 1) return numeric.front();
   throw InputError(Location::named(reader.name()),
                    fmt::format("this table has {} of numbers; set workload.column{}",
@@ -158,39 +124,35 @@ std::optional<std::size_t> only_column(const TableReader& table, const TextReade
                                names.empty() ? "" : " to " + list_in_words(names)));
 }
 
-std::vector<std::int64_t> read_table(TextReader& reader, const std::string& column) {
-  const Shape shape = column == "auto" ? shape_of(reader) : Shape::table;
-  if (shape == Shape::column_with_marks) return read_column_with_marks(reader);
-  if (shape == Shape::either) {
-    warn(Location::named(reader.name()),
-         "a line such as 1,200 or 1 200 is read as two integers; if it is one, put a heading of "
-         "one word above");
-  }
-  TableReader table(reader);
-  doubt_headings(table, reader);
+std::vector<std::int64_t> read_table(TextReader& reader, const std::string& column,
+                                     TableHints hints) {
+  if (column == "auto" && hints.separator == TableHints::Separator::automatic &&
+      hints.skip_lines == 0 && is_one_column_with_marks(reader))
+    hints.separator = TableHints::Separator::none;
+  TableReader table(reader, hints);
   const std::optional<std::size_t> chosen =
       column == "auto" ? only_column(table, reader) : table.column_for(column, "workload.column");
-  if (!chosen && table.columns() == 2 && table.may_number_rows(0)) {
-    warn(Location::named(reader.name()),
-         "column 1 may only number the rows, but is sorted too; workload.column=2 leaves it out");
-  }
+  if (!chosen && table.columns() == table.first_column() + 2)
+    table.doubt_first_column("workload.column says which to sort");
+  table.note_use(chosen ? fmt::format("integers in column {}", *chosen + 1)
+                        : "an integer in every cell");
   std::vector<std::int64_t> integers;
-  while (table.next()) {
-    if (chosen) {
-      table.check_not_ragged();
-      integers.push_back(integer_in(reader, table.cells()[*chosen]));
-      continue;
-    }
-    for (const std::string_view cell : table.cells()) integers.push_back(integer_in(reader, cell));
-  }
+  table.for_each_row([&] {
+    const Cells& cells = table.cells();
+    if (chosen) table.check_not_ragged();
+    const std::size_t end = chosen ? *chosen + 1 : cells.size();
+    for (std::size_t each = chosen.value_or(table.first_column()); each < end; ++each)
+      integers.push_back(integer_in(reader, cells[each]));
+  });
   return integers;
 }
 
 }  // namespace
 
-std::vector<std::int64_t> read_integers(TextReader& reader, const std::string& column) {
+std::vector<std::int64_t> read_integers(TextReader& reader, const std::string& column,
+                                        const TableHints& hints) {
   std::vector<std::int64_t> integers =
-      starts_a_list(reader) ? read_list(reader) : read_table(reader, column);
+      starts_a_list(reader) ? read_list(reader) : read_table(reader, column, hints);
   if (integers.empty())
     throw InputError(Location::named(reader.name()), "this file has no integers");
   return integers;

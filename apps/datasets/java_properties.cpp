@@ -44,7 +44,7 @@ std::string unescaped(std::string_view text, const Location& where) {
   constexpr std::string_view controls = "\t\n\r\f";
   constexpr std::size_t hex_digits = 4;
   std::string plain;
-  Utf16Decoder units(false);
+  Decoder units("\xff\xfe");  // The mark of UTF-16, low byte first.
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '\\' || at + 1 == text.size()) {
       plain += text[at];

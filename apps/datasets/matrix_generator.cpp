@@ -129,7 +129,7 @@ SparseMatrix MatrixGenerator::generate(std::uint64_t rows, std::uint64_t seed) c
   const std::uint32_t width = std::min(made.band, matrix.rows);
   Band band(matrix.rows, width);
   for (std::uint32_t row = 0; row < matrix.rows; ++row) {
-    const auto start = static_cast<std::ptrdiff_t>(matrix.row_start.emplace_back(matrix.entries()));
+    const auto start = static_cast<std::ptrdiff_t>(matrix.starts.emplace_back(matrix.entries()));
     if (shape_ == Shape::shallow_water1 || shape_ == Shape::mesh_2048) {
       add_stencil_row(row, made.band, shape_ == Shape::shallow_water1, matrix);
       continue;
@@ -140,7 +140,7 @@ SparseMatrix MatrixGenerator::generate(std::uint64_t rows, std::uint64_t seed) c
                  random, matrix);
     std::sort(matrix.column.begin() + start, matrix.column.end());
   }
-  matrix.row_start.push_back(matrix.entries());
+  matrix.starts.push_back(matrix.entries());
   matrix.real.resize(matrix.entries());
   for (double& value : matrix.real) value = (2 * random.fraction()) - 1;
   return matrix;

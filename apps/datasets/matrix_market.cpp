@@ -99,12 +99,14 @@ class MatrixMarketReader {
     if (!next_line()) fail({}, "the file is empty");
     const Location first_line = reader_.location();
     while (!is_banner(fields_[0])) {
+      if (fields_[0][0] != '%' && fields_[0][0] != '#' && may_have_titles) reader_.skip_title();
       if ((fields_[0][0] != '%' && !may_have_titles) || !next_line()) {
         throw InputError(first_line,
                          "this is not a Matrix Market file, which starts with a line such "
                          "as '%%MatrixMarket matrix coordinate real general'");
       }
     }
+    reader_.note_dialect();
     expect_fields(5, "%%MatrixMarket, an object, a format, a field and a symmetry");
     is_vector_ = choose<bool>(1, "object", {{"matrix", false}, {"vector", true}});
     format_ =
@@ -284,19 +286,21 @@ void write_matrix_market(OutputFile& file, const SparseMatrix& matrix) {
   file.write(fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n",
                          matrix.is_complex ? "complex" : "real", matrix.rows, matrix.columns,
                          matrix.entries()));
-  for (std::uint32_t row = 0; row < matrix.rows; ++row) {
-    for (std::uint64_t entry = matrix.row_start[row]; entry < matrix.row_start[row + 1]; ++entry) {
+  matrix.for_each_row([&](std::uint32_t row, std::uint64_t entry, std::uint64_t end) {
+    for (; entry < end; ++entry) {
       file.write(fmt::format("{} {} {}\n", row + 1, matrix.column[entry] + 1,
                              value_text(matrix.value(entry), matrix.is_complex)));
     }
-  }
+  });
 }
 
-void write_matrix_market(OutputFile& file, const std::vector<std::complex<double>>& vector,
-                         bool is_complex) {
+void write_matrix_market(OutputFile& file, const std::vector<double>& real,
+                         const std::vector<double>& imaginary) {
+  const bool is_complex = !imaginary.empty();
   file.write(fmt::format("%%MatrixMarket matrix array {} general\n{} 1\n",
-                         is_complex ? "complex" : "real", vector.size()));
-  for (const std::complex<double>& value : vector) file.write(value_text(value, is_complex) + "\n");
+                         is_complex ? "complex" : "real", real.size()));
+  for (std::size_t row = 0; row < real.size(); ++row)
+    file.write(value_text({real[row], is_complex ? imaginary[row] : 0}, is_complex) + "\n");
 }
 
 }  // namespace nearside

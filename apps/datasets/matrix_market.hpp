@@ -1,6 +1,5 @@
 #pragma once
 
-#include <complex>
 #include <cstdint>
 #include <vector>
 
@@ -28,8 +27,8 @@ bool is_matrix_market(TextReader& reader);
 /// Writes a coordinate file, with digits enough to read back exactly.
 void write_matrix_market(OutputFile& file, const SparseMatrix& matrix);
 
-/// The same for an array of one column.
-void write_matrix_market(OutputFile& file, const std::vector<std::complex<double>>& vector,
-                         bool is_complex);
+/// The same for an array of one column. A real one has no `imaginary` parts.
+void write_matrix_market(OutputFile& file, const std::vector<double>& real,
+                         const std::vector<double>& imaginary);
 
 }  // namespace nearside

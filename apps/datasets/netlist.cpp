@@ -55,7 +55,11 @@ class NetlistReader {
     if (!next_line()) fail({}, "the file is empty");
     const Location first_line = reader_.location();
     bool is_found = true;
-    while (is_found && is_title()) is_found = next_line();
+    for (int titles = 0; is_found && is_title() && titles < 10; ++titles) {
+      reader_.skip_title();
+      is_found = next_line();
+    }
+    reader_.note_dialect();
     if (!is_found || fields_.size() != 3) {
       throw InputError(is_found ? reader_.location() : first_line,
                        "a netlist starts with three numbers: its elements, and the width and "

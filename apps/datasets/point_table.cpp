@@ -3,47 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "apps/datasets/name_numbers.hpp"
 #include "platform/core/numbers.hpp"
-#include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
 
-TableHints hints_from(const PointColumns& wanted) {
-  constexpr std::array marks{'\0', '.', ','};
-  return {wanted.has_header, marks.at(static_cast<std::size_t>(wanted.decimal_mark))};
-}
-
-bool is_whole_number(double value) {
-  return value == std::floor(value);
-}
-
-/// Whether the first point could be columns numbered from 0, or years, and is unlike the others.
-bool starts_like_a_header(const Points& points) {
-  const double* first = points.at(0);
-  for (std::uint32_t axis = 1; axis < points.dimensions; ++axis) {
-    if (first[axis] != first[0] + axis) return false;
-  }
-  if (points.dimensions < 2 || !is_whole_number(first[0])) return false;
-  const bool are_years = first[0] >= 1900 && first[0] < 2100;
-  return are_years || (first[0] == 0 && !std::all_of(points.coordinates.begin(),
-                                                     points.coordinates.end(), is_whole_number));
-}
-
 class PointReader {
  public:
   PointReader(TextReader& reader, const PointColumns& wanted)
-      : reader_(reader), table_(reader, hints_from(wanted)), is_coordinate_(table_.columns()) {
-    reader_.number_style().set_remedy_for_doubt(
-        "say which with workload.decimal_mark=point or comma");
-  }
+      : reader_(reader), table_(reader, wanted.table), is_coordinate_(table_.columns()) {}
 
   void choose_columns(const PointColumns& wanted) {
     for (const std::string& name : wanted.coordinates)
@@ -66,7 +39,7 @@ class PointReader {
     if (coordinates_.size() == others.dimensions) return true;
     coordinates_.clear();
     is_coordinate_.assign(table_.columns(), false);
-    if (table_.columns() != others.dimensions) return false;
+    if (table_.columns() - table_.first_column() != others.dimensions) return false;
     take_other_columns();
     return true;
   }
@@ -74,28 +47,28 @@ class PointReader {
   Points read() {
     Points points{static_cast<std::uint32_t>(coordinates_.size()), {}, {}, {}, {}};
     NameNumbers classes;
-    while (table_.next()) {
+    table_.for_each_row([&] {
       table_.check_not_ragged();
       for (const std::size_t column : coordinates_)
         points.coordinates.push_back(reader_.real(table_.cells()[column]));
-      if (!label_) continue;
+      if (!label_) return;
       if (classes.count() == 0) doubt_label(*label_);
       points.class_of.push_back(classes.number_of(table_.text(*label_)));
-    }
+    });
     points.classes = std::move(classes).names();
-    // A sheet whose data starts in its second column.
-    if (points.classes == std::vector<std::string>{""}) {
-      points.classes.clear();
-      points.class_of.clear();
-    }
-    if (points.count() == 0) throw InputError(whole_file(), "the file has only a header");
-    if (!table_.headings(0).empty()) {
-      for (const std::size_t column : coordinates_)
+    std::vector<std::string> numbers;
+    for (const std::size_t column : coordinates_) {
+      numbers.push_back(std::to_string(column + 1));
+      if (!table_.headings(column).empty())
         points.axis_names.push_back(table_.headings(column).back());
-    } else if (starts_like_a_header(points)) {
-      warn(whole_file(),
-           "the first row is read as a point; if it is a header, set workload.header=true");
     }
+    const bool are_a_run = numbers.size() > 2 &&
+                           std::is_sorted(coordinates_.begin(), coordinates_.end()) &&
+                           coordinates_.back() - coordinates_.front() + 1 == numbers.size();
+    table_.note_use(fmt::format(
+        "coordinates in {} {}{}", numbers.size() == 1 ? "column" : "columns",
+        are_a_run ? numbers.front() + " to " + numbers.back() : list_in_words(numbers, "and"),
+        label_ ? fmt::format(", classes in column {}", *label_ + 1) : ""));
     return points;
   }
 
@@ -115,8 +88,8 @@ class PointReader {
   /// The column with a telling heading, or else the last one of text.
   [[nodiscard]] std::optional<std::size_t> guess_label() const {
     std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (is_coordinate_[column] || table_.holds_row_names(column)) continue;
+    for (std::size_t column = table_.first_column(); column < table_.columns(); ++column) {
+      if (is_coordinate_[column]) continue;
       if (has_heading(column, is_heading_of_classes)) return column;
       if (!table_.holds_numbers(column)) found = column;
     }
@@ -138,8 +111,8 @@ class PointReader {
     const auto names_rows = [](const std::string& heading) {
       return to_lower(heading) == "id" || to_lower(heading) == "index";
     };
-    for (std::size_t column = 0; column < table_.columns(); ++column) {
-      if (column == label_ || table_.holds_row_names(column)) continue;
+    for (std::size_t column = table_.first_column(); column < table_.columns(); ++column) {
+      if (column == label_) continue;
       if (table_.holds_numbers(column) && !has_heading(column, names_rows)) {
         add_coordinate(column);
         continue;
@@ -149,12 +122,8 @@ class PointReader {
                                      column + 1, table_.holds_numbers(column) ? "ids" : "text"));
     }
     if (coordinates_.empty()) throw InputError(whole_file(), "no column is left for coordinates");
-    if (coordinates_.size() > 1 && table_.may_number_rows(coordinates_.front())) {
-      warn(whole_file(),
-           fmt::format("column {} may only number the rows, but is read as a coordinate; "
-                       "workload.columns says which are",
-                       coordinates_.front() + 1));
-    }
+    if (coordinates_.size() > 1 && coordinates_.front() == table_.first_column())
+      table_.doubt_first_column("workload.columns says which are the coordinates");
   }
 
   TextReader& reader_;
@@ -174,12 +143,7 @@ void PointColumns::declare(Parameters& keys) {
       .or_default("auto");
   keys.add("columns", coordinates, "Its columns of coordinates; by default all the others")
       .or_default("[]");
-  keys.add("header", has_header,
-           "Set this for an input whose header has numbers in it; others are found anyway")
-      .or_default("false");
-  keys.add_choice("decimal_mark", decimal_mark, {"auto", "point", "comma"},
-                  "For an input whose numbers all look like 1,234 or 1.234")
-      .or_default("auto");
+  table.declare(keys);
 }
 
 Points read_points(TextReader& reader, const PointColumns& columns) {

@@ -1,23 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "apps/datasets/points.hpp"
 #include "platform/core/parameters.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/core/table_reader.hpp"
 
 namespace nearside {
 
 /// Which columns of a table hold what. A column is given by its name, or its number from 1.
 struct PointColumns {
-  enum class DecimalMark : std::uint8_t { automatic, point, comma };
-
   std::string label = "auto";
   std::vector<std::string> coordinates;
-  DecimalMark decimal_mark = DecimalMark::automatic;
-  bool has_header = false;
+  TableHints table;
 
   void declare(Parameters& keys);
 };

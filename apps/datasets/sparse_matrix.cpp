@@ -21,8 +21,19 @@ void SparseMatrixBuilder::add(std::uint32_t row, std::uint32_t column, std::comp
 }
 
 SparseMatrix SparseMatrixBuilder::build() && {
-  std::vector<std::uint64_t>& start = matrix_.row_start;
-  start.assign(std::size_t{matrix_.rows} + 1, 0);
+  constexpr std::uint64_t most_rows_for_an_entry = 16;
+  std::vector<std::uint32_t>& listed = matrix_.listed_rows;
+  const bool is_nearly_empty = matrix_.rows > most_rows_for_an_entry * (row_.size() + 1);
+  if (is_nearly_empty) {
+    listed = row_;
+    std::sort(listed.begin(), listed.end());
+    listed.erase(std::unique(listed.begin(), listed.end()), listed.end());
+    for (std::uint32_t& row : row_)
+      row = static_cast<std::uint32_t>(std::lower_bound(listed.begin(), listed.end(), row) -
+                                       listed.begin());
+  }
+  std::vector<std::uint64_t>& start = matrix_.starts;
+  start.assign((is_nearly_empty ? listed.size() : matrix_.rows) + 1, 0);
   for (const std::uint32_t row : row_) ++start[row + 1];
   std::partial_sum(start.begin(), start.end(), start.begin());
 
@@ -41,11 +52,9 @@ SparseMatrix SparseMatrixBuilder::build() && {
 
 SparseMatrix transposed(const SparseMatrix& matrix) {
   SparseMatrixBuilder builder(matrix.columns, matrix.rows, matrix.is_complex);
-  for (std::uint32_t i = 0; i < matrix.rows; ++i) {
-    for (std::uint64_t entry = matrix.row_start[i]; entry < matrix.row_start[i + 1]; ++entry) {
-      builder.add(matrix.column[entry], i, matrix.value(entry));
-    }
-  }
+  matrix.for_each_row([&](std::uint32_t i, std::uint64_t entry, std::uint64_t end) {
+    for (; entry < end; ++entry) builder.add(matrix.column[entry], i, matrix.value(entry));
+  });
   return std::move(builder).build();
 }
 

@@ -1,10 +1,11 @@
 #include "apps/datasets/storm_tables.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "apps/datasets/hurdat.hpp"
-#include "platform/core/table_reader.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
@@ -35,8 +36,8 @@ std::array<std::size_t, 2> place_columns(const TableReader& table,
   const auto longitude = column_called(table, {"lon", "long", "lng", "longitude"});
   if (latitude && longitude) return {*latitude, *longitude};
   std::vector<std::size_t> numeric;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    if (table.holds_numbers(column) && !table.holds_row_names(column)) numeric.push_back(column);
+  for (std::size_t column = table.first_column(); column < table.columns(); ++column) {
+    if (table.holds_numbers(column)) numeric.push_back(column);
   }
   if (numeric.size() == 2) return {numeric[0], numeric[1]};
   throw InputError(file,
@@ -46,20 +47,25 @@ std::array<std::size_t, 2> place_columns(const TableReader& table,
 
 }  // namespace
 
-Storms read_storms(TextReader& reader, const std::vector<std::string>& columns) {
+Storms read_storms(TextReader& reader, const std::vector<std::string>& columns, TableHints hints) {
   const Location file = Location::named(reader.name());
   std::optional<Storms> storms = columns.empty() ? read_hurdat(reader) : std::nullopt;
   if (!storms) {
-    TableReader table(reader, {false, '\0', "NSEWnsew \u00b0"});
-    const auto [latitude, longitude] = place_columns(table, columns, file);
+    hints.unit_letters = "NSEWnsew \u00b0";
+    TableReader table(reader, hints);
+    const std::array<std::size_t, 2> place = place_columns(table, columns, file);
+    const std::size_t latitude = place[0];
+    const std::size_t longitude = place[1];
+    table.note_use(fmt::format("latitudes in column {}, longitudes in column {}", latitude + 1,
+                               longitude + 1));
     storms.emplace();
-    while (table.next()) {
+    table.for_each_row([&] {
       if (table.cells().size() <= std::max(latitude, longitude) ||
           table.cells().size() > table.columns())
         table.check_not_ragged();
       storms->fixes.push_back({read_degrees(reader, table.cells()[latitude], "NS"),
                                read_degrees(reader, table.cells()[longitude], "EW"), 0, 0, 0, 0});
-    }
+    });
   }
   if (storms->fixes.empty()) throw InputError(file, "the file has no positions");
   return std::move(*storms);

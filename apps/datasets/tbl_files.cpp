@@ -13,9 +13,7 @@
 
 #include "apps/datasets/dates.hpp"
 #include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
-#include "platform/core/text_reader.hpp"
 
 namespace nearside {
 namespace {
@@ -41,26 +39,31 @@ std::optional<std::uint64_t> part_number(std::string name, const std::string& ta
 /// Takes the cells of a file's rows, one after another. Errors name the column.
 class TblRow {
  public:
-  TblRow(TextReader& reader, const std::vector<std::string_view>& columns)
-      : reader_(reader), columns_(columns) {
-    reader_.expect_rows();
-    reader_.drop_margin(Margin::Kind::empty_cells_or_row_names);
-    study(reader_.look_ahead(lines_that_decide));
+  TblRow(TextReader& reader, const std::vector<std::string_view>& columns, const TableHints& hints)
+      : reader_(reader), table_(reader, hints), columns_(columns) {
+    check_header();
+    for (const Cells& row : table_.first_rows()) {
+      for (const std::string_view cell : row) dates_.learn_order_from(cell);
+    }
+    ends_with_bars_ = table_.separator() == '|' && trim(reader.line()).back() == '|';
   }
 
-  /// Moves to the next row, past blank ones, titles and headers. False at the end of the file.
+  /// Moves to the next row. False at the end of the file.
   bool next() {
-    while (reader_.next()) {
-      const std::string_view line = trim(reader_.plain_line());
-      if (line.empty() || ((!has_begun_ || !is_digit(line.front())) && is_no_row(line))) continue;
-      split(line);
-      has_begun_ = true;
+    while (table_.next()) {
+      const Cells& cells = table_.cells();
+      taken_ = table_.first_column();
+      // Parts that were joined may each have a header.
+      if (taken_ < cells.size() && !cells[taken_].empty() && !is_digit(cells[taken_].front()) &&
+          to_lower(cells[taken_]) == columns_.front())
+        continue;
+      check_length();
       return true;
     }
     return false;
   }
 
-  std::string_view text() { return cells_[taken_++]; }
+  std::string_view text() { return table_.cells()[taken_++]; }
   void skip(std::size_t cells) { taken_ += cells; }
 
   std::uint64_t key() {
@@ -101,92 +104,41 @@ class TblRow {
   }
 
  private:
-  static constexpr std::size_t lines_that_decide = 200;
-
-  /// Finds the separator, the decimal mark, and the order of days and months.
-  void study(const std::vector<std::string>& lines) {
-    for (const char separator : {'|', ';', '\t', ','}) {
-      bool fits = false;
-      for (const std::string& line : lines) {
-        split_cells(line, separator, cells_);
-        if (2 * cells_.size() <= columns_.size()) continue;
-        fits = true;
-        for (const std::string_view cell : cells_) learn_from(cell);
-      }
-      if (!fits) continue;
-      separator_ = separator;
-      return;
-    }
-  }
-
-  void learn_from(std::string_view cell) {
-    dates_.learn_order_from(cell);
-    const Numeral numeral = read_numeral(cell).value_or(Numeral());
-    if (numeral.decimal_mark != '\0' && !numeral.could_be_grouped)
-      reader_.number_style().set_decimal_mark(numeral.decimal_mark);
-  }
-
   /// Cells are read by their place, so a header that puts them elsewhere would be belied.
   void check_header() const {
-    for (std::size_t place = 0; place < cells_.size(); ++place) {
-      const auto column = std::find(columns_.begin(), columns_.end(), to_lower(cells_[place]));
-      const auto its_place = static_cast<std::size_t>(column - columns_.begin());
-      if (column == columns_.end() || its_place == place) continue;
-      throw InputError(reader_.location(cells_[place]),
+    for (std::size_t place = 0; place < columns_.size(); ++place) {
+      const std::optional<std::size_t> found = table_.find_column(columns_[place]);
+      if (!found || found == table_.first_column() + place) continue;
+      throw InputError(Location::named(reader_.name()),
                        fmt::format("the columns must be in dbgen's order, in which {} is number {}",
-                                   *column, its_place + 1));
+                                   columns_[place], place + 1));
     }
   }
 
-  /// A faulty row is one, so that it is refused: it has many cells, and numbers in them.
-  bool is_no_row(std::string_view line) {
-    split_cells(line, separator_, cells_);
-    if (2 * cells_.size() > columns_.size()) check_header();
-    if (cells_.empty() || to_lower(cells_.front()) == columns_.front()) return true;
-    if (is_digit(line.front()))
-      return 2 * cells_.size() > columns_.size() && are_column_numbers(cells_);
-    return !has_begun_ && (count_numerals(cells_) == 0 || 2 * cells_.size() <= columns_.size());
-  }
-
-  void split(std::string_view line) {
-    taken_ = 0;
-    if (separator_ == '|') {
-      split_at_bars(line);
-    } else {
-      split_cells(line, separator_, cells_);
-      if (cells_.size() + 1 == columns_.size()) cells_.emplace_back();  // An empty comment.
+  void check_length() const {
+    const Cells& cells = table_.cells();
+    std::size_t length = cells.size() - std::min(cells.size(), table_.first_column());
+    // R takes dbgen's last bar for one more column, and the comment may be empty.
+    if (length == columns_.size() + 1 && cells.back() == "NA") --length;
+    const bool may_be_cut = reader_.lacks_line_end() && ends_with_bars_;
+    const std::string_view line = trim(reader_.line());
+    if (length + 1 == columns_.size() && (!ends_with_bars_ || line.substr(line.size() - 2) == "||"))
+      ++length;
+    if (length != columns_.size()) {
+      throw InputError(reader_.location(),
+                       fmt::format("a row has {} columns, from {} to {}, but this has {}{}",
+                                   columns_.size(), columns_.front(), columns_.back(), length,
+                                   reader_.lacks_line_end() ? "; was the file cut short?" : ""));
     }
-    // R takes dbgen's last bar for one more column.
-    if (cells_.size() == columns_.size() + 1 && cells_.back() == "NA") cells_.pop_back();
-    if (cells_.size() == columns_.size()) return;
-    throw InputError(
-        reader_.location(),
-        fmt::format("a row has {} columns{}, from {} to {}, but this has {}{}", columns_.size(),
-                    separator_ == '|' ? " between bars" : "", columns_.front(), columns_.back(),
-                    cells_.size(), reader_.lacks_line_end() ? "; was the file cut short?" : ""));
-  }
-
-  // dbgen ends every cell with a bar, and other tools only put one between two.
-  void split_at_bars(std::string_view line) {
-    cells_.clear();
-    for (std::size_t begin = 0, bar = 0; bar != std::string_view::npos; begin = bar + 1) {
-      bar = line.find('|', begin);
-      const std::string_view cell = without_quotes(trim(line.substr(begin, bar - begin)));
-      cells_.emplace_back(cell.data(), cell.size());
-    }
-    const bool ends_with_bar = cells_.back().empty();
-    if (!ends_with_bar && has_last_bars_ && reader_.lacks_line_end() &&
-        cells_.size() == columns_.size()) {
+    if (may_be_cut && line.back() != '|') {
       warn(reader_.location(),
            "the last row ends without a bar or a line end; was the file cut short?");
     }
-    (ends_with_bar ? has_last_bars_ : lacks_last_bars_) = true;
-    // Only where rows have no last bar can one at the end stand for an empty comment.
-    if (ends_with_bar && (!lacks_last_bars_ || cells_.size() != columns_.size())) cells_.pop_back();
-    while (cells_.size() > columns_.size() && cells_.back().empty()) cells_.pop_back();
   }
 
-  [[nodiscard]] std::string_view column() const { return columns_[taken_ - 1]; }
+  [[nodiscard]] std::string_view column() const {
+    return columns_[taken_ - 1 - table_.first_column()];
+  }
 
   [[noreturn]] void refuse(std::string_view cell, const char* expected) const {
     throw InputError(reader_.location(cell),
@@ -194,24 +146,22 @@ class TblRow {
   }
 
   TextReader& reader_;
+  TableReader table_;
   const std::vector<std::string_view>& columns_;
-  std::vector<std::string_view> cells_;
   std::size_t taken_ = 0;
-  char separator_ = '|';
   DateReader dates_;
   bool has_serial_dates_ = false;
-  bool has_begun_ = false;
-  bool has_last_bars_ = false;
-  bool lacks_last_bars_ = false;
+  bool ends_with_bars_ = false;  ///< As dbgen's rows do. Other tools put one only between cells.
 };
 
 template <class Row>
-std::vector<Row> read_tbl(const std::vector<std::string>& files,
+std::vector<Row> read_tbl(const std::vector<std::string>& files, const TableHints& hints,
                           const std::vector<std::string_view>& columns, Row (*parse)(TblRow&)) {
   std::vector<Row> rows;
   for (const std::string& file : files) {
     TextReader reader(file);
-    for (TblRow row(reader, columns); row.next();) rows.push_back(parse(row));
+    if (reader.look_ahead(1).empty()) continue;  // dbgen leaves a part empty if there are few rows.
+    for (TblRow row(reader, columns, hints); row.next();) rows.push_back(parse(row));
   }
   if (rows.empty()) throw InputError(Location::named(files.front()), "the table has no rows");
   return rows;
@@ -279,17 +229,18 @@ std::vector<std::string> find_tbl_files(const std::string& folder, const std::st
   return files;
 }
 
-std::vector<LineItem> read_line_items(const std::vector<std::string>& files) {
+std::vector<LineItem> read_line_items(const std::vector<std::string>& files,
+                                      const TableHints& hints) {
   return read_tbl(
-      files,
+      files, hints,
       {"l_orderkey", "l_partkey", "l_suppkey", "l_linenumber", "l_quantity", "l_extendedprice",
        "l_discount", "l_tax", "l_returnflag", "l_linestatus", "l_shipdate", "l_commitdate",
        "l_receiptdate", "l_shipinstruct", "l_shipmode", "l_comment"},
       parse_line_item);
 }
 
-std::vector<Order> read_orders(const std::vector<std::string>& files) {
-  return read_tbl(files,
+std::vector<Order> read_orders(const std::vector<std::string>& files, const TableHints& hints) {
+  return read_tbl(files, hints,
                   {"o_orderkey", "o_custkey", "o_orderstatus", "o_totalprice", "o_orderdate",
                    "o_orderpriority", "o_clerk", "o_shippriority", "o_comment"},
                   parse_order);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "apps/datasets/tpch_tables.hpp"
+#include "platform/core/table_reader.hpp"
 
 // The .tbl files that TPC-H's dbgen writes. All of these throw InputError.
 namespace nearside {
@@ -12,7 +13,8 @@ namespace nearside {
 /// so on, gzipped or not.
 std::vector<std::string> find_tbl_files(const std::string& folder, const std::string& table);
 
-std::vector<LineItem> read_line_items(const std::vector<std::string>& files);
-std::vector<Order> read_orders(const std::vector<std::string>& files);
+std::vector<LineItem> read_line_items(const std::vector<std::string>& files,
+                                      const TableHints& hints = {});
+std::vector<Order> read_orders(const std::vector<std::string>& files, const TableHints& hints = {});
 
 }  // namespace nearside

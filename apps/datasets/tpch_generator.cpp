@@ -15,13 +15,7 @@ constexpr std::uint64_t longest_delivery_days = 121 + 30;
 /// Every day of the benchmark's seven years.
 std::vector<Date> calendar() {
   std::vector<Date> days;
-  for (std::uint32_t year = 1992; year <= 1998; ++year) {
-    for (std::uint32_t month = 1; month <= 12; ++month) {
-      for (std::uint32_t day = 1; day <= days_in_month(year, month); ++day) {
-        days.push_back((year * 10000) + (month * 100) + day);
-      }
-    }
-  }
+  for (Date day = 19920101; day <= 19981231; day = days_after(day, 1)) days.push_back(day);
   return days;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,43 +10,54 @@
 
 namespace nearside {
 
-/// A request of a block trace.
-struct TraceRecord {
-  BlockRequest request;
-  std::string device;  ///< As the trace names it.
-  TraceTime time = 0;
-  TraceTime think_time = 0;
-  bool flushes_first = false;  ///< The line also asks for a flush before the request.
+/// What a column of a trace holds. Users can name the first six.
+enum class TraceColumn : std::uint8_t {
+  time,
+  device,  ///< Several together name one.
+  operation,
+  offset,
+  size,
+  skip,
+  device_number,
+  number,        ///< Is checked, and not used.
+  flags,         ///< In hexadecimal. Bit 0 is a read.
+  service_time,  ///< With think_time, gives the time of the next request.
+  think_time,
 };
 
-/// What a format remembers from line to line, or is told before the first.
-struct TraceState {
-  TraceTime clock = 0;  ///< For a format that gives only the time between requests.
-  bool has_timestamps = true;
-  bool clock_counts_waits = false;  ///< Its times are pauses, which a closed loop keeps too.
-  std::uint64_t fio_version = 0;
-  char blkparse_event = 'Q';
-  bool in_blkparse_summary = false;
-  std::uint64_t other_commands = 0;  ///< Those that move no blocks, such as a SCSI inquiry.
+/// How to read a trace that has a request on each line.
+struct TraceLayout {
+  std::vector<TraceColumn> columns;
+  Duration time_unit;
+  /// None is a sector.
+  std::optional<Bytes> offset_unit, size_unit;
+  std::vector<std::string> reads{"r", "read"};
+  std::vector<std::string> writes{"w", "write"};
+  bool may_have_more_columns = false;
+  /// Many requests may have the same time only because its clock has not ticked.
+  bool may_have_coarse_clock = false;
+
+  /// The first that holds it, or else their number.
+  [[nodiscard]] std::size_t place_of(TraceColumn column) const;
+  [[nodiscard]] bool has(TraceColumn column) const { return place_of(column) < columns.size(); }
+  /// None for a word that is of neither list.
+  [[nodiscard]] std::optional<Access> access_of(std::string_view word) const;
+  /// Whether the row's cells from the `first` on look like a line of it.
+  [[nodiscard]] bool suits(const Cells& row, std::size_t first) const;
 };
 
 struct TraceFormat {
   const char* name;
-  const char* layout;
-  bool is_csv;
-  /// The fewest and the most fields on a line, if the format fixes them.
-  std::size_t least_fields, most_fields;
-  /// Whether the fields look like a line of this format, and of no other but disksim's or mqsim's.
-  bool (*resembles)(const std::vector<std::string_view>& fields);
-  /// False for a line that holds no request. Throws InputError for one that is malformed.
-  bool (*read)(const TraceLine& line, TraceState& state, TraceRecord& record);
+  const char* fields;  ///< For messages.
+  /// None for a log of events, which has a reader of its own.
+  std::optional<TraceLayout> layout;
 };
 
 /// To add a format, add a row.
 const std::vector<TraceFormat>& trace_formats();
 
 const TraceFormat* find_trace_format(std::string_view name);
-/// "mqsim, disksim, ... or tencent".
+/// "mqsim, disksim, ... or fiu".
 std::string trace_formats_in_words();
 
 }  // namespace nearside

@@ -6,18 +6,9 @@
 #include <cmath>
 
 #include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
-
-void TraceDialect::split(std::string_view line, std::vector<std::string_view>& fields) const {
-  if (separator == ' ' || !has_cells) {
-    split_words(line, separator, fields);
-  } else {
-    split_cells(line, separator, fields);
-  }
-}
 
 void TraceLine::fail(std::size_t field, const std::string& what) const {
   const std::string_view text = (*this)[field];
@@ -28,16 +19,16 @@ void TraceLine::fail(std::size_t field, const std::string& what) const {
 
 std::uint64_t TraceLine::count(std::size_t field, const char* what) const {
   if (field >= size()) fail(field, what);
-  return reader_.count(fields_[field], what);
+  return reader_.count((*this)[field], what);
 }
 
-Bytes TraceLine::sectors(std::size_t field, const char* what) const {
+Bytes TraceLine::bytes(std::size_t field, Bytes unit, const char* what) const {
   const std::uint64_t number = count(field, what);
-  if (__uint128_t{number} * sector_size_.value() > UINT64_MAX) {
-    throw InputError(reader_.location(fields_[field]),
+  if (__uint128_t{number} * unit.value() > UINT64_MAX) {
+    throw InputError(reader_.location((*this)[field]),
                      fmt::format("{} is more bytes than 64 bits can count", what));
   }
-  return sector_size_ * number;
+  return unit * number;
 }
 
 TraceTime TraceLine::time(std::size_t field, Duration unit) const {
@@ -63,21 +54,6 @@ TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   check_not_rounded(reader_, text, *value);
   if (*value > 0x1p53) fail(field, "all the digits of so large a time");
   return static_cast<TraceTime>(std::round(*value * static_cast<double>(unit.value())));
-}
-
-Access TraceLine::direction(std::size_t field) const {
-  const std::string word = to_lower((*this)[field]);
-  if (word == "r" || word == "read") return Access::read;
-  if (word != "w" && word != "write") fail(field, "R, W, Read or Write");
-  return Access::write;
-}
-
-Access TraceLine::direction(std::size_t field, unsigned code_of_a_read) const {
-  const std::optional<std::uint64_t> code = parse_count((*this)[field]);
-  if (!code || *code > 1) {
-    fail(field, fmt::format("{} for a read or {} for a write", code_of_a_read, 1 - code_of_a_read));
-  }
-  return *code == code_of_a_read ? Access::read : Access::write;
 }
 
 }  // namespace nearside

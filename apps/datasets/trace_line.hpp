@@ -1,57 +1,61 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "platform/api/load.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/core/table_reader.hpp"
 
 namespace nearside {
 
 /// Picoseconds since a trace's own epoch, which may lie centuries back.
 using TraceTime = __int128_t;
 
-/// How the lines of one trace are split.
-struct TraceDialect {
-  char separator = ' ';    ///< A blank stands for any run of blanks.
-  bool has_cells = false;  ///< A field may then be empty, or have blanks in it.
+/// A request of a block trace.
+struct TraceRecord {
+  BlockRequest request;
+  std::string device;  ///< As the trace names it.
+  TraceTime time = 0;
+  TraceTime think_time = 0;
+};
 
-  /// Drops quotes, and empty cells at the end.
-  void split(std::string_view line, std::vector<std::string_view>& fields) const;
+/// What a line of a trace holds.
+enum class TraceEntry : std::uint8_t {
+  nothing,
+  request,
+  flush_and_request,
+  other_command,  ///< One that moves no blocks, such as a SCSI inquiry.
 };
 
 /// The fields of a reader's current line. Each way of reading one throws an InputError that points
 /// at it.
 class TraceLine {
  public:
-  TraceLine(TextReader& reader, Bytes sector_size) : reader_(reader), sector_size_(sector_size) {}
+  /// Its fields are the `cells` from the `first` on.
+  TraceLine(TextReader& reader, const Cells& cells, std::size_t first = 0)
+      : reader_(reader), cells_(cells), first_(std::min(first, cells.size())) {}
 
-  void split(std::string_view line, TraceDialect dialect) { dialect.split(line, fields_); }
-  [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
-  [[nodiscard]] std::size_t size() const { return fields_.size(); }
+  [[nodiscard]] std::size_t size() const { return cells_.size() - first_; }
   /// Empty past the last.
   std::string_view operator[](std::size_t field) const {
-    return field < size() ? fields_[field] : std::string_view();
+    return field < size() ? cells_[first_ + field] : std::string_view();
   }
 
   [[nodiscard]] std::uint64_t count(std::size_t field, const char* what) const;
-
-  [[nodiscard]] Bytes sectors(std::size_t field, const char* what) const;
+  /// A count of `unit`s.
+  [[nodiscard]] Bytes bytes(std::size_t field, Bytes unit, const char* what) const;
   [[nodiscard]] TraceTime time(std::size_t field, Duration unit) const;
-  /// R, W, Read or Write, in either letter case.
-  [[nodiscard]] Access direction(std::size_t field) const;
-  /// 0 or 1.
-  [[nodiscard]] Access direction(std::size_t field, unsigned code_of_a_read) const;
 
   /// "expected `what`, not ...".
   [[noreturn]] void fail(std::size_t field, const std::string& what) const;
 
  private:
   TextReader& reader_;
-  Bytes sector_size_;
-  std::vector<std::string_view> fields_;
+  const Cells& cells_;
+  std::size_t first_;
 };
 
 }  // namespace nearside

@@ -30,10 +30,17 @@ CachedFiles::File::~File() {
 CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size)
     : spec_(spec),
       allocator_(partition),
+      partition_size_(partition.size()),
       cache_size_(cache_size),
       read_ahead_(spec.read_ahead * partition.disks()),
       write_batch_(write_back_batch * partition.disks()),
       clean_(cache_size) {}
+
+CachedFiles::Handle CachedFiles::open_device() {
+  Handle device = create();
+  device->extents_[0] = {0, partition_size_.value() / ExtentAllocator::block_size.value()};
+  return device;
+}
 
 void CachedFiles::preload(File& file, Bytes size) {
   const Span added{file.size_, file.size_ + size.value()};
@@ -95,6 +102,22 @@ bool CachedFiles::read(Context& context, File& file, Span span) {
   return true;
 }
 
+std::vector<BlockRequest> CachedFiles::misses(const File& file, Span span) {
+  std::vector<BlockRequest> requests;
+  for (const Span gap : uncached(file, span))
+    allocator_.add_requests(requests, Access::read, file.extents_, gap);
+  return requests;
+}
+
+void CachedFiles::hold(const File& file, Span span) {
+  clean_.use(file.number_, in_whole_blocks(span));
+}
+
+void CachedFiles::evict(Context& context, File& file, Span span) {
+  write_out(context, file, partition_size_);
+  clean_.drop(file.number_, span);
+}
+
 std::vector<Span> CachedFiles::uncached(const File& file, Span span) {
   std::vector<Span> gaps = clean_.missing(file.number_, in_whole_blocks(span));
   if (file.overwritten_.empty()) return gaps;
@@ -113,7 +136,7 @@ void CachedFiles::sync(Context& context, File& file) {
 }
 
 void CachedFiles::sync_in_place(Context& context, File& file) {
-  write_out(context, file, ExtentAllocator::whole_blocks(file.size()));
+  write_out(context, file, partition_size_);
   submit(context, allocator_.flush());
 }
 

@@ -53,6 +53,9 @@ class CachedFiles {
   CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size);
 
   Handle create() { return std::make_shared<File>(*this, files_created_++); }
+  /// A file whose offsets are the partition's addresses, as those of a block device are. It is used
+  /// like an allocated one, and takes no blocks.
+  Handle open_device();
   /// Adds bytes that were written before the run, and are the newest in the cache.
   void preload(File& file, Bytes size);
   /// Gives an empty file the blocks for this size, as fallocate does. There must be `room`.
@@ -68,6 +71,12 @@ class CachedFiles {
   void throttle(Context& context);
   /// Returns whether it had to wait for storage.
   bool read(Context& context, File& file, Span span);
+  /// For a reader that reads ahead by itself: the requests for what the cache lacks of the span,
+  /// and the call that follows them.
+  [[nodiscard]] std::vector<BlockRequest> misses(const File& file, Span span);
+  void hold(const File& file, Span span);
+  /// Writes back what is dirty of the file, and forgets the span, as POSIX_FADV_DONTNEED does.
+  void evict(Context& context, File& file, Span span);
   /// Makes all of the file durable, as fdatasync does.
   void sync(Context& context, File& file);
   /// The same for an allocated file, which needs a flush of the drive and no journal.
@@ -86,6 +95,7 @@ class CachedFiles {
 
   /// Of storage, once all is written back.
   [[nodiscard]] Bytes used() const;
+  [[nodiscard]] Bytes dirty() const { return dirty_; }
   [[nodiscard]] Bytes room() const { return allocator_.capacity() - used(); }
 
  private:
@@ -101,6 +111,7 @@ class CachedFiles {
 
   const PageCacheSpec& spec_;
   ExtentAllocator allocator_;
+  Bytes partition_size_;
   Bytes cache_size_;
   Bytes read_ahead_;
   Bytes write_batch_;

@@ -6,7 +6,7 @@
 
 namespace nearside::os {
 
-/// An operating system's page cache.
+/// An operating system's page cache. The defaults are those of Linux.
 struct PageCacheSpec {
   Bytes read_ahead;
   double background_share = 0;
@@ -15,12 +15,16 @@ struct PageCacheSpec {
 
   void declare(Parameters& keys) {
     keys.add("read_ahead", read_ahead, {"0B", "64MiB"},
-             "The least that a miss reads for each drive, if it continues the file's last read");
+             "The least that a miss reads for each drive, if it continues the file's last read")
+        .or_default("128KiB");
     keys.add("background_share", background_share, {"0", "1"},
-             "The share of the page cache that is dirty when write-back starts");
-    keys.add("dirty_share", dirty_share, {"0", "1"}, "The share at which writers wait");
+             "The share of the page cache that is dirty when write-back starts")
+        .or_default("0.1");
+    keys.add("dirty_share", dirty_share, {"0", "1"}, "The share at which writers wait")
+        .or_default("0.2");
     keys.add("dirty_time", dirty_time, {"0s", "3600s"},
-             "Data that has been dirty this long is written back, at the next use of any file");
+             "Data that has been dirty this long is written back, at the next use of any file")
+        .or_default("30s");
   }
 
   /// Throws InputError for values that cannot work together. The `group` is that of its keys.

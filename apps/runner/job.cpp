@@ -152,9 +152,7 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
     warn_of_unused_cpi(job.system, config);
   }
   workload.fit_to(machine, config);
-  if (guest != nullptr)
-    job.input_files.insert(job.input_files.end(), guest->other_files().begin(),
-                           guest->other_files().end());
+  for (std::string& name : workload.later_inputs()) job.input_files.push_back(std::move(name));
   const auto own_overhead = job.overheads.by_workload.find(job.workload_name);
   const double overhead =
       own_overhead == job.overheads.by_workload.end() ? 0 : own_overhead->second;

@@ -46,13 +46,13 @@ bool is_about_requests(const Json& result) {
 
 std::string request_tables(const Json& result) {
   const Json& requests = result.at("requests");
-  if (requests.at("count") == 0) return "";
+  const std::string jobs = result.contains("jobs") ? request_table("Job", result.at("jobs")) : "";
+  if (requests.at("count") == 0) return jobs;
   Json rows;
   for (const auto& entry : requests.at("operations").items())
     rows.push_back(named(entry.key(), entry.value()));
   if (rows.size() > 1) rows.push_back(named("all", requests));
-  return request_table("Requests", rows) +
-         (result.contains("jobs") ? request_table("Job", result.at("jobs")) : "");
+  return request_table("Requests", rows) + jobs;
 }
 
 std::string request_comparison(const Json& runs) {

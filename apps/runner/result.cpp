@@ -223,8 +223,11 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
     Json& fields = result["phases"].back();
     add_bottleneck(fields, simulation, phase.interval, false);
   }
-  Json figures = requests(simulation, runtime.program_time());
-  if (figures.at("count") == 0 && simulation.reported() == RequestKind::block) return;
+  Json figures = requests(simulation, runtime.program_time() - simulation.warm_up());
+  // A load whose requests all ended in a cache still has them, and they are none.
+  if (figures.at("count") == 0 && simulation.reported() == RequestKind::block &&
+      run.program->jobs().empty())
+    return;
   result["requests"] = std::move(figures);
   if (const auto counts = system.flash_counts()) result["flash"] = flash(*counts, simulation.now());
   if (const auto counts = system.disk_counts()) result["disk"] = disk_figures(*counts);

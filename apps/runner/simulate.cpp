@@ -62,6 +62,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
     if (files.answer != nullptr) answer->write(*files.answer);
   }
   if (files.answer != nullptr) files.answer->flush();
+  if (!readings_noted().empty()) result["read_as"] = readings_noted();
   result["warnings"] = warnings_given();
   return result;
 }

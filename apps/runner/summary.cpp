@@ -70,6 +70,15 @@ std::string rests_on_line(const Json& result) {
   return keys.empty() ? "" : "\n" + rests_on_in_words(keys) + "\n";
 }
 
+/// The title, and how each file was understood.
+std::string heading(const std::string& title, const Json& result) {
+  std::string lines = title + "\n";
+  const Json readings = result.value("read_as", Json::object());
+  for (const auto& file : readings.items())
+    lines += fmt::format("{}: {}\n", file.key(), file.value().get<std::string>());
+  return harmless(lines) + "\n";
+}
+
 std::string time_split_in_words(const Json& result) {
   const auto share = [&result](const char* field) {
     return percent(number(result.at("time_split"), field) / number(result, "time_s"));
@@ -135,13 +144,12 @@ std::string summarise_run(const std::string& title, const Json& result) {
                                    disk.at("cache_hits").dump(), disk.at("partial_hits").dump(),
                                    disk.at("cache_misses").dump())});
   }
-  for (const auto& [heading, value] : extras(result, wears_flash(result)))
-    facts.add({heading, value});
+  for (const auto& [name, value] : extras(result, wears_flash(result))) facts.add({name, value});
   Json with_answers{{"placement", result.at("placement")}, {"answer", add_answers(facts, result)}};
   if (result.contains("requests")) with_answers["requests"] = result.at("requests");
   const Json runs = Json::array({with_answers});
 
-  std::string page = title + "\n\n" + facts.text() + rests_on_line(result) +
+  std::string page = heading(title, result) + facts.text() + rests_on_line(result) +
                      key_value_tables(runs) + file_phase_table(runs);
   if (is_about_requests(result)) page += request_tables(result);
   page +=
@@ -168,9 +176,9 @@ std::string summarise_comparison(const std::string& title, const Json& compariso
   }
   for (const Json& run : comparison.value("left_out", Json::array()))
     table.add({text(run, "placement"), "-", "-", "-", "-", "-", "-", "does not fit the memory"});
-  std::string page = title + "\n\n" + table.text() + footnote + rests_on_line(comparison) +
-                     power_table(runs) + extras_table(runs) + key_value_tables(runs) +
-                     file_phase_table(runs);
+  std::string page = heading(title, baseline) + table.text() + footnote +
+                     rests_on_line(comparison) + power_table(runs) + extras_table(runs) +
+                     key_value_tables(runs) + file_phase_table(runs);
   page += is_about_requests(baseline) ? request_comparison(runs) : time_split_table(runs);
   page += store_table(runs) + core_table(runs);
   if (comparison.value("answers_agree", false)) {

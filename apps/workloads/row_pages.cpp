@@ -2,12 +2,11 @@
 
 namespace nearside {
 
-RowPages::RowPages(const std::vector<std::uint64_t>& row_start, RowFormat format,
-                   std::uint64_t page_words)
+RowPages::RowPages(RowStarts row_start, RowFormat format, std::uint64_t page_words)
     : row_start_(row_start) {
   std::uint64_t room = 0;
   std::uint64_t entry = 0;
-  for (std::uint32_t row = 0; row + 1 < row_start.size();) {
+  for (std::uint32_t row = 0; row < row_start.rows();) {
     const std::uint64_t left = row_start[row + 1] - entry;
     if (room < format.head_words + (left > 0 ? format.entry_words : 0)) {
       pages_.push_back({row, 0, entry, 0});

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "apps/datasets/sparse_matrix.hpp"
+
 namespace nearside {
 
 /// What one page of storage holds of a list of rows: those of a matrix, or the neighbours of each
@@ -34,9 +36,8 @@ class RowPages {
     [[nodiscard]] std::uint64_t size() const { return end - begin; }
   };
 
-  /// `row_start` has each row's first entry, then their number, and must outlive this.
-  /// A page must hold a head and an entry.
-  RowPages(const std::vector<std::uint64_t>& row_start, RowFormat format, std::uint64_t page_words);
+  /// What `row_start` views must outlive this. A page must hold a head and an entry.
+  RowPages(RowStarts row_start, RowFormat format, std::uint64_t page_words);
 
   [[nodiscard]] std::uint64_t size() const { return pages_.size(); }
   const RowPage& operator[](std::uint64_t page) const { return pages_[page]; }
@@ -53,7 +54,7 @@ class RowPages {
   [[nodiscard]] Span pages_of(std::uint32_t row) const;
 
  private:
-  const std::vector<std::uint64_t>& row_start_;
+  RowStarts row_start_;
   std::vector<RowPage> pages_;
 };
 

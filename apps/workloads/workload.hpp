@@ -39,6 +39,9 @@ class Workload {
   /// Checks what is the same for every placement. Called once, between `load` and `plan`.
   virtual void fit_to(const Machine& /*machine*/, const Config& /*config*/) {}
 
+  /// After `fit_to`: what else it has read. A variable of the environment is called "${NAME}".
+  [[nodiscard]] virtual std::vector<std::string> later_inputs() const { return {}; }
+
   /// Whether it only issues requests to storage. It then has no answer and no choice of mode, and
   /// runs on the host unless it is placed elsewhere.
   [[nodiscard]] virtual bool is_load() const { return false; }

@@ -53,7 +53,8 @@ void Ftl::read(const PageAccess& access) {
   };
   access.for_each_unit(layout, page.first_unit, [&](const UnitBytes& part) {
     std::optional<Slot> slot = regions_.slot_of(page.region, part.unit);
-    if (!slot && access.finds_data) slot = part.unit;  // As if it had been written in order.
+    // As if it had been written in order.
+    if (!slot && (access.finds_data || flash_.spec.ftl.reads_unwritten)) slot = part.unit;
     if (!slot || (buffer_ && buffer_->holds(page.region, part.unit))) {
       from_dram += Bytes(part.end - part.begin);
       return;

@@ -14,8 +14,7 @@ struct PageAddress {
   std::uint32_t row = 0;  ///< Within its block. One operation can cover one row of several planes.
 };
 
-/// The shape of a flash array, and the allocation of pages to it: channel first, then package, die
-/// and plane, so that any run of pages spreads as widely as it can.
+/// The shape of a flash array.
 struct Geometry {
   std::uint32_t channels = 0;
   std::uint32_t packages = 0;  ///< On each channel.
@@ -33,15 +32,9 @@ struct Geometry {
     return std::uint64_t{stripe_pages()} * blocks * pages;
   }
 
-  /// The drive's packages are numbered channel first, too.
+  /// The drive's packages are numbered channel first.
   [[nodiscard]] std::uint32_t package_index(std::uint32_t channel, std::uint32_t position) const {
     return (position * channels) + channel;
-  }
-
-  [[nodiscard]] PageAddress locate(std::uint64_t page) const {
-    const auto in_stripe = static_cast<std::uint32_t>(page % stripe_pages());
-    return {in_stripe % total_packages(), in_stripe / total_packages() % dies,
-            in_stripe / total_dies(), static_cast<std::uint32_t>(page / stripe_pages() % pages)};
   }
 };
 

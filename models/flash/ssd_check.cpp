@@ -80,6 +80,15 @@ struct SsdCheck {
     }
   }
 
+  void check_allocation() const {
+    if (!spec.ftl.superblocks || spec.geometry.planes == 1 || spec.ftl.allocation.back() == 'P')
+      return;
+    refuse({"allocation", "superblocks"},
+           fmt::format("the planes of a superblock are filled in turn, so {0}allocation must end "
+                       "in P; or set {0}superblocks=false",
+                       prefix));
+  }
+
   void check_spare() const {
     const FtlLayout layout = spec.layout();
     const std::vector<std::string> keys{"spare", "gc.threshold", "blocks",
@@ -106,6 +115,7 @@ void SsdSpec::check(const Config& config, const std::string& prefix) const {
   const SsdCheck check{*this, config, prefix};
   check.check_size();
   check.check_pages();
+  check.check_allocation();
   check.check_spare();
 }
 

@@ -1,11 +1,10 @@
 #include "models/ftl/ftl_layout.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace nearside {
 namespace {
-
-constexpr Bytes table_entry{4};
 
 /// Rounds down, but not when the product is short of a whole number by a rounding error alone.
 std::uint64_t share_of(std::uint64_t count, double share) {
@@ -24,6 +23,13 @@ FtlLayout::FtlLayout(const Geometry& flash, const FtlSpec& spec)
       erased_blocks(std::max(
           2U, static_cast<std::uint32_t>(share_of(flash.blocks, spec.collection.threshold)))),
       rows(share_of(std::uint64_t{flash.blocks} * flash.pages, 1 - spec.spare)) {
+  std::uint32_t stride = 1;
+  for (const char level : spec.allocation) {
+    if (level == 'C') strides_.channel = std::exchange(stride, stride * flash.channels);
+    if (level == 'W') strides_.package = std::exchange(stride, stride * flash.packages);
+    if (level == 'D') strides_.die = std::exchange(stride, stride * flash.dies);
+    if (level == 'P') strides_.plane = std::exchange(stride, stride * (flash.planes / width));
+  }
   if (spec.mapping_cache && rows > 0) {
     table_rows = (table_page_for((rows * flash.stripe_pages()) - 1) / flash.stripe_pages()) + 1;
   }

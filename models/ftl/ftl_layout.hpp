@@ -30,6 +30,8 @@ struct LogicalPage {
 
 /// The sizes that follow from a geometry and an FTL's settings.
 struct FtlLayout {
+  static constexpr Bytes table_entry{4};
+
   FtlLayout(const Geometry& flash, const FtlSpec& spec);
 
   Geometry geometry;
@@ -72,11 +74,18 @@ struct FtlLayout {
   [[nodiscard]] Unit first_unit_from(std::uint32_t region, std::uint64_t unit) const;
 
   [[nodiscard]] PageAddress address(std::uint32_t region, RegionPage page) const {
-    PageAddress address = geometry.locate(region);
-    address.plane += page % width;
-    address.row = page / width % geometry.pages;
-    return address;
+    return {geometry.package_index(region / strides_.channel % geometry.channels,
+                                   region / strides_.package % geometry.packages),
+            region / strides_.die % geometry.dies,
+            width > 1 ? page % width : region / strides_.plane % geometry.planes,
+            page / width % geometry.pages};
   }
+
+ private:
+  /// How many regions lie between one and the next of each.
+  struct Strides {
+    std::uint32_t channel = 1, package = 1, die = 1, plane = 1;
+  } strides_;
 };
 
 }  // namespace nearside

@@ -1,5 +1,8 @@
 #include "models/ftl/ftl_spec.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 namespace nearside {
 
 void CollectionSpec::declare(Parameters& keys) {
@@ -33,11 +36,32 @@ void FtlSpec::declare(Parameters& keys) {
   keys.add("mapping_cache", mapping_cache, {"256B", "1TiB"},
            "How much of the mapping table is in DRAM, the rest being in flash; auto is all of it")
       .or_default("auto");
+  keys.add("caches_entries", caches_entries,
+           "Whether a miss in that cache brings in only its own entry, and not a page of them")
+      .or_default("false");
+  Parameter& order = keys.add_text("allocation", allocation,
+                                   "In which order logical pages go round the channels (C), "
+                                   "packages (W), dies (D) and planes (P)");
+  order.or_default("CWDP");
+  order.accepts = "the letters C, W, D and P in any order";
+  order.fill = [this](const Setting& given) {
+    allocation = given.text;
+    for (char& letter : allocation)
+      letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    if (allocation.size() != 4 ||
+        !std::is_permutation(allocation.begin(), allocation.end(), "CWDP"))
+      throw ValueError("expected the letters C, W, D and P in any order, not " +
+                       in_quotes(given.text));
+  };
   keys.add("superblocks", superblocks,
            "Whether the planes of a die are written and erased in step, or each on its own")
       .or_default("true");
   keys.add("fill", fill, {"0", "1"}, "The share of the addresses, from 0 up, already written")
       .or_default("1");
+  keys.add("reads_unwritten", reads_unwritten,
+           "Whether an address that was never written is read from flash, and does not give zeros "
+           "at once")
+      .or_default("false");
   keys.add_choice("precondition", precondition, {"sequential", "steady"},
                   "Whether those were written once in order, or at random until garbage collection "
                   "settled")

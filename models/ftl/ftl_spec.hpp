@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "platform/core/parameters.hpp"
 
@@ -33,7 +34,11 @@ struct FtlSpec {
   double spare = 0;
   std::optional<Bytes> mapping_unit;
   std::optional<Bytes> mapping_cache;
+  bool caches_entries = false;
+  /// A letter for each of channel, package (way), die and plane, from the one that changes fastest.
+  std::string allocation = "CWDP";
   bool superblocks = false;
+  bool reads_unwritten = false;
   double fill = 0;
   Precondition precondition = Precondition::sequential;
   CollectionSpec collection;

@@ -14,7 +14,7 @@ void LoadRun::start(const Load& load, Node& node, Callback done) {
 }
 
 void LoadRun::advance() {
-  while (!alarm_set_ && !runs_alone_ && !exhausted_ && taken_ < load_->depth) {
+  while (!alarm_set_ && !runs_alone_ && !exhausted_ && completions_awaited_ == 0) {
     if (pause_ > Duration()) {
       if (taken_ == 0) set_alarm(std::exchange(pause_, {}));
       return;
@@ -36,7 +36,7 @@ void LoadRun::advance() {
 }
 
 void LoadRun::issue(PacedRequest& paced, Duration elapsed) {
-  ++taken_;
+  if (++taken_ == load_->depth) completions_awaited_ = load_->completions_before_refill;
   runs_alone_ = paced.barrier;
   if (load_->thinks_as_one) std::swap(pause_, paced.think_time);
   const BlockRequest& request = paced.request;
@@ -58,7 +58,8 @@ void LoadRun::alarm() {
 
 void LoadRun::Slot::completed() {
   ++run->requests_done_;
-  if (RequestTotals* totals = run->load_->totals) {
+  RequestTotals* totals = run->load_->totals;
+  if (totals != nullptr && run->agenda_.now() - run->began_ >= run->load_->warm_up) {
     totals->latencies.add(run->agenda_.now() - issued);
     totals->bytes += moved;
   }
@@ -71,6 +72,7 @@ void LoadRun::Slot::completed() {
 
 void LoadRun::Slot::vacate() {
   --run->taken_;
+  if (run->completions_awaited_ > 0) --run->completions_awaited_;
   run->runs_alone_ = false;
   run->slots_.finish(*this, then<&LoadRun::advance>(run));
 }

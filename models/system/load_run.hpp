@@ -48,6 +48,7 @@ class LoadRun {
   Instant began_;
   std::optional<PacedRequest> next_;
   std::uint64_t taken_ = 0;
+  std::uint64_t completions_awaited_ = 0;  ///< Since the queue was full.
   Duration pause_;  ///< Of the whole load, to begin once nothing is outstanding.
   bool exhausted_ = false;
   bool alarm_set_ = false;

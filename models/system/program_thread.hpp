@@ -45,6 +45,7 @@ class ProgramThread final : public Context {
   void resume() override;
   void phase(const std::string& name, const Task& task) override;
   void report(const kv::Completion& completion) override;
+  void count_requests_from(Instant start) override { runtime_.simulation_.count_from(start); }
 
  private:
   void spawn();

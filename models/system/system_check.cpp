@@ -5,6 +5,7 @@
 #include <string>
 
 #include "models/system/system_spec.hpp"
+#include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
@@ -76,6 +77,11 @@ void SystemSpec::check(const Config& config) const {
     disk.check(config);
   } else {
     ssd.check(config, "ssd.");
+    if (machine().find(Placement::coproc) != nullptr && !starts_with(ssd.ftl.allocation, "CW")) {
+      refuse_settings(
+          config, {"ssd.allocation", "coproc.enabled"},
+          "coprocessors take their pages in turn, so ssd.allocation must start with CW");
+    }
   }
   if (buffers.count > 0) {
     buffers.node.processor.check(config);

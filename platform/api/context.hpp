@@ -75,6 +75,8 @@ class Context {
   virtual void phase(const std::string& name, const Task& task) = 0;
   /// Adds a key-value request of this node to the results and traces. See key_value_client.hpp.
   virtual void report(const kv::Completion& completion) = 0;
+  /// Leaves the requests of all nodes out of the results from now until then, as a warm-up.
+  virtual void count_requests_from(Instant /*start*/) {}
 };
 
 }  // namespace nearside

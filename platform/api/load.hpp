@@ -59,6 +59,10 @@ struct Load {
   RequestTotals* totals = nullptr;  ///< If given, counts its requests. Trims add no bytes.
   /// A request's think time holds back the whole load, and begins once nothing is outstanding.
   bool thinks_as_one = false;
+  /// Once `depth` are outstanding, so many must complete before any more is issued.
+  std::uint64_t completions_before_refill = 1;
+  /// Requests that complete within this time of its start are left out of the `totals`.
+  Duration warm_up = {};  // NOLINT(readability-redundant-member-init)
 };
 
 }  // namespace nearside

@@ -69,7 +69,7 @@ class Program {
   [[nodiscard]] virtual const Answer* answer() const { return nullptr; }
   /// After a `run` that took this long.
   [[nodiscard]] virtual std::vector<Metric> metrics(Duration /*elapsed*/) const { return {}; }
-  /// After `run`. Empty unless it has several.
+  /// After `run`. Empty unless they tell more than the run's own requests do.
   [[nodiscard]] virtual std::vector<JobTotals> jobs() const { return {}; }
   /// After `run`. Empty unless it runs real instructions.
   [[nodiscard]] virtual std::vector<CoreFigures> cores() const { return {}; }

@@ -81,6 +81,7 @@ std::string without_excerpt(const Location& where, std::string_view severity,
 
 struct WarningLog {
   std::vector<std::string> in_order;
+  std::map<std::string, std::string> readings;
   std::set<std::string> seen;
 };
 
@@ -110,6 +111,14 @@ void warn(const Location& where, std::string_view message) {
 
 const std::vector<std::string>& warnings_given() {
   return warning_log().in_order;
+}
+
+void note_reading(const std::string& file, std::string reading) {
+  warning_log().readings[file] = std::move(reading);
+}
+
+const std::map<std::string, std::string>& readings_noted() {
+  return warning_log().readings;
 }
 
 std::string in_quotes(std::string_view text) {

@@ -38,6 +38,17 @@ constexpr std::array<Archive, 6> archives{{
     {0, "\x28\xb5\x2f\xfd", "zstd"},
 }};
 
+void check_not_an_archive(const std::string& file, std::string_view start) {
+  for (const Archive& archive : archives) {
+    if (start.size() <= archive.offset || !starts_with(start.substr(archive.offset), archive.magic))
+      continue;
+    throw InputError(Location::named(file),
+                     fmt::format("this is an archive ({}); unpack it and name the file inside "
+                                 "(plain and gzipped files are read)",
+                                 archive.name));
+  }
+}
+
 /// Passes eight bytes at a time, while none is a line end, zero, another low control or not ASCII.
 const char* skip_plain_words(const char* at, const char* last) {
   constexpr std::uint64_t each_byte = 0x0101010101010101;
@@ -77,7 +88,7 @@ bool LineSource::read(TextLine& line) {
     if (!std::exchange(found, true)) {
       text.clear();
       line.number = ++lines_read_;
-      line.is_ascii = true;
+      line.is_plain = true;
     }
     ended = append_part(line);
     if (text.size() > longest_line && !has_size_limit_)
@@ -87,7 +98,7 @@ bool LineSource::read(TextLine& line) {
   if (line.number == 1 && starts_with(text, "\ufeff")) text.erase(0, "\ufeff"sv.size());
   if (!ended && !text.empty() && text.back() == '\x1a') text.pop_back();  // DOS's end-of-file mark.
   line.lacks_end = !ended;
-  if (!line.is_ascii) repair_encoding(text);
+  line.is_plain = line.is_plain && text.find('%') == std::string::npos;
   if (!has_size_limit_) check_limits(line);
   return true;
 }
@@ -100,8 +111,9 @@ bool LineSource::append_part(TextLine& line) {
     if (static_cast<signed char>(*end) > '\r') continue;
     if (*end == '\n' || *end == '\r') break;
     if (*end == '\0')
-      refuse_line(name(), line.number, "", "this is not a text file: it has a zero byte");
-    if (static_cast<signed char>(*end) < 0) line.is_ascii = false;
+      refuse_line(name(), line.number, "",
+                  "this is not a text file: it has a zero byte; UTF-16 needs its byte-order mark");
+    if (static_cast<signed char>(*end) < 0) line.is_plain = false;
   }
   const auto length = static_cast<std::size_t>(end - begin);
   line.text.append(begin, length);
@@ -127,33 +139,14 @@ void LineSource::check_limits(const TextLine& line) {
 bool LineSource::read_block() {
   const std::string_view raw = file_.ahead(block_size);
   file_.skip(raw.size());
-  if (!std::exchange(started_, true)) detect_encoding(raw);
+  if (!decoder_) {
+    check_not_an_archive(name(), raw);
+    decoder_.emplace(raw);
+  }
   position_ = 0;
   block_.clear();
-  if (utf16_) {
-    utf16_->decode(raw, block_);
-  } else {
-    block_ = raw;
-  }
-  return !block_.empty();
-}
-
-void LineSource::detect_encoding(std::string_view first_block) {
-  for (const Archive& archive : archives) {
-    if (first_block.size() > archive.offset &&
-        starts_with(first_block.substr(archive.offset), archive.magic)) {
-      throw InputError(Location::named(name()),
-                       fmt::format("this is an archive ({}); unpack it and name the file inside "
-                                   "(plain and gzipped files are read)",
-                                   archive.name));
-    }
-  }
-  if (first_block.size() < 2) return;
-  // Without a byte-order mark, UTF-16 shows by the zero half of its first, ASCII, character.
-  const bool zero_first = first_block[0] == '\0';
-  const bool zero_second = first_block[1] == '\0';
-  if (starts_with(first_block, "\xfe\xff") || (zero_first && !zero_second)) utf16_.emplace(true);
-  if (starts_with(first_block, "\xff\xfe") || (zero_second && !zero_first)) utf16_.emplace(false);
+  decoder_->decode(raw, block_);
+  return !raw.empty() || !block_.empty();
 }
 
 }  // namespace nearside

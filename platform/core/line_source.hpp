@@ -14,7 +14,7 @@ struct TextLine {
   std::string text;  ///< In UTF-8, without its line end.
   std::size_t number = 0;
   bool lacks_end = false;
-  bool is_ascii = true;
+  bool is_plain = true;  ///< It is ASCII, without escapes.
 };
 
 /// The lower half of a TextReader: it decodes a file, cuts it into lines and keeps their limits.
@@ -32,14 +32,12 @@ class LineSource {
 
  private:
   bool read_block();
-  void detect_encoding(std::string_view first_block);
   /// Appends the block up to a line end, and says whether there was one.
   bool append_part(TextLine& line);
   void check_limits(const TextLine& line);
 
   InputFile file_;
-  std::optional<Utf16Decoder> utf16_;
-  bool started_ = false;
+  std::optional<Decoder> decoder_;  ///< From the first block on.
   bool has_size_limit_ = false;
   std::string block_;
   std::size_t position_ = 0;

@@ -80,9 +80,6 @@ void take_out_of_quotes(std::string& line) {
 }
 
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
-  const auto is_separator = [separator](char c) {
-    return separator == ' ' ? is_blank(c) : c == separator;
-  };
   cells.clear();
   while (!line.empty()) {
     if (is_blank(line[0]) && (separator == ' ' || line[0] != separator)) {
@@ -91,7 +88,11 @@ void split_cells(std::string_view line, char separator, std::vector<std::string_
     }
     const std::size_t quote = line[0] == '"' ? closing_quote(line) : nowhere;
     std::size_t end = quote == nowhere ? 0 : quote;
-    while (end < line.size() && !is_separator(line[end])) ++end;
+    if (separator == ' ') {
+      while (end < line.size() && !is_blank(line[end])) ++end;
+    } else {
+      while (end < line.size() && line[end] != separator) ++end;
+    }
     std::string_view cell = trim(line.substr(0, end));
     if (quote != nowhere && cell.size() == quote + 1) cell = trim(cell.substr(1, quote - 1));
     cells.emplace_back(cell.data(), cell.size());

@@ -1,11 +1,15 @@
 #include "platform/core/text_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 #include <utility>
 
 #include "platform/core/encoding.hpp"
 #include "platform/core/sheet.hpp"
+#include "platform/core/text.hpp"
+#include "platform/core/warnings.hpp"
 
 namespace nearside {
 
@@ -25,11 +29,27 @@ void TextReader::expect_rows() {
   for (TextLine& line : ahead_) take_out_of_quotes(line.text);
 }
 
-void TextReader::drop_margin(Margin::Kind kind) {
-  constexpr std::size_t lines_that_tell = 50;
-  margin_ = Margin::find(look_ahead(lines_that_tell), kind);
-  if (!margin_) return;
-  for (TextLine& line : ahead_) margin_->blank_out(line.text);
+void TextReader::skip_title(std::string_view remedy) {
+  constexpr std::size_t most_titles = 10;
+  titles_.push_back(location());
+  if (titles_.size() <= most_titles) return;
+  throw InputError(titles_.front(),
+                   fmt::format("this line and at least {} more are not rows of numbers. If they "
+                               "are data, names cannot stand for numbers; if they are titles, {}",
+                               most_titles, remedy));
+}
+
+void TextReader::note_dialect(const std::string& dialect) const {
+  std::vector<std::string> lines;
+  lines.reserve(titles_.size());
+  for (const Location& title : titles_) lines.push_back(std::to_string(title.line));
+  std::string words = dialect;
+  if (!lines.empty()) {
+    words += fmt::format("{}skipped {} {}", dialect.empty() ? "" : "; ",
+                         lines.size() == 1 ? "the title on line" : "the titles on lines",
+                         list_in_words(lines, "and"));
+  }
+  if (!words.empty()) note_reading(name(), words);
 }
 
 bool TextReader::next() {
@@ -72,7 +92,6 @@ bool TextReader::read_row(TextLine& line) {
     quote = unclosed_cell(line.text);
   remove_padding(line.text);
   if (has_rows_in_quotes_) take_out_of_quotes(line.text);
-  if (margin_) margin_->blank_out(line.text);
   return true;
 }
 
@@ -97,7 +116,7 @@ bool TextReader::join_rest_of_cell(TextLine& line, std::size_t quote) {
 }
 
 std::string_view TextReader::plain_line() {
-  if (!line_.is_ascii) plain_punctuation(line_.text);
+  if (!line_.is_plain) plain_punctuation(line_.text);
   return line_.text;
 }
 

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,13 +10,12 @@
 
 #include "platform/core/error.hpp"
 #include "platform/core/line_source.hpp"
-#include "platform/core/margin.hpp"
 #include "platform/core/number_style.hpp"
 
 namespace nearside {
 
 /// The one way that text enters Nearside: a line at a time, in UTF-8, whether the file is gzipped,
-/// has a byte-order mark, is in UTF-16 or Windows-1252, or ends its lines with LF, CRLF or CR.
+/// has a byte-order mark, is in UTF-16, or ends its lines with LF, CRLF or CR.
 /// Every failure is an InputError that names the file and the line.
 class TextReader {
  public:
@@ -38,8 +36,10 @@ class TextReader {
   /// For a format of rows, which may have been through a spreadsheet. From here on, lines come
   /// without padding and without quotes around a whole row, and a line break in a cell is a blank.
   void expect_rows();
-  /// For rows whose fields are read by their place. From here on, they come without that margin.
-  void drop_margin(Margin::Kind kind);
+  /// Counts the current line as a title, which is not read. Throws if there are more than a few.
+  void skip_title(std::string_view remedy = "remove them");
+  /// Has the result say how the file was read, and which lines were skipped as titles.
+  void note_dialect(const std::string& dialect = "") const;
 
   /// Moves to the next line. False at the end of the file.
   bool next();
@@ -55,6 +55,7 @@ class TextReader {
   /// Whether the file ends within the current line, as one that was cut short does.
   [[nodiscard]] bool lacks_line_end() const { return line_.lacks_end; }
 
+  [[nodiscard]] std::size_t line_number() const { return line_.number; }
   [[nodiscard]] const std::string& name() const { return source_.name(); }
   /// The current line, or the `part` of it (a view into it).
   [[nodiscard]] Location location(std::string_view part = {}) const;
@@ -78,7 +79,7 @@ class TextReader {
   TextLine line_;
   bool has_rows_ = false;
   bool has_rows_in_quotes_ = false;
-  std::optional<Margin> margin_;
+  std::vector<Location> titles_;
   NumberStyle number_style_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -56,8 +57,13 @@ Energy Simulation::energy() const {
   return total;
 }
 
+void Simulation::count_from(Instant start) {
+  warm_up_ = warm_up_ + std::max(start, now()) - std::max(counted_from_, now());
+  counted_from_ = start;
+}
+
 void Simulation::record(const RequestRecord& request) {
-  if (request.kind() != reported_) return;
+  if (request.kind() != reported_ || request.completed < counted_from_) return;
   RequestTotals* totals = &requests_.at(static_cast<std::size_t>(request.access));
   if (request.key_value != nullptr) {
     CommandTotals& command = commands_[request.key_value->request.command];

@@ -72,8 +72,12 @@ class Simulation {
   [[nodiscard]] const PowerMeter& meter() const { return meter_; }
 
   [[nodiscard]] RequestKind reported() const { return reported_; }
-  /// Ignores a request of the other kind.
+  /// Ignores a request of the other kind, and one that completes in a warm-up.
   void record(const RequestRecord& request);
+  /// Makes the time from now until then a warm-up, in place of any that is under way.
+  void count_from(Instant start);
+  /// Of all warm-ups together.
+  [[nodiscard]] Duration warm_up() const { return warm_up_; }
   [[nodiscard]] const std::map<kv::Command, CommandTotals>& commands() const { return commands_; }
   [[nodiscard]] const RequestTotals& requests(Access access) const {
     return requests_.at(static_cast<std::size_t>(access));
@@ -92,6 +96,8 @@ class Simulation {
   std::array<RequestTotals, access_names.size()> requests_;
   std::map<kv::Command, CommandTotals> commands_;
   RequestKind reported_ = RequestKind::block;
+  Instant counted_from_;
+  Duration warm_up_;
 };
 
 /// The name of a leaf inside a module.

@@ -83,7 +83,7 @@ TEST_CASE("bfs: bad graphs and roots are refused with their place") {
   CHECK_THAT(refusal("1 2\n2 3\n4 5 6 7\n", fine),
              Contains("g.txt:3:5: error: this row has 4 values"));
   CHECK_THAT(refusal("1 2\n2 -3\n", fine), Contains("g.txt:2:3: error: a vertex id must be"));
-  CHECK_THAT(refusal("# nothing\n", fine), Contains("no rows of numbers"));
+  CHECK_THAT(refusal("# nothing\n", fine), Contains("only comments"));
 }
 
 TEST_CASE("bfs: lists that outgrow the controller's DRAM go to the dies, unless told not to") {

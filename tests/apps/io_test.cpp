@@ -18,7 +18,9 @@ LoggedRun io(Arguments options, const Arguments& settings = {}) {
 
 LoggedRun job_file(const std::string& text, const Arguments& settings = {}) {
   Scratch scratch;
-  return {scratch, {"--workload", "io", "--input", scratch.write("job.fio", text)}, settings};
+  return {scratch,
+          {"--workload", "io", "--input", scratch.write("job.fio", "[global]\ndirect=1\n" + text)},
+          settings};
 }
 
 std::set<std::uint64_t> addresses_of(const LoggedRun& run) {
@@ -154,7 +156,7 @@ TEST_CASE("io: a job file's jobs run side by side, up to a stonewall") {
   const std::string text =
       "; two readers, then a writer\n[global]\nioengine=libaio\ndirect=1\niodepth=2\nsize=64k\n\n"
       "[a]\nrw=randread\n[b]  # a comment\nrw = read\noffset=1g\n"
-      "[global]\nbs=16k\n[the writer]\nstonewall\nrw=write\nfilename=${DEVICE}\n";
+      "[global]\nbs=16k\n[the writer]\nstonewall\nrw=write\nfilename=${A_DEVICE}\n";
   const LoggedRun run = job_file(text);
   CHECK(run.count("read") == 32);
   CHECK(run.count("write") == 4);
@@ -167,7 +169,7 @@ TEST_CASE("io: a job file's jobs run side by side, up to a stonewall") {
   CHECK(writer.at("iops").get<double>() ==
         near(4 / (run.requests.back().end - run.requests.at(32).start)));
   CHECK(writer.at("mean_s") == run.result.at("requests").at("operations").at("write").at("mean_s"));
-  CHECK_THAT(run.warnings, Contains("job.fio: warning: ioengine and direct have no effect"));
+  CHECK(run.warnings.empty());
   CHECK(job_file(text, {"workload.iodepth=5"}).depth() == 10);
 
   const LoggedRun synchronous = job_file("[a]\nioengine=psync\niodepth=8\nsize=64k\n");
@@ -186,12 +188,12 @@ TEST_CASE("io: each copy of a job has a file of its own, unless it names one") {
              Contains("some overlap"));
 }
 
-TEST_CASE("io: think times, a range of delays, and options that would change the load") {
-  const LoggedRun run = job_file(
-      "[a]\nsize=40k\nthinktime=1s\nthinktime_blocks=4\nstartdelay=10-20\nverify=md5\nthread\n");
+TEST_CASE("io: think times, a range of delays, and options without effect") {
+  const LoggedRun run =
+      job_file("[a]\nsize=40k\nthinktime=1s\nthinktime_blocks=4\nstartdelay=10-20\nthread\n");
   CHECK(run.requests.front().start == 15);
   CHECK(seconds_of(run.result) == near(17, 0.001));
-  CHECK_THAT(run.warnings, Contains("thread has no effect") && Contains("verify is not simulated"));
+  CHECK_THAT(run.warnings, Contains("thread has no effect"));
 }
 
 TEST_CASE("io: bad jobs are refused with the place and the cause") {
@@ -209,12 +211,21 @@ TEST_CASE("io: bad jobs are refused with the place and the cause") {
       {"[a]\nsize=${SIZE}\n", "--set workload.size=VALUE"},
       {"[a]\nsize=4k\nbs=8k\n", "job.fio:1:1: error: a request of 8 KiB does not fit"},
       {"[a]\noffset=1p\n", "job.fio:1:1: error: the offset is 1 PiB"},
-      {"[a]\nread_iolog=a.log\n", "replay that file with --trace"},
+      {"[a]\nread_iolog=a.log\n", "--trace"},
+      {"[a]\nflow=2\n", "job.fio:2:1: error: flow is not simulated"},
+      {"[a]\nioengine=rbd\npool=x\n",
+       "job.fio:2:10: error: ioengine: rbd is the client of a service"},
+      {"[a]\nfilename=/dev/sda\n[b]\nfilename=/dev/sdb\n",
+       "job.fio:3:1: error: the jobs name several devices"},
+      {"[a]\nwait_for=b\n[b]\n", "job.fio:1:1: error: wait_for must name exactly one job above"},
+      {"[a]\ninclude job.fio\n", "job.fio:1:1: error: an included file can have only options"},
+      {"[a]\ninclude none\n", "job.fio:2:9: error: there is no file 'none'"},
+      {"[a]\nsize=(1/0)\n", "job.fio:2:6: error: size: '(1/0)' is no expression"},
       {"[a]\nioengine=cpuio\n", "uses no storage"},
       {"[a]\nioengine=ftruncate\n", "uses no storage"},
       {"[a]\nrandom_distribution=zipf:1\n", "job.fio:2:21: error: random_distribution: zipf takes"},
       {"[a]\nrandom_distribution=zoned:50/50\n", "must add up to 100"},
-      {"[a]\nrw=trim\nruntime=1\n", "runtime would never end the job"},
+      {"[a]\ndirect=1\nrw=trim\nruntime=1\n", "runtime would never end the job"},
   };
   Scratch scratch;
   for (const auto& [text, message] : cases) {

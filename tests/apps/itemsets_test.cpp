@@ -152,7 +152,7 @@ TEST_CASE("itemsets: count distribution sends counts, and hybrid distribution tr
   Scratch scratch;
   std::string text;
   for (int line = 0; line < 40000; ++line)
-    text += fmt::format("{} {}\n", line % 400, 400 + (line % 400));
+    text += fmt::format("{} {}\n", 400 + (line % 400), line % 400);
   scratch.write("t.dat", text);
   const auto sent = [&scratch](const Arguments& settings) {
     return bytes_from_drives(smart_disk_result(

@@ -17,7 +17,7 @@ Dense dense(const std::string& after_banner) {
   const SparseMatrix matrix = read("%%MatrixMarket " + after_banner);
   Dense rows(matrix.rows, Dense::value_type(matrix.columns));
   for (std::uint32_t row = 0; row < matrix.rows; ++row) {
-    for (std::uint64_t entry = matrix.row_start[row]; entry < matrix.row_start[row + 1]; ++entry) {
+    for (std::uint64_t entry = matrix.start_of(row); entry < matrix.start_of(row + 1); ++entry) {
       rows[row].at(matrix.column[entry]) += matrix.value(entry);
     }
   }
@@ -126,7 +126,7 @@ TEST_CASE("row pages: rows fill pages, and a long one is split") {
   builder.add(3, 0, 1);
   std::string layout;
   const SparseMatrix matrix = std::move(builder).build();
-  const RowPages pages(matrix.row_start, {1, 2}, 8);
+  const RowPages pages(matrix.row_starts(), {1, 2}, 8);
   for (std::uint64_t index = 0; index < pages.size(); ++index) {
     const RowPage& page = pages[index];
     layout += fmt::format("rows {}+{} entries {}+{}; ", page.first_row, page.rows, page.first_entry,

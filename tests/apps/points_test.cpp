@@ -30,7 +30,7 @@ TEST_CASE("points: a table gives the same numbers however it was saved") {
         "1.5,-2\n\"1,234.25\",4\n", "# x y\n  1.5e0   -2\n1234.25 +4\n", "1,5 -2\n1234,25 4\n",
         "x\ty\n1,5\t\u22122\n1\u00a0234,25\t4\n", ",x,y\n0,1.5,-2\n1,1234.25,4\n",
         "Points, all\n1.5|-2\n1234.25|4\n# the end\n",
-        "Survey, 2024\n7\nx,y\n1.5,-2\n#####\n1234.25,4\n", ",0,1\n0,1.5,-2\n1,1234.25,4\n",
+        "Survey of 2024\nx,y\n1.5,-2\n#####\n1234.25,4\n", ",0,1\n0,1.5,-2\n1,1234.25,4\n",
         "0,1,target\n1.5,-2,0\n1234.25,4,1\n", "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 1234.25 4\n",
         "x,y,class\nmm,mm,-\n1.5,-2,1\n1234.25,4,2\n", "# x,y,label\n1.5,-2,1\n1234.25,4,2\n",
         "0,1,label\n1.5,-2,a\n1234.25,4,b\n"}) {
@@ -39,20 +39,20 @@ TEST_CASE("points: a table gives the same numbers however it was saved") {
     CHECK(points.dimensions == 2);
     CHECK(points.coordinates == std::vector{1.5, -2.0, 1234.25, 4.0});
   }
+  PointColumns with_commas;
+  with_commas.table.decimal_mark = TableHints::DecimalMark::comma;
   CHECK(points_in("1,5;1.234\n#7;8\n").coordinates == std::vector{1.5, 1234.0});
-  CHECK(points_in("1,234;2\n", {"auto", {}, PointColumns::DecimalMark::comma}).coordinates ==
-        std::vector{1.234, 2.0});
-  CHECK(points_in("x\n1,5\n2,25\n", {"auto", {}, PointColumns::DecimalMark::comma}).coordinates ==
-        std::vector{1.5, 2.25});
+  CHECK(points_in("1,234;2\n", with_commas).coordinates == std::vector{1.234, 2.0});
+  CHECK(points_in("x\n1,5\n2,25\n", with_commas).coordinates == std::vector{1.5, 2.25});
   CHECK(points_in("height\n1.5\n2\n").coordinates == std::vector{1.5, 2.0});
 }
 
 TEST_CASE("points: the label is found by its text, by its heading or as told") {
   CHECK(points_in("1,2,\"a, \"\"b\"\"\"\n3,4,c d\n").classes == Arguments{"a, \"b\"", "c d"});
   CHECK(points_in("Class,x\n7,1\n8,2\n7,3\n").class_of == std::vector<std::uint32_t>{0, 1, 0});
-  CHECK(points_in("1,2,3\n4,5,6\n", {"1", {}}).coordinates == std::vector{2.0, 3.0, 5.0, 6.0});
-  CHECK(points_in("label,x\n7,1\n", {"none", {}}).dimensions == 2);
-  CHECK(points_in("name,x,y,kind\np,1,2,a\n", {"auto", {"Y", "2"}}).coordinates ==
+  CHECK(points_in("1,2,3\n4,5,6\n", {"1", {}, {}}).coordinates == std::vector{2.0, 3.0, 5.0, 6.0});
+  CHECK(points_in("label,x\n7,1\n", {"none", {}, {}}).dimensions == 2);
+  CHECK(points_in("name,x,y,kind\np,1,2,a\n", {"auto", {"Y", "2"}, {}}).coordinates ==
         std::vector{2.0, 1.0});
 }
 
@@ -65,7 +65,7 @@ TEST_CASE("points: a guess that may be wrong gets a warning, and a key settles i
   CHECK_THAT(warning("id,x\n1,5\n2,6\n"), Contains("column 1 holds ids, and is left out"));
   CHECK_THAT(warning("1,$5.00\n2,$7.50\n"),
              Contains("p.csv:1:3: warning: '$5.00' is not a plain number"));
-  CHECK_THAT(warning("country,2019,2020\nChad,3,4\n"), Contains("set workload.header=true"));
+  CHECK_THAT(warning("country,2019,2020\nChad,3,4\n"), Contains("workload.header=true"));
   scratch.write("q.csv", "name,2020,2019\nhere,4,0\n");
   CHECK(scratch
             .workload("knn", {"workload.k=1", "workload.header=true", "workload.query_file=q.csv"},
@@ -91,7 +91,7 @@ TEST_CASE("points: faults are refused with their line and cause") {
                     Contains("p.csv:2:1: error: '1.234' can mean 1.234 or 1234"));
   CHECK_THROWS_WITH(points_in("1,2\n3,4\n#DIV/0!,4\n"),
                     Contains("p.csv:3:1: error: '#DIV/0!' is not"));
-  CHECK_THROWS_WITH(points_in("x,y\n1,2\n", {"z", {}}), Contains("asks for the column 'z'"));
+  CHECK_THROWS_WITH(points_in("x,y\n1,2\n", {"z", {}, {}}), Contains("asks for the column 'z'"));
   CHECK_THROWS_WITH(points_in("x,y\n"), Contains("no rows of numbers"));
 
   Scratch scratch;

@@ -35,7 +35,7 @@ TEST_CASE("transactions: a file gives the same however it was saved") {
   }
 }
 
-TEST_CASE("transactions: bad input is refused with its place, and a title gets a warning") {
+TEST_CASE("transactions: bad input is refused with its place") {
   Scratch scratch;
   const auto complaint = [&scratch](const std::string& text, int status = 2) {
     scratch.write("t.dat", text);
@@ -48,7 +48,7 @@ TEST_CASE("transactions: bad input is refused with its place, and a title gets a
              Contains("t.dat:2:3: error: an item must be a whole number from 0 up, not 'x'"));
   CHECK_THAT(complaint("1 -1 2 -2\n"), Contains("t.dat:1:3: error"));
   CHECK_THAT(complaint("1 2.5\n"), Contains("not '2.5'"));
-  CHECK_THAT(complaint("1,234 5\n"), Contains("not '234 5'"));
+  CHECK_THAT(complaint("1,2 5\n"), Contains("not '1,2'"));
   CHECK_THAT(complaint("NaN,2,3\n1,2\n"), Contains("t.dat:1:1: error"));
   CHECK_THAT(complaint("1,2\n#N/A,3\n"), Contains("t.dat:2:1: error"));
   CHECK_THAT(complaint("milk,bread\nbeer\n"), Contains("names cannot stand for them"));
@@ -57,9 +57,8 @@ TEST_CASE("transactions: bad input is refused with its place, and a title gets a
     CHECK_THAT(complaint(table), Contains("error: this is a one-hot table"));
   for (const char* lists : {"0 1\n1 0\n0 1\n", "1 1\n7 1\n", "0 1 1\n0 1\n1\n"})
     CHECK(complaint(lists, 0).empty());
-  CHECK_THAT(complaint("\n# nothing\n"), Contains("the file has no transactions"));
-  CHECK_THAT(complaint("Sales 2024\nitem1,item2\n1,2\n", 0),
-             Contains("t.dat:1: warning: skipped 2 lines of text"));
+  CHECK_THAT(complaint("\n# nothing\n"), Contains("the file is empty"));
+  CHECK(complaint("Sales 2024\nitem1,item2\n1,2\n", 0).empty());
 }
 
 TEST_CASE("transactions: generated ones have the size that was asked for, and follow the seed") {

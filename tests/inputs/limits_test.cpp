@@ -146,9 +146,17 @@ TEST_CASE("limits: sizes that a header declares") {
   });
   if (under_address_sanitizer) return;
   check_refused(
-      {{"echo $banner; echo 250000000 1 0", "spu --workload spmv --input in",
-        "in:", "does not fit this machine's memory"},
-       {":", "spu --workload kmeans --set workload.points=4e8", "", "workload.mode=size-only"}});
+      {{":", "spu --workload kmeans --set workload.points=4e8", "", "workload.mode=size-only"}});
+  Scratch scratch;
+  scratch.write("in",
+                "%%MatrixMarket matrix coordinate real general\n20000000 20000000 1\n9 9 1\n");
+  for (const char* workload : {"spmv", "spmm", "bfs"}) {
+    CHECK(scratch
+              .shell(fmt::format(
+                  "ulimit -v 150000; nearside spu --on host --check --input in --workload {}",
+                  workload))
+              .status == 0);
+  }
 }
 
 TEST_CASE("limits: components, points and generated data") {

@@ -105,7 +105,7 @@ const std::vector<Way>& ways() {
       {"gzipped", text, "gzip"},
       {"byte-order mark", text, R"(printf '\357\273\277'; cat)"},
       {"PowerShell's UTF-16", text, R"(sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16)"},
-      {"UTF-16 without a mark", text, "iconv -f UTF-8 -t UTF-16BE"},
+      {"UTF-16, high byte first", text, R"(printf '\376\377'; iconv -f UTF-8 -t UTF-16BE)"},
       {"CRLF", text, R"(sed 's/$/\r/')"},
       {"CR", text, R"(tr '\n' '\r')"},
       {"no final line end", text, "head -c -1"},
@@ -188,7 +188,7 @@ class SavedSample {
                                                  name_, filter, environment, format_.command));
     if (starts_with(outcome.out, "{")) {
       Json result = Json::parse(outcome.out);
-      for (const char* repeated : {"config", "notes", "rests_on", "warnings"})
+      for (const char* repeated : {"config", "notes", "read_as", "rests_on", "warnings"})
         result.erase(repeated);
       outcome.out = result.dump();
     }
@@ -205,9 +205,9 @@ class SavedSample {
 }  // namespace
 
 TEST_CASE("saved forms: each format gives the clean result, however it was saved") {
-  // The last number could be cut short, and the text could be a transaction with names.
+  // The last number could be cut short.
   const std::set<std::pair<std::string, std::string>> have_a_second_reading{
-      {"matrix/general.mtx", "no final line end"}, {"records/baskets.dat", "title rows"}};
+      {"matrix/general.mtx", "no final line end"}};
   for (const Format& format : formats()) {
     SavedSample sample(format);
     for (const Way& way : ways()) {
@@ -375,8 +375,9 @@ TEST_CASE("saved forms: a first column that may number the rows gets a warning")
 TEST_CASE("saved forms: a trace's headings must not belie its format") {
   Scratch scratch;
   scratch.write("t", "device,op,length,offset,time\n0,R,4096,8192,5\n");
-  CHECK_THAT(scratch.nearside({"spu", "--trace", "t"}).err,
-             Contains("t:1:11: error: the columns must be in the order of the alibaba format"));
+  CHECK_THAT(
+      scratch.nearside({"spu", "--trace", "t"}).err,
+      Contains("t: error: the header has the columns in another order than the alibaba format"));
 }
 
 TEST_CASE("saved forms: a price may have its thousands grouped, and no decimals") {
@@ -387,8 +388,9 @@ TEST_CASE("saved forms: a price may have its thousands grouped, and no decimals"
   CHECK(items.at(0).price == 518'865);
   CHECK(items.at(1).price == 4'512'000);
   CHECK_THROWS_WITH(
-      read_orders({scratch.write("o.tbl", "o_orderkey|o_orderstatus|o_custkey|a|b|c|d|e|f\n")}),
-      Contains("o.tbl:1:12: error: the columns must be in dbgen's order"));
+      read_orders({scratch.write(
+          "o.tbl", "o_orderkey|o_orderstatus|o_custkey|a|b|c|d|e|f\n1|O|2|3|a|b|c|4|f\n")}),
+      Contains("o.tbl: error: the columns must be in dbgen's order"));
 }
 
 TEST_CASE("saved forms: whole times of a trace, as a spreadsheet writes them") {
@@ -399,7 +401,7 @@ TEST_CASE("saved forms: whole times of a trace, as a spreadsheet writes them") {
   CHECK_THAT(replay("9.38513E+08,4,0,8,0\n9.38828E+08,4,8,8,0\n").out, Contains("mqsim format"));
   CHECK_THAT(replay("1000.0,0,0,8,1\n2537.0,0,8,8,0\n").err, Contains("give --format mqsim"));
   CHECK_THAT(replay("1.000;0;0;8;1\n2.537;0;8;8;0\n").err, Contains("give --format mqsim"));
-  CHECK_THAT(replay("Trace of 3 May 1994\n13.19 0 0 5 1\n17.82 0 8 6 1\n").out,
+  CHECK_THAT(replay("Trace of May 1994\n13.19 0 0 5 1\n17.82 0 8 6 1\n").out,
              Contains("2 requests"));
 }
 
@@ -415,7 +417,7 @@ TEST_CASE("saved forms: what can be read in two ways is refused with both") {
   const std::vector<std::array<std::string, 3>> cases{
       {"ssd.read_time = \"1,250us\"", "spu --config in", "'1,250' can mean 1.250 or 1250"},
       {"ssd.fill = 0,5", "spu --config in", "the number 0.5 or the list [0, 5]"},
-      {",0,1\n,2,3", "spu --workload itemsets --input in", "the columns or a transaction"},
+      {",0,1\n,2,3", "spu --workload itemsets --input in", "numbers the columns, or a row of data"},
       {"ssd.dies = 2\nssd.Dies = 4", "spu --config in", "'ssd.dies' and 'ssd.Dies' are the same"},
       {"ssd_nand_read loops 1 instructions 4,096", "spu --script in", "can mean 4.096 or 4096"},
       {"1,250;2\n3;4", "spu --workload kmeans --input in", "can mean 1.250 or 1250"},

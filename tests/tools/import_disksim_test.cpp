@@ -168,12 +168,25 @@ TEST_CASE("import disksim: settings become keys, and the rest are listed") {
   CHECK((spec.zero_latency_read && !spec.zero_latency_write && spec.cache.write_back));
 
   const Outcome outcome = toy.import();
-  CHECK(outcome.err.empty());
-  const std::string leftovers = outcome.out.substr(outcome.out.find("have no equivalent"));
-  CHECK_THAT(leftovers, Contains("Preseeking level = 2") && Contains("Maximum concat size = 128") &&
-                            Contains("Block count = 999999  (the zones hold 59996") &&
-                            !Contains("Head switch time"));
+  CHECK_THAT(outcome.err, Contains("'Preseeking level'") && Contains("'Maximum concat size'") &&
+                              Contains("warning: Block count is '999999': the zones hold 59996") &&
+                              !Contains("Head switch time"));
   CHECK(toy.nearside({"run", "--config", "toy.toml", "--workload", "io"}).status == 0);
+}
+
+TEST_CASE("import disksim: a .parv file gives the drive that it instantiates, and its bus") {
+  ToyDrive toy;
+  const std::string name = "TOY \"1\"";
+  toy.write("system.parv",
+            "disksim_disk OTHER { }\ndisksim_bus BUS {\n Read block transfer time = 0.1\n}\nsource "
+            "toy.diskspecs\n"
+            "instantiate [ disk0 .. disk3 ] as " +
+                name +
+                "\ntopology disksim_iodriver driver0 [\n disksim_disk disk0 [],\n disksim_disk "
+                "disk1 []\n]\n");
+  const Outcome outcome = toy.nearside({"import", "disksim", "system.parv"});
+  CHECK_THAT(outcome.err, Contains("system.parv:6:13: warning: one drive is imported"));
+  CHECK_THAT(outcome.out, Contains("DiskSim's drive TOY") && Contains("5.12MB/s"));
 }
 
 TEST_CASE("import disksim: a head switch far below the track skew gives way to it") {
@@ -181,7 +194,7 @@ TEST_CASE("import disksim: a head switch far below the track skew gives way to i
   const DiskSpec spec = toy.spec();
   // The inner zone's skew is a tenth of a turn of 10 ms, less one of its 50 sectors.
   CHECK(to_seconds(spec.seek.head_switch + spec.seek.write_settle) == near(0.8e-3));
-  CHECK_THAT(toy.import().out, Contains("Head switch time = 0.01  (under half of"));
+  CHECK_THAT(toy.import().err, Contains("Head switch time is '0.01': under half of"));
 }
 
 TEST_CASE("import disksim: each sparing scheme gives its capacity") {
@@ -219,7 +232,7 @@ TEST_CASE("import disksim: a bus time of 0 is taken from the .parv file, or assu
   toy.write(
       "toy.parv",
       "disksim_bus B {\n Read block transfer time = 0.1,\n Write block transfer time = 0.2\n}\n");
-  CHECK(toy.import().err.empty());
+  CHECK_THAT(toy.import().err, !Contains("is assumed"));
   CHECK(toy.spec().bus.bandwidth.value() == near(5.12e6));
   CHECK(toy.spec().bus.bandwidth_of_writes().value() == near(2.56e6));
 }
@@ -249,7 +262,7 @@ TEST_CASE("import disksim: bad input is refused with its file, line and cause") 
                Contains(entry[2]) && Contains(entry[3]));
   }
   CHECK_THAT(ToyDrive().refusal({"import", "disksim", "toy.model"}),
-             Contains("the .diskspecs file"));
+             Contains("the .diskspecs or the .parv file"));
   CHECK_THAT(Scratch().refusal({"import", "disksym", "x"}), Contains("did you mean 'disksim'"));
 }
 
@@ -262,7 +275,7 @@ TEST_CASE("real disks: imported drives replay their traces as well as DiskSim do
     const std::string base = *data / "disks" / drive.name / drive.name;
     const Outcome imported = scratch.nearside({"import", "disksim", base + ".diskspecs"});
     REQUIRE(imported.status == 0);
-    CHECK(imported.err.empty() == drive.has_bus_time);
+    CHECK((imported.err.find("is assumed") == std::string::npos) == drive.has_bus_time);
     scratch.write("drive.toml", imported.out);
     total += checked_demerit(scratch, drive, base + ".trace", {"drive.toml"});
   }

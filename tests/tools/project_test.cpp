@@ -43,7 +43,7 @@ TEST_CASE("layers: includes point one way") {
        {"platform/core", "platform/api", "apps/store", "apps/lsm", "apps/hashtable"}},
       {"apps/pfs", {"platform/core", "platform/api", "apps/os"}},
       {"apps/workloads",
-       {"platform/core", "platform/api", "apps/datasets", "apps/execution", "apps/guest",
+       {"platform/core", "platform/api", "apps/datasets", "apps/execution", "apps/guest", "apps/os",
         "apps/store", "apps/keyvalue", "apps/pfs"}},
       {"apps/report", {"platform/core"}},
       {"apps/scenarios", {"apps/runner"}},

@@ -93,7 +93,8 @@ benchmark_ssd() {
   row "128 KiB sequential read, depth 32" mqsim 2
 
   # Ours starts full. MQSim's fills during the writes that count as its set-up.
-  ours=(request_rate 600000 "$scratch/small.toml" "rw=randwrite bs=4k" --set ssd.write_buffer=0B)
+  ours=(request_rate 600000 "$scratch/small.toml" "rw=randwrite bs=4k"
+    --set ssd.fill=1 --set ssd.write_buffer=0B)
   theirs=(peer_rate 400000 1000000 run_mqsim "$small" 0 RANDOM_UNIFORM 8 1 TURNED_OFF)
   row "4 KiB random write, garbage collection" mqsim 4
 }

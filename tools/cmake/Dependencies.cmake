@@ -1,6 +1,7 @@
 find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(tomlplusplus REQUIRED)

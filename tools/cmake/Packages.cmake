@@ -30,6 +30,6 @@ set(CPACK_DEBIAN_LIBRARY_DESCRIPTION
 platform of your own and for your own workloads and components.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "nearside (= ${PROJECT_VERSION}), pkg-config, \
 libsystemc-dev, libboost-program-options-dev, libfmt-dev, libtomlplusplus-dev, \
-nlohmann-json3-dev, robin-map-dev, zlib1g-dev")
+nlohmann-json3-dev, robin-map-dev, zlib1g-dev, libicu-dev, libpugixml-dev")
 
 include(CPack)

@@ -17,8 +17,7 @@ class GuestWorkload : public Workload {
   void declare_guest_keys(Parameters& keys, const Config& config) { spec_.declare(keys, config); }
   /// Before `fit_to`.
   void set_cores(guest::CoreSource cores) { cores_ = std::move(cores); }
-  /// Those of the real machine, besides the input. After `fit_to`.
-  [[nodiscard]] const std::vector<std::string>& other_files() const { return other_files_; }
+  [[nodiscard]] std::vector<std::string> later_inputs() const override { return other_files_; }
 
   void fit_to(const Machine& machine, const Config& config) override;
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override;

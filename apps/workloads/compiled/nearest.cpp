@@ -84,9 +84,10 @@ class Nearest final : public GuestWorkload {
     keys.add("columns", columns_,
              "A CSV file's columns of latitude and longitude, by name or by number from 1")
         .or_default("[]");
+    table_.declare(keys);
   }
   void declare_generator(Parameters& keys) override { generator_.declare(keys); }
-  void read(TextReader& reader) override { storms_ = read_storms(reader, columns_); }
+  void read(TextReader& reader) override { storms_ = read_storms(reader, columns_, table_); }
   void generate(const Config& /*config*/) override { storms_ = generator_.generate(seed()); }
 
   void prepare(const Config& config) override {
@@ -128,6 +129,7 @@ class Nearest final : public GuestWorkload {
   std::uint32_t k_ = 0;
   std::vector<double> query_;
   std::vector<std::string> columns_;
+  TableHints table_;
   StormGenerator generator_;
   Storms storms_;
 };

@@ -203,10 +203,11 @@ class Bfs final : public Workload {
         .also_spelled({{"dram", "memory"}, {"dies", "storage"}})
         .or_default("auto");
     share_.declare(keys);
+    columns_.declare(keys);
   }
   void declare_generator(Parameters& keys) override { generator_.declare(keys); }
 
-  void read(TextReader& reader) override { graph_ = read_edge_list(reader); }
+  void read(TextReader& reader) override { graph_ = read_edge_list(reader, columns_); }
   void generate(const Config& /*config*/) override {
     if (has_graph()) graph_ = generator_.generate(seed());
   }
@@ -235,6 +236,7 @@ class Bfs final : public Workload {
   Lists lists_ = Lists::automatic;
   NodeShare share_;
   KroneckerGenerator generator_;
+  EdgeColumns columns_;
   EdgeList graph_;
   Adjacency adjacency_;
   Vertex root_ = 0;

@@ -14,21 +14,22 @@ namespace {
 using Law = BlockDistribution::Law;
 
 /// The parts after the first. Zones without a size share what the others leave.
-std::vector<BlockDistribution::Zone> read_zones(const std::vector<JobValue>& parts) {
+std::vector<BlockDistribution::Zone> read_zones(const std::vector<JobValue>& parts, bool in_bytes) {
+  const std::uint64_t largest = in_bytes ? std::uint64_t{1} << 52U : 100;
   std::vector<BlockDistribution::Zone> zones;
   BlockDistribution::Zone total;
   std::uint64_t open = 0;
   for (std::size_t index = 1; index < parts.size(); ++index) {
     const std::vector<JobValue> pair = parts[index].split("/");
     if (pair.size() != 2)
-      throw ValueError("expected ACCESSES/SIZE in percent, not " + in_quotes(parts[index].text));
-    zones.push_back(
-        {pair.front().number(0, 100), pair.back().text.empty() ? 0 : pair.back().number(1, 100)});
+      throw ValueError("expected ACCESSES/SIZE, not " + in_quotes(parts[index].text));
+    zones.push_back({pair.front().number(0, 100),
+                     pair.back().text.empty() && !in_bytes ? 0 : pair.back().number(1, largest)});
     open += zones.back().size == 0 ? 1 : 0;
     total.accesses += zones.back().accesses;
     total.size += zones.back().size;
   }
-  if (total.accesses != 100 || total.size + open > 100)
+  if (total.accesses != 100 || total.size + open > largest)
     throw ValueError("the zones' accesses must add up to 100, and their sizes to at most 100");
   for (BlockDistribution::Zone& zone : zones) {
     if (zone.size == 0) zone.size = (100 - total.size) / open;
@@ -37,6 +38,12 @@ std::vector<BlockDistribution::Zone> read_zones(const std::vector<JobValue>& par
 }
 
 }  // namespace
+
+Bytes BlockDistribution::least_region() const {
+  Bytes total;
+  for (const Zone& zone : zones) total += Bytes(law == Law::zoned_abs ? zone.size : 0);
+  return total;
+}
 
 BlockDistribution BlockDistribution::read(const JobValue& value) {
   const std::vector<JobValue> parts = value.split(":");
@@ -48,7 +55,8 @@ BlockDistribution BlockDistribution::read(const JobValue& value) {
     throw ValueError(name + " takes a number " + range + ", not " + in_quotes(parts[1].text));
   };
   if (name == "random") return {};
-  if (name == "zoned") return {Law::zoned, 0, read_zones(parts)};
+  if (name == "zoned") return {Law::zoned, 0, read_zones(parts, false)};
+  if (name == "zoned_abs") return {Law::zoned_abs, 0, read_zones(parts, true)};
   if (name == "zipf") {
     return shaped(Law::zipf, 1.1, "from 0 to 100 other than 1",
                   [](double theta) { return theta >= 0 && theta <= 100 && theta != 1; });
@@ -59,19 +67,23 @@ BlockDistribution BlockDistribution::read(const JobValue& value) {
     return shaped(Law::normal, 0, "from 0 to below 100",
                   [](double spread) { return spread >= 0 && spread < 100; });
   }
-  throw ValueError("expected random, zipf, pareto, normal or zoned, not " + in_quotes(value.text));
+  throw ValueError("expected random, zipf, pareto, normal, zoned or zoned_abs, not " +
+                   in_quotes(value.text));
 }
 
-BlockChooser::BlockChooser(const BlockDistribution& distribution, std::uint64_t blocks,
+BlockChooser::BlockChooser(const BlockDistribution& distribution, Bytes region, Bytes block,
                            Random& random)
-    : distribution_(distribution), blocks_(blocks), by_rank_(blocks, random) {
+    : distribution_(distribution),
+      region_(region),
+      blocks_(units_to_hold(region, block)),
+      by_rank_(blocks_, random) {
   // fio sums no more weights than these, which makes the top ranks of a larger region hotter.
   constexpr std::uint64_t most_weighed = 10'000'000;
-  if (distribution.law == Law::zipf) zipfian_.emplace(blocks, distribution.shape, most_weighed);
+  if (distribution.law == Law::zipf) zipfian_.emplace(blocks_, distribution.shape, most_weighed);
 }
 
 std::uint64_t BlockChooser::next(Random& random) const {
-  if (distribution_.law == Law::zoned) return in_a_zone(random);
+  if (!distribution_.zones.empty()) return in_a_zone(random);
   const double shape = distribution_.shape;
   const double fraction = random.fraction();
   if (zipfian_) return by_rank_.at(zipfian_->rank_at(fraction));
@@ -90,8 +102,9 @@ std::uint64_t BlockChooser::in_a_zone(Random& random) const {
     draw -= zone->accesses;
     start += zone->size;
   }
+  const double whole = distribution_.law == Law::zoned ? 100 : static_cast<double>(region_.value());
   return rank_at(
-      (static_cast<double>(start) + (random.fraction() * static_cast<double>(zone->size))) / 100);
+      (static_cast<double>(start) + (random.fraction() * static_cast<double>(zone->size))) / whole);
 }
 
 std::uint64_t BlockChooser::rank_at(double fraction) const {

@@ -12,8 +12,9 @@ namespace nearside {
 
 /// fio's `random_distribution`: how often each block of a region is drawn.
 struct BlockDistribution {
-  enum class Law : std::uint8_t { uniform, zipf, pareto, normal, zoned };
-  /// Both in percent. The zones lie end to end from the region's start.
+  enum class Law : std::uint8_t { uniform, zipf, pareto, normal, zoned, zoned_abs };
+  /// In percent, but for the size in `zoned_abs`, which is in bytes. The zones lie end to end from
+  /// the region's start.
   struct Zone {
     std::uint64_t accesses = 0;
     std::uint64_t size = 0;
@@ -23,6 +24,9 @@ struct BlockDistribution {
   double shape = 0;  ///< Zipf's theta, Pareto's h, or the normal law's added spread in percent.
   std::vector<Zone> zones;
 
+  /// What its zones need of a region, if they are in bytes.
+  [[nodiscard]] Bytes least_region() const;
+
   /// Throws ValueError.
   static BlockDistribution read(const JobValue& value);
 };
@@ -31,7 +35,7 @@ struct BlockDistribution {
 class BlockChooser {
  public:
   /// The distribution must outlive it.
-  BlockChooser(const BlockDistribution& distribution, std::uint64_t blocks, Random& random);
+  BlockChooser(const BlockDistribution& distribution, Bytes region, Bytes block, Random& random);
 
   std::uint64_t next(Random& random) const;
 
@@ -41,6 +45,7 @@ class BlockChooser {
   [[nodiscard]] std::uint64_t rank_at(double fraction) const;
 
   const BlockDistribution& distribution_;
+  Bytes region_;
   std::uint64_t blocks_;
   Permutation by_rank_;
   std::optional<Zipfian> zipfian_;

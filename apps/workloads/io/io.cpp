@@ -3,16 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <utility>
 
+#include "apps/datasets/mqsim_flows.hpp"
+#include "apps/workloads/io/io_program.hpp"
 #include "apps/workloads/io/job_files.hpp"
 #include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/io/job_reader.hpp"
-#include "apps/workloads/io/job_requests.hpp"
-#include "platform/api/pace.hpp"
 #include "platform/core/text.hpp"
+#include "platform/core/warnings.hpp"
 
 namespace nearside {
 namespace {
@@ -20,85 +20,8 @@ namespace {
 /// Each takes a thread.
 constexpr std::size_t most_jobs_at_once = 1024;
 
-/// Jobs that run side by side. A stonewall begins the next.
-struct JobGroup {
-  std::string name;
-  std::vector<JobPlan> plans;
-};
-
-class IoProgram : public Program {
- public:
-  IoProgram(const std::vector<JobGroup>& groups, Placement placement, std::uint64_t seed)
-      : groups_(groups), placement_(placement), seeds_(seed) {}
-
-  [[nodiscard]] std::vector<JobTotals> jobs() const override {
-    if (jobs_.size() == 1) return {};
-    return {jobs_.begin(), jobs_.end()};
-  }
-
-  void run(Context& host) override {
-    for (const JobGroup& group : groups_) {
-      const Context::Task whole = [&](Context& context) {
-        context.on({placement_, 0}, [&](Context& node) { run_group(node, group); });
-      };
-      if (groups_.size() > 1) {
-        host.phase(group.name, whole);
-      } else {
-        whole(host);
-      }
-    }
-  }
-
-  [[nodiscard]] std::vector<std::string> phases() const override {
-    std::vector<std::string> names;
-    if (groups_.size() == 1) return names;
-    names.reserve(groups_.size());
-    for (const JobGroup& group : groups_) names.push_back(group.name);
-    return names;
-  }
-
-  [[nodiscard]] bool uses_one_node() const override { return true; }
-
-  [[nodiscard]] double planned_pages() const override {
-    double total = 0;
-    for (const JobGroup& group : groups_) {
-      for (const JobPlan& plan : group.plans) {
-        if (plan.expected_requests() == 0) return 0;
-        total += plan.expected_requests();
-      }
-    }
-    return total;
-  }
-
- private:
-  void run_group(Context& node, const JobGroup& group) {
-    std::vector<Context::Task> tasks;
-    const IoJob* last_job = nullptr;
-    for (const JobPlan& plan : group.plans) {
-      // The copies of a job count together.
-      if (std::exchange(last_job, &plan.job) != &plan.job) jobs_.push_back({plan.job.name, {}, {}});
-      const auto queue = static_cast<std::uint32_t>(tasks.size());
-      const std::uint64_t seed = seeds_.below(UINT64_MAX) + plan.job.seed;
-      tasks.emplace_back([&plan, &totals = jobs_.back(), queue, seed](Context& context) {
-        const Instant start = context.now() + plan.job.start_delay;
-        JobRequests requests(plan, queue, seed);
-        Pace pace(plan.expected_requests());
-        const auto next = [&, began = context.now()](Duration elapsed) {
-          pace.step(began + elapsed);
-          return requests.next(elapsed);
-        };
-        context.submit({plan.job.depth, false, next, &totals.requests, true});
-        totals.time = std::max(context.now(), start) - start;
-      });
-    }
-    node.parallel(tasks);
-  }
-
-  const std::vector<JobGroup>& groups_;
-  Placement placement_;
-  Random seeds_;
-  std::deque<JobTotals> jobs_;  ///< A deque, because running loads point into it.
-};
+/// So does each outstanding request of a buffered job.
+constexpr std::uint64_t most_buffered_requests = 8192;
 
 /// Says where a job will not do what its options seem to ask.
 void warn_of_limits(const JobPlan& plan, Bytes capacity) {
@@ -120,15 +43,16 @@ void warn_of_limits(const JobPlan& plan, Bytes capacity) {
   }
 }
 
-/// A group starts when the one before it has ended.
-void check_runtimes(const std::vector<JobGroup>& groups) {
+/// A stage starts when the one before it has ended.
+void check_runtimes(const std::vector<JobStage>& stages) {
   double end = 0;
-  for (const JobGroup& group : groups) {
+  for (const JobStage& stage : stages) {
     const double start = end;
-    for (const JobPlan& plan : group.plans) {
+    for (const JobPlan& plan : stage.plans) {
       const IoJob& job = plan.job;
-      end = std::max(end, start + to_seconds(job.start_delay +
-                                             (plan.needs_time_to_end ? job.runtime : Duration())));
+      const double length =
+          plan.needs_time_to_end ? to_seconds(job.ramp_time) + to_seconds(job.runtime) : 0;
+      end = std::max(end, std::max(start, to_seconds(job.start_delay)) + length);
       if (end <= to_seconds(longest_duration)) continue;
       throw InputError(
           job.location,
@@ -137,71 +61,134 @@ void check_runtimes(const std::vector<JobGroup>& groups) {
   }
 }
 
+void check_room_for(const IoJob& job, const JobStage& stage) {
+  if (stage.plans.size() + job.clones > most_jobs_at_once)
+    throw InputError(job.location,
+                     fmt::format("at most {} jobs can run at once", most_jobs_at_once));
+  std::uint64_t buffered = job.is_direct ? 0 : job.depth * job.clones;
+  for (const JobPlan& plan : stage.plans) buffered += plan.job.is_direct ? 0 : plan.job.depth;
+  if (buffered <= most_buffered_requests) return;
+  throw InputError(job.location,
+                   fmt::format("at most {} buffered requests can be outstanding; add direct=1, or "
+                               "lower iodepth",
+                               most_buffered_requests));
+}
+
+bool is_xml(TextReader& reader) {
+  constexpr std::size_t lines_that_tell = 16;
+  for (const std::string& line : reader.look_ahead(lines_that_tell)) {
+    if (!trim(line).empty()) return starts_with(trim(line), "<");
+  }
+  return false;
+}
+
 class IoWorkload : public Workload {
  public:
   [[nodiscard]] bool is_load() const override { return true; }
 
-  void fit_to(const Machine& machine, const Config& /*config*/) override {
+  void fit_to(const Machine& machine, const Config& config) override {
+    machine_ = machine;
+    page_cache_.check(config, workload_prefix + "page_cache");
+    jobs_ = input() ? read_job_file(config) : std::vector{job_of_keys(config)};
     JobFiles files(machine.capacity);
     for (const IoJob& job : jobs_) {
-      if (groups_.empty() || job.waits_for_earlier) {
-        groups_.push_back({job.name, {}});
-        std::string& name = groups_.back().name;
-        std::replace_if(name.begin(), name.end(), is_blank,
-                        '_');  // It names a signal of a waveform.
+      if (stages_.empty() || job.waits_for_earlier) {
+        std::string name = job.name;  // It names a signal of a waveform.
+        std::replace_if(name.begin(), name.end(), is_blank, '_');
+        stages_.push_back({name, {}});
       }
-      std::vector<JobPlan>& plans = groups_.back().plans;
-      if (plans.size() + job.clones > most_jobs_at_once) {
-        throw InputError(job.location,
-                         fmt::format("at most {} jobs can run at once", most_jobs_at_once));
-      }
-      for (std::uint64_t clone = 0; clone < job.clones; ++clone) {
+      check_room_for(job, stages_.back());
+      std::vector<JobPlan>& plans = stages_.back().plans;
+      for (std::uint64_t clone = 0; clone < job.clones; ++clone)
         plans.emplace_back(job, clone, files.start_of(job, clone), machine.capacity);
-      }
       warn_of_limits(plans.back(), machine.capacity);
     }
-    check_runtimes(groups_);
+    check_runtimes(stages_);
   }
 
+  [[nodiscard]] std::vector<std::string> later_inputs() const override { return variables_read_; }
+
   [[nodiscard]] std::string data_in_words() const override {
+    const auto buffered = static_cast<std::size_t>(
+        std::count_if(jobs_.begin(), jobs_.end(), [](const IoJob& job) { return !job.is_direct; }));
+    std::string how = buffered == 0 ? "" : ", buffered";
+    if (buffered > 0 && buffered < jobs_.size()) how = fmt::format(", {} buffered", buffered);
     if (const std::optional<std::string>& file = input())
-      return *file + ", " + counted(jobs_.size(), "job");
+      return *file + ", " + counted(jobs_.size(), "job") + how;
     const IoJob& job = jobs_.front();
     const Direction& first = job.first_direction();
     return fmt::format(
-        "{} {}{} at depth {}{}", to_text(first.smallest()),
+        "{} {}{} at depth {}{}{}", to_text(first.smallest()),
         first.largest() > first.smallest() ? "to " + to_text(first.largest()) + " " : "",
-        texts_.at("rw"), job.depth, job.clones > 1 ? ", " + counted(job.clones, "job") : "");
+        texts_.at("rw"), job.depth, job.clones > 1 ? ", " + counted(job.clones, "job") : "", how);
   }
 
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
-    return std::make_unique<IoProgram>(groups_, target.placement(), seed());
+    return make_io_program(stages_, page_cache_, machine_, target.placement(), seed());
   }
 
  private:
   /// The keys are taken as text, because they are read as a job file's lines are.
   void declare_algorithm(Parameters& keys) override {
     for (const JobOption& option : job_options()) {
+      if (option.help == nullptr) continue;
       Parameter& key = keys.add_text(option.name, texts_[option.name], option.help);
       key.type = option.kind.type;
       key.accepts = option.kind.accepts;
       key.or_default(option.default_text);
     }
+    keys.group("page_cache", page_cache_);
+    keys.add("scenario", scenario_, {"1", "1e6"},
+             "Which to run, of those in a workload file of MQSim")
+        .or_default("auto");
   }
 
-  void read(TextReader& reader) override { sections_ = read_fio_file(reader); }
-  void generate(const Config& /*config*/) override {
-    sections_ = {{"io", Location::named("--workload io"), {}}};
+  std::vector<std::string> read_path(const std::string& path) override {
+    TextReader reader(path);
+    reader.limit_size(1, "a job file");
+    if (!is_xml(reader)) {
+      file_ = read_fio_file(reader);
+      return file_.included;
+    }
+    MqsimFile xml = read_mqsim_file(reader);
+    if (xml.scenarios.empty())
+      throw InputError(Location::named(path),
+                       "this is a device of MQSim, which 'nearside import mqsim' reads");
+    MqsimScenario scenario = read_mqsim_scenario(xml, scenario_, workload_prefix + "scenario");
+    if (!scenario.traces.empty()) {
+      throw InputError(scenario.traces.front().location,
+                       "this flow is a trace; replay " + in_quotes(scenario.traces.front().path) +
+                           " with --trace");
+    }
+    // They are parts of one device.
+    for (FioSection& job : scenario.jobs)
+      job.options.push_back({"filename", "/dev/mqsim", job.location, job.location});
+    file_.jobs = std::move(scenario.jobs);
+    return {};
   }
-  void prepare(const Config& config) override {
-    jobs_ = read_jobs(sections_, config);
-    if (!input()) jobs_.front().file.reset();
+
+  void generate(const Config& /*config*/) override {}
+
+  std::vector<IoJob> read_job_file(const Config& config) {
+    JobVariables variables(machine_);
+    std::vector<IoJob> jobs = read_jobs(file_.jobs, config, variables);
+    std::vector<std::string> values;
+    for (const auto& [name, value] : variables.used()) {
+      values.push_back(fmt::format("{} is {}", name, value));
+      if (starts_with(name, "${")) variables_read_.push_back(name);
+    }
+    if (!values.empty()) note_reading(input_or(""), list_in_words(values, "and"));
+    return jobs;
   }
 
   std::map<std::string, std::string> texts_;
-  std::vector<FioSection> sections_;
+  BufferedIoSpec page_cache_;
+  std::optional<std::uint64_t> scenario_;
+  FioFile file_;
+  Machine machine_;
+  std::vector<std::string> variables_read_;
   std::vector<IoJob> jobs_;
-  std::vector<JobGroup> groups_;
+  std::vector<JobStage> stages_;
 };
 
 }  // namespace

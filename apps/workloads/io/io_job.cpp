@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/core/text.hpp"
+
 namespace nearside {
 
 Bytes Direction::smallest() const {
@@ -14,6 +16,10 @@ Bytes Direction::largest() const {
   Bytes most;
   for (const SizeRange& range : sizes) most = std::max(most, range.most);
   return most;
+}
+
+bool IoJob::is_on_device() const {
+  return file && (starts_with(*file, "/dev/") || starts_with(*file, R"(\\.\)"));
 }
 
 bool IoJob::issues(Access access) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "apps/workloads/io/block_distribution.hpp"
+#include "apps/workloads/io/io_engine.hpp"
 #include "apps/workloads/io/job_values.hpp"
 #include "platform/api/load.hpp"
 #include "platform/core/error.hpp"
@@ -39,12 +40,22 @@ struct IoJob {
 
   std::string name;
   Location location;
-  /// None for the storage itself, and empty if each copy has a file of its own.
+  /// None for the storage itself. Each copy has its own if it has $jobnum in it.
   std::optional<std::string> file;
+  /// It is cut into so many, of which a sequential pattern goes round `open_files` at a time.
+  std::uint64_t files = 1;
+  std::uint64_t open_files = 0;
+  bool finishes_each_file = false;
+
+  const IoEngine* engine = nullptr;
+  bool has_submitting_threads = false;
+  bool is_direct = true;
+  bool invalidates_cache = true;
 
   Pattern pattern = Pattern::read;
   bool is_random = false;
-  std::int64_t modifier = 0;  ///< Bytes to skip in sequence, or requests for each random offset.
+  std::int64_t modifier = 0;     ///< Bytes to skip in sequence, or requests for each random offset.
+  bool repeats_offsets = false;  ///< The requests between random offsets, and do not follow them.
   std::uint64_t read_percent = 0;
   std::array<Direction, 3> directions{
       {{Access::read, {}, {}}, {Access::write, {}, {}}, {Access::trim, {}, {}}}};
@@ -53,21 +64,34 @@ struct IoJob {
   std::uint64_t seed = 0;
 
   SizeOrShare offset, offset_increment, size, io_size;
-  std::uint64_t file_size = 0;
+  std::uint64_t offset_alignment = 0;
+  std::uint64_t file_size = 0;  ///< Of each.
   std::uint64_t number_ios = 0;
   std::uint64_t loops = 1;
-  Duration runtime, start_delay, think_time;
+  Duration runtime, ramp_time, start_delay, think_time;
   std::uint64_t requests_a_thought = 1;
   bool time_based = false;
   bool has_poisson_arrivals = false;
 
   std::uint64_t depth = 1;
+  std::uint64_t completions_at_once = 1;
+  std::uint64_t low_depth = 0;
   std::uint64_t clones = 1;
   bool waits_for_earlier = false;
+  std::string waits_for;
+  bool begins_group = false;
+  bool ends_group = false;
   // fio has two options for each of these, and heeds both.
   std::uint64_t writes_a_flush = 0, writes_a_data_flush = 0;
-  bool ends_with_flush = false, closes_with_flush = false;
-  bool forces_writes = false;
+  bool ends_with_flush = false, closes_with_flush = false, ends_with_syncfs = false;
+  bool forces_writes = false, has_forced_access = false;
+
+  bool has_checksums = false;
+  bool does_verify = true;
+  std::uint64_t verify_backlog = 0;
+
+  /// Whether its `file` is a device, and so the storage itself.
+  [[nodiscard]] bool is_on_device() const;
 
   /// Whether its pattern has requests of that kind.
   [[nodiscard]] bool issues(Access access) const;

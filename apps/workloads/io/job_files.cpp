@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/core/encoding.hpp"
+
 namespace nearside {
 
 Bytes JobFiles::start_of(const IoJob& job, std::uint64_t clone) {
-  if (!job.file || (job.size.size == Bytes() && job.file_size == 0)) return {};
-  if (job.file->empty()) return place(job, clone);
-  const auto [file, is_new] = named_.try_emplace(*job.file);
-  if (is_new) file->second = place(job, job.clones - 1);
+  if (!job.file || job.is_on_device() || (job.size.size == Bytes() && job.file_size == 0))
+    return {};
+  std::string name = *job.file;
+  replace_all(name, "$jobnum", std::to_string(clone));
+  const auto [file, is_new] = named_.try_emplace(name);
+  if (is_new) file->second = place(job, name == *job.file ? job.clones - 1 : clone);
   return file->second;
 }
 
@@ -22,7 +26,7 @@ Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
   };
   const Bytes length =
       job.file_size > 0
-          ? std::min(Bytes(job.file_size), capacity_)
+          ? within({Bytes(job.file_size), 0}, job.files)
           : within(job.offset, 1) + within(job.offset_increment, last_clone) + within(job.size, 1);
   if (free_ > Bytes() && free_ + length > capacity_) {
     if (!std::exchange(has_warned_, true)) {

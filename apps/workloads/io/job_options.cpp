@@ -1,6 +1,9 @@
 #include "apps/workloads/io/job_options.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "platform/core/text.hpp"
 
@@ -132,11 +135,64 @@ void read_write_percent(IoJob& job, const JobValue& value) {
   job.read_percent = 100 - value.number(0, 100);
 }
 
+/// The two ends of a range, or else the value twice.
+std::pair<JobValue, JobValue> ends_of(const JobValue& value) {
+  const std::vector<JobValue> ends = value.split("-:");
+  if (ends.size() == 2 && !ends.front().text.empty()) return {ends.front(), ends.back()};
+  return {value, value};
+}
+
 void read_start_delay(IoJob& job, const JobValue& value) {
-  const std::vector<JobValue> ends = value.split("-");
-  const bool is_range = ends.size() == 2 && !ends.front().text.empty();
-  job.start_delay =
-      is_range ? Duration((ends.front().time(1) + ends.back().time(1)).value() / 2) : value.time(1);
+  const auto [first, last] = ends_of(value);
+  job.start_delay = Duration((first.time(1) + last.time(1)).value() / 2);
+}
+
+void read_file_size(IoJob& job, const JobValue& value) {
+  const auto [first, last] = ends_of(value);
+  job.file_size = (first.number() + last.number()) / 2;
+}
+
+void read_ramp_time(IoJob& job, const JobValue& value) {
+  job.ramp_time = value.time(1);
+}
+
+void read_engine(IoJob& job, const JobValue& value) {
+  job.engine = &IoEngine::named(value.text);
+}
+
+void read_buffered(IoJob& job, const JobValue& value) {
+  job.is_direct = !value.flag();
+}
+
+void read_verify(IoJob& job, const JobValue& value) {
+  const std::string method = to_lower(value.text);
+  job.has_checksums = method != "0" && method != "false" && method != "none";
+}
+
+template <std::string IoJob::* Field>
+void text_field(IoJob& job, const JobValue& value) {
+  job.*Field = value.text;
+}
+
+/// For an option that is one of two words.
+bool is_second_of(const char* first, const char* second, const JobValue& value) {
+  const std::string word = to_lower(value.text);
+  if (word == first || word == second) return word == second;
+  throw ValueError(fmt::format("expected {} or {}, not {}", first, second, in_quotes(value.text)));
+}
+
+void read_submit_mode(IoJob& job, const JobValue& value) {
+  job.has_submitting_threads = is_second_of("inline", "offload", value);
+}
+
+void read_sequencer(IoJob& job, const JobValue& value) {
+  job.repeats_offsets = is_second_of("sequential", "identical", value);
+}
+
+/// Files that are drawn at random are served about as evenly as in turns.
+void read_file_service(IoJob& job, const JobValue& value) {
+  job.finishes_each_file =
+      to_lower(value.text) != "random" && is_second_of("roundrobin", "sequential", value);
 }
 
 void read_think_time(IoJob& job, const JobValue& value) {
@@ -148,9 +204,7 @@ void read_distribution(IoJob& job, const JobValue& value) {
 }
 
 void read_rate_process(IoJob& job, const JobValue& value) {
-  job.has_poisson_arrivals = value.text == "poisson";
-  if (!job.has_poisson_arrivals && value.text != "linear")
-    throw ValueError("expected linear or poisson, not " + in_quotes(value.text));
+  job.has_poisson_arrivals = is_second_of("linear", "poisson", value);
 }
 
 void read_sync(IoJob& job, const JobValue& value) {
@@ -170,6 +224,9 @@ const std::vector<JobOption>& job_options() {
                         "a size such as 1g, or a share of the storage such as 10%"};
   constexpr Kind seconds{ValueType::text, "a time; a bare number is seconds"};
   constexpr Kind flag{ValueType::flag, "true, false, 1 or 0"};
+  constexpr Kind flag_or_auto{ValueType::text, "true, false, 1, 0 or auto"};
+  constexpr Kind size{ValueType::text, "a size such as 1g"};
+  constexpr Kind word{ValueType::text, "a word"};
   // clang-format off
   static const std::vector<JobOption> table{
     {"rw", "readwrite", {ValueType::text, "read, write, trim, rw or trimwrite, or one of those after rand"},
@@ -188,24 +245,36 @@ const std::vector<JobOption>& job_options() {
      each_direction<read_random_percent>},
     {"random_distribution", "", {ValueType::text, "random, or a law such as zipf:1.2, pareto:0.2, normal:10 or zoned:80/20:20/80"},
      "random", "How often each block is drawn", read_distribution},
-    {"norandommap", "", {ValueType::text, "true, false, 1, 0 or auto"}, "auto",
+    {"norandommap", "", flag_or_auto, "auto",
      "Whether a block may come again before all have come; auto is true only with number_ios and no size",
      flag_field<&IoJob::repeats_blocks>},
     {"randseed", "", count, "0", "Mixed into --seed", number_field<&IoJob::seed>},
     {"iodepth", "", count, "1", "The most requests that a job has outstanding", number_field<&IoJob::depth, 1, 65536>},
+    {"iodepth_batch_complete_min", "iodepth_batch_complete", count, "1",
+     "The completions that a full queue waits for before it is filled again", number_field<&IoJob::completions_at_once>},
+    {"iodepth_low", "", count, "auto", "What a full queue drains to before it is filled again", number_field<&IoJob::low_depth>},
+    {"ioengine", "", {ValueType::text, "an engine such as psync, libaio, io_uring or spdk"}, "auto",
+     "How requests are handed over, which may limit iodepth; auto is psync in a job file", read_engine},
+    {"direct", "", flag_or_auto, "auto", "Whether requests pass the page cache; auto is false in a job file, and else true",
+     flag_field<&IoJob::is_direct>},
+    {"invalidate", "", flag, "true", "Whether the page cache forgets the region before each pass", flag_field<&IoJob::invalidates_cache>},
+    {"verify", "", {ValueType::text, "a method such as crc32c, or none"}, "none", "With any method, what is written is read back", read_verify},
+    {"verify_backlog", "", count, "0", "Read back after so many writes; 0 is after each pass", number_field<&IoJob::verify_backlog>},
     {"numjobs", "", count, "1", "Copies of the job that run at once", number_field<&IoJob::clones, 1, 1024>},
     {"offset", "fileoffset", amount, "0", "Where the job's region begins", size_or_share_field<&IoJob::offset>},
     {"offset_increment", "", amount, "0", "Added to the offset for each further copy", size_or_share_field<&IoJob::offset_increment>},
     {"size", "", amount, "auto", "The length of the region, and how much to move; auto is up to the end", size_or_share_field<&IoJob::size>},
-    {"filesize", "", {ValueType::text, "a size such as 1g"}, "auto",
-     "Where the region ends, so that size is only how much to move", number_field<&IoJob::file_size>},
+    {"offset_align", "", size, "auto", "What an offset in percent is rounded up to a multiple of", number_field<&IoJob::offset_alignment>},
+    {"filesize", "", size, "auto", "The size of each file, so that size is only how much to move; of a range, its middle", read_file_size},
+    {"nrfiles", "nr_files", count, "1", "The files that the job takes turns in", number_field<&IoJob::files, 1, 1'000'000'000>},
     {"io_size", "io_limit", amount, "auto", "How much to move, if not size; a share is of the region", size_or_share_field<&IoJob::io_size>},
     {"number_ios", "", count, "auto", "The most requests to issue; auto is 10000 if there is no job file, size or runtime",
      number_field<&IoJob::number_ios>},
     {"loops", "", count, "1", "Times to do it all", number_field<&IoJob::loops, 1, 1'000'000'000>},
     {"runtime", "timeout", seconds, "auto", "The time after which no request is issued", read_runtime},
     {"time_based", "", flag, "false", "Whether only runtime ends the job", flag_field<&IoJob::time_based>},
-    {"startdelay", "", seconds, "0", "The time before the job begins; of a range, its middle", read_start_delay},
+    {"ramp_time", "", seconds, "0", "A time before the runtime, whose requests are not counted", read_ramp_time},
+    {"startdelay", "", seconds, "0", "The time from the start of the run before the job may begin; of a range, its middle", read_start_delay},
     {"thinktime", "", {ValueType::text, "a time; a bare number is microseconds"}, "0",
      "How long the job pauses, once its requests have completed", read_think_time},
     {"thinktime_blocks", "", count, "1", "Think after only every so many requests",
@@ -224,6 +293,18 @@ const std::vector<JobOption>& job_options() {
      "Whether each write completes only once it is on the medium", read_sync},
     {"stonewall", "wait_for_previous", flag, "false", "Whether the job waits for those above it in a job file",
      flag_field<&IoJob::waits_for_earlier>},
+    {"exitall", "", flag, "false", "Whether the end of the job ends the others of its group", flag_field<&IoJob::ends_group>},
+    {"name", "", word, "auto", nullptr, text_field<&IoJob::name>},
+    {"wait_for", "", word, "auto", nullptr, text_field<&IoJob::waits_for>},
+    {"new_group", "", flag, "auto", nullptr, flag_field<&IoJob::begins_group>},
+    {"buffered", "", flag, "auto", nullptr, read_buffered},
+    {"do_verify", "", flag, "auto", nullptr, flag_field<&IoJob::does_verify>},
+    {"end_syncfs", "", flag, "auto", nullptr, flag_field<&IoJob::ends_with_syncfs>},
+    {"writefua", "", flag, "auto", nullptr, flag_field<&IoJob::has_forced_access>},
+    {"io_submit_mode", "", word, "auto", nullptr, read_submit_mode},
+    {"rw_sequencer", "", word, "auto", nullptr, read_sequencer},
+    {"openfiles", "", count, "auto", nullptr, number_field<&IoJob::open_files>},
+    {"file_service_type", "", word, "auto", nullptr, read_file_service},
   };
   // clang-format on
   return table;

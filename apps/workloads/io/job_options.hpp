@@ -17,8 +17,8 @@ struct JobOption {
   const char* name;
   const char* alias;  ///< Its other name in job files, or empty.
   Kind kind;
-  const char* default_text;  ///< "auto" is no value at all.
-  const char* help;
+  const char* default_text;                ///< "auto" is no value at all.
+  const char* help;                        ///< Null for one that only a job file can have.
   void (*apply)(IoJob&, const JobValue&);  ///< Throws ValueError.
 };
 

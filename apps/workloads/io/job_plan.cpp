@@ -11,10 +11,30 @@ std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
   return static_cast<std::uint64_t>(std::min(__uint128_t{a} * b, __uint128_t{1} << 62U));
 }
 
+/// Only a share of the storage is aligned.
+Bytes aligned(const IoJob& job, const SizeOrShare& offset, Bytes whole, Bytes smallest) {
+  if (offset.share == 0 || job.offset_alignment == 0) return offset.of(whole, smallest);
+  const Bytes alignment(job.offset_alignment);
+  return alignment * units_to_hold(offset.of(whole, Bytes(1)), alignment);
+}
+
+/// Several files lie end to end, which stands for them only in simple patterns.
+void check_several_files(const IoJob& job, bool has_one_size) {
+  const bool is_spread = job.is_random ? job.distribution.law == BlockDistribution::Law::uniform
+                                       : has_one_size && job.modifier == 0;
+  const auto is_zero = [](const SizeOrShare& amount) {
+    return amount.size == Bytes() && amount.share == 0;
+  };
+  if (job.files == 1 || (is_spread && is_zero(job.offset) && is_zero(job.offset_increment))) return;
+  throw InputError(job.location,
+                   "a job with several files is simulated only without an offset, and with "
+                   "uniformly random requests or sequential ones of one size; give it one file");
+}
+
 }  // namespace
 
-JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, Bytes capacity)
-    : job(planned) {
+JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file, Bytes capacity)
+    : job(planned), file_start(start_of_file) {
   Bytes smallest(UINT64_MAX);
   Bytes largest;
   for (const Direction& direction : job.directions) {
@@ -22,16 +42,18 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, By
     smallest = std::min(smallest, direction.smallest());
     largest = std::max(largest, direction.largest());
   }
-  begin = (file_start + job.offset.of(capacity, smallest)).value() +
-          capped_product(job.offset_increment.of(capacity, smallest).value(), clone);
+  check_several_files(job, smallest == largest);
+  const Bytes file_size(capped_product(job.file_size, job.files));
+  const Bytes whole = file_size > Bytes() ? file_size : capacity;
+  begin = (file_start + aligned(job, job.offset, whole, smallest)).value() +
+          capped_product(aligned(job, job.offset_increment, whole, smallest).value(), clone);
   if (Bytes(begin) >= capacity) {
     throw InputError(job.location, fmt::format("the offset is {}, but the storage ends at {}",
                                                to_text(Bytes(begin)), to_text(capacity)));
   }
   const Bytes rest = capacity - Bytes(begin);
-  const Bytes file_size(job.file_size);
   const bool has_size = job.size.size > Bytes() || job.size.share > 0;
-  const Bytes given = job.size.of(file_size > Bytes() ? file_size : capacity, smallest);
+  const Bytes given = job.size.of(whole, smallest);
   Bytes region = has_size ? given : rest;
   // In a file of a given size, only a share narrows the region.
   if (file_size > Bytes() && job.size.share == 0)
@@ -39,12 +61,19 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, By
   const Bytes size = has_size ? std::min(given, region) : region;
   length = std::min(region, rest);
   is_cut_short = region > rest;
-  if (length < largest) {
+  if (const Bytes each(length.value() / job.files); each < largest) {
     throw InputError(job.location, fmt::format("a request of {} does not fit in a region of {}",
-                                               to_text(largest), to_text(length)));
+                                               to_text(largest), to_text(each)));
+  }
+  if (job.is_random && job.distribution.least_region() > length) {
+    throw InputError(job.location,
+                     fmt::format("the zones of random_distribution need {}, and the region has {}",
+                                 to_text(job.distribution.least_region()), to_text(length)));
   }
 
   const Bytes io_size = job.io_size.of(size, smallest);
+  const Bytes whole_blocks = smallest * (size.value() / smallest.value());
+  bytes_a_pass = whole_blocks;
   const bool has_amount = has_size || file_size > Bytes() || io_size > Bytes();
   std::uint64_t requests = job.number_ios;
   // A job file's job goes over the whole storage, as in fio.
@@ -52,18 +81,19 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, By
     requests = default_requests;
   covers_blocks =
       !job.repeats_blocks.value_or(!has_size && file_size == Bytes() && job.number_ios > 0);
+  if (job.issues(Access::write) && (!job.is_random || !covers_blocks))
+    bytes_a_pass = std::max(bytes_a_pass, io_size);
   needs_time_to_end =
       job.runtime > Duration() && (job.time_based || (!has_amount && requests == 0));
   if (job.time_based && job.runtime > Duration()) return;
   most_requests = capped_product(requests, job.loops);
   if (!has_amount && requests > 0) return;
-  const Bytes whole_blocks = smallest * (size.value() / smallest.value());
   most_bytes =
       Bytes(capped_product((io_size > Bytes() ? io_size : whole_blocks).value(), job.loops));
 }
 
 double JobPlan::expected_requests() const {
-  if (job.runtime > Duration()) return 0;
+  if (job.runtime > Duration() || job.has_checksums) return 0;
   const Direction& first = job.first_direction();
   const std::uint64_t by_bytes = units_to_hold(most_bytes * 2, first.smallest() + first.largest());
   return static_cast<double>(by_bytes == 0 || most_requests == 0

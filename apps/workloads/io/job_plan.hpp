@@ -11,14 +11,16 @@ struct JobPlan {
   static constexpr std::uint64_t default_requests = 10000;
 
   /// Throws InputError if the region cannot hold a request.
-  JobPlan(const IoJob& planned, std::uint64_t clone, Bytes file_start, Bytes capacity);
+  JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file, Bytes capacity);
 
   /// How many requests it will issue, roughly. 0 if only time will tell.
   [[nodiscard]] double expected_requests() const;
 
   const IoJob& job;
+  Bytes file_start;
   std::uint64_t begin = 0;
   Bytes length;
+  Bytes bytes_a_pass;         ///< After which fio starts over, and reads back.
   bool is_cut_short = false;  ///< Its size reaches past the end of the storage.
   bool covers_blocks = true;  ///< No random block comes again until all have.
   bool needs_time_to_end = false;

@@ -6,75 +6,13 @@
 #include <list>
 
 #include "apps/workloads/io/job_options.hpp"
+#include "apps/workloads/io/other_options.hpp"
 #include "apps/workloads/workload.hpp"
+#include "platform/core/encoding.hpp"
 #include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
-
-/// Options of fio that are not simulated, and that could be taken for a slip in one that is.
-constexpr std::array lookalikes{"rate_iops_min", "softrandommap", "ss"};
-constexpr std::array engines_without_storage{"cpuio",
-                                             "e4defrag",
-                                             "exec",
-                                             "falloc",
-                                             "filecreate",
-                                             "filedelete",
-                                             "filestat",
-                                             "ftruncate",
-                                             "librpma_apm_client",
-                                             "librpma_apm_server",
-                                             "librpma_gpspm_client",
-                                             "librpma_gpspm_server",
-                                             "net",
-                                             "netsplice",
-                                             "null",
-                                             "rdma"};
-/// Options that change how fio runs or reports, and not its requests.
-constexpr std::array harmless_options{"allow_mounted_write",
-                                      "clat_percentiles",
-                                      "cpus_allowed",
-                                      "cpus_allowed_policy",
-                                      "create_on_open",
-                                      "create_serialize",
-                                      "description",
-                                      "direct",
-                                      "directory",
-                                      "disk_util",
-                                      "fadvise_hint",
-                                      "fallocate",
-                                      "fixedbufs",
-                                      "group_reporting",
-                                      "gtod_reduce",
-                                      "hipri",
-                                      "invalidate",
-                                      "ioengine",
-                                      "lat_percentiles",
-                                      "log_avg_msec",
-                                      "new_group",
-                                      "numa_cpu_nodes",
-                                      "percentile_list",
-                                      "random_generator",
-                                      "randrepeat",
-                                      "refill_buffers",
-                                      "registerfiles",
-                                      "sqthread_poll",
-                                      "thinktime_blocks_type",
-                                      "thread",
-                                      "unlink",
-                                      "write_bw_log",
-                                      "write_iolog",
-                                      "write_iops_log",
-                                      "write_lat_log"};
-constexpr std::array synchronous_engines{
-    "dev-dax",  "gfapi",   "http",   "ime_psync", "ime_psyncv", "libcufile", "libhdfs",
-    "libiscsi", "libpmem", "libzbc", "mmap",      "mtd",        "pmemblk",   "psync",
-    "pvsync",   "pvsync2", "splice", "sync",      "vsync"};
-
-template <class Words>
-bool is_among(const std::string& word, const Words& words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
 
 void apply_option(const JobOption& option, IoJob& job, const JobValue& value, const Location& where,
                   const std::string& shown_name) {
@@ -94,9 +32,9 @@ const JobOption* find_job_option(const std::string& name) {
   return nullptr;
 }
 
-const FioOption* last_line(const FioSection& section, const char* name) {
+const FioOption* last_line(const FioSection& section, const std::string& name) {
   const auto found = std::find_if(section.options.rbegin(), section.options.rend(),
-                                  [name](const FioOption& line) { return line.name == name; });
+                                  [&name](const FioOption& line) { return line.name == name; });
   return found == section.options.rend() ? nullptr : &*found;
 }
 
@@ -108,19 +46,70 @@ Prefixes prefixes_of(const FioSection& section) {
   throw InputError(base->value_location, "kb_base: expected 1000 or 1024");
 }
 
+IoJob default_job(std::string name, Location location, const char* engine) {
+  IoJob job;
+  job.name = std::move(name);
+  job.location = std::move(location);
+  job.engine = &IoEngine::named(engine);
+  for (const JobOption& option : job_options())
+    apply_option(option, job, {option.default_text, {}}, {}, option.name);
+  return job;
+}
+
+/// Lays the keys over the job, and settles what follows from its engine.
+void finish(IoJob& job, const Config& config) {
+  for (const JobOption& option : job_options()) {
+    const std::string key = workload_prefix + option.name;
+    if (const Setting* setting = config.find(key))
+      apply_option(option, job, {setting->text, {}}, setting->value_location, key);
+  }
+  job.is_direct |= job.engine->passes_page_cache;
+  const auto is_key = [&config](const char* name) {
+    return config.find(workload_prefix + name) != nullptr;
+  };
+  const bool depth_holds = is_key("iodepth") && !is_key("ioengine") && !is_key("direct");
+  const IoEngine::Queueing queueing = job.engine->queueing;
+  if (job.depth == 1 || depth_holds || job.has_submitting_threads ||
+      queueing == IoEngine::Queueing::always ||
+      (queueing == IoEngine::Queueing::only_if_direct && job.is_direct))
+    return;
+  warn(job.location,
+       fmt::format("iodepth is 1 here, as in fio, because {} is synchronous{}", job.engine->name,
+                   queueing == IoEngine::Queueing::never ? "" : " without direct=1"));
+  job.depth = 1;
+}
+
+/// A name with a variable in it is only a name, so the variable need not have a value.
+void read_file_names(IoJob& job, const FioSection& section) {
+  const FioOption* given = last_line(section, "filename");
+  const FioOption* format = given == nullptr ? last_line(section, "filename_format") : given;
+  std::string& names =
+      job.file.emplace(format == nullptr ? "$jobname.$jobnum" : format->value.value_or(""));
+  replace_all(names, "$jobname", job.name);
+  if (given == nullptr) return;
+  if (names == "/dev/null" || names == "/dev/zero" || names == "-")
+    throw InputError(given->value_location, "filename: " + names + " is not on any storage");
+  replace_all(names, "\\:", "_");
+  job.files = 1 + static_cast<std::uint64_t>(std::count(names.begin(), names.end(), ':'));
+}
+
 class JobReader {
  public:
-  explicit JobReader(const Config& config) : config_(config) {}
+  JobReader(const Config& config, JobVariables& variables)
+      : config_(config), variables_(variables) {}
 
   IoJob read(const FioSection& section) {
-    IoJob job;
-    job.name = section.name;
-    job.location = section.location;
-    job.file = "";
-    for (const JobOption& option : job_options()) {
-      apply_option(option, job, {option.default_text, {}}, {}, option.name);
-    }
+    IoJob job = default_job(section.name, section.location, "psync");
+    job.is_direct = false;
     const Prefixes prefixes = prefixes_of(section);
+    // An engine that cannot be simulated has options of its own, so it is the cause to name.
+    const JobOption* engine = find_job_option("ioengine");
+    if (const FioOption* line = last_line(section, engine->name))
+      apply_line(*engine, job, *line, prefixes);
+    for (const FioOption& line : section.options) {
+      if (find_job_option(line.name) == nullptr && &line == last_line(section, line.name))
+        check_other(line);
+    }
     // In any order, bs gives way to bsrange and bssplit.
     std::list<FioOption> lines(section.options.begin(), section.options.end());
     const auto is_plain_size = [plain = find_job_option("bs")](const FioOption& line) {
@@ -130,100 +119,104 @@ class JobReader {
       return is_plain_size(a) && !is_plain_size(b);
     });
     for (const FioOption& line : lines) {
-      if (const JobOption* option = find_job_option(line.name)) {
-        apply_line(*option, job, line, prefixes);
-      } else if (line.name == "name") {
-        job.name = line.value.value_or(job.name);
-      } else if (line.name == "filename") {
-        job.file = line.value.value_or("");
-      } else if (line.name != "kb_base" && !limits_depth(line)) {
-        ignore(line);
-      }
+      const JobOption* option = find_job_option(line.name);
+      if (option != nullptr && option != engine) apply_line(*option, job, line, prefixes);
     }
-    const FioOption* engine = last_line(section, "ioengine");
-    if ((engine == nullptr || limits_depth(*engine)) && job.depth > 1) {
-      warn(section.location,
-           fmt::format("iodepth is 1 here, as in fio, because the {}ioengine is synchronous",
-                       engine == nullptr ? "default " : ""));
-      job.depth = 1;
-    }
-    for (const JobOption& option : job_options()) {
-      const std::string key = workload_prefix + option.name;
-      if (const Setting* setting = config_.find(key)) {
-        apply_option(option, job, {setting->text, {}}, setting->value_location, key);
-      }
-    }
+    read_file_names(job, section);
+    finish(job, config_);
     return job;
   }
 
-  void warn_of_ignored(const std::string& file) const {
-    const auto warn_of = [&file](const std::vector<std::string>& names, const char* one,
-                                 const char* many, const char* rest) {
-      if (names.empty()) return;
-      warn(Location::named(file), fmt::format("{} {} {}", list_in_words(names, "and"),
-                                              names.size() == 1 ? one : many, rest));
-    };
-    warn_of(harmless_, "has", "have", "no effect in the simulation");
-    warn_of(unsimulated_, "is", "are", "not simulated, so the load may differ from fio's");
+  void warn_of_harmless(const std::string& file) const {
+    if (harmless_.empty()) return;
+    warn(Location::named(file),
+         fmt::format("{} {} no effect in the simulation", list_in_words(harmless_, "and"),
+                     harmless_.size() == 1 ? "has" : "have"));
   }
 
  private:
-  static bool limits_depth(const FioOption& line) {
-    return line.name == "ioengine" && is_among(line.value.value_or(""), synchronous_engines);
-  }
-
-  void apply_line(const JobOption& option, IoJob& job, const FioOption& line,
-                  Prefixes prefixes) const {
-    // The file's value may be one that only fio can read, such as ${SIZE}.
+  void apply_line(const JobOption& option, IoJob& job, const FioOption& line, Prefixes prefixes) {
     if (config_.find(workload_prefix + option.name) != nullptr) return;
     const bool may_stand_alone = starts_with(option.kind.accepts, "true");
-    const std::string text = line.value.value_or(may_stand_alone ? "1" : "");
-    if (text.find('$') != std::string::npos) {
-      throw InputError(line.value_location,
-                       fmt::format("variables are not expanded; write the value, or give it with "
-                                   "--set {}{}=VALUE",
-                                   workload_prefix, option.name));
+    std::string text = line.value.value_or(may_stand_alone ? "1" : "");
+    try {
+      text = variables_.expand(text);
+    } catch (const ValueError& error) {
+      throw InputError(
+          line.value_location,
+          error.what() + (option.help == nullptr ? ""
+                                                 : fmt::format("; set it, or give --set {}{}=VALUE",
+                                                               workload_prefix, option.name)));
     }
     apply_option(option, job, {text, prefixes}, line.value_location, line.name);
   }
 
-  void ignore(const FioOption& line) {
-    if (line.name == "read_iolog") {
+  void check_other(const FioOption& line) {
+    if (line.name == "kb_base" || line.name == "filename" || line.name == "filename_format") return;
+    if (is_harmless_option(line.name)) {
+      if (std::count(harmless_.begin(), harmless_.end(), line.name) == 0)
+        harmless_.push_back(line.name);
+      return;
+    }
+    const char* effect = unsimulated_effect(line.name);
+    if (effect == nullptr) {
+      std::vector<std::string> known;
+      for (const JobOption& option : job_options()) known.emplace_back(option.name);
       throw InputError(line.name_location,
-                       "read_iolog is not read here; replay that file with --trace");
+                       "unknown option " + in_quotes(line.name) + suggestion(line.name, known));
     }
-    if (line.name == "ioengine" && is_among(line.value.value_or(""), engines_without_storage)) {
-      throw InputError(line.value_location,
-                       "a job with this ioengine uses no storage for data; remove it");
-    }
-    const bool is_buffered = line.name == "direct" && line.value == "0";
-    std::vector<std::string>& ignored =
-        is_among(line.name, harmless_options) && !is_buffered ? harmless_ : unsimulated_;
-    if (is_among(line.name, ignored)) return;
-    std::vector<std::string> known;
-    for (const JobOption& option : job_options()) known.emplace_back(option.name);
-    const std::string hint = suggestion(line.name, known);
-    if (!hint.empty() && !is_among(line.name, lookalikes) &&
-        !is_among(line.name, harmless_options)) {
-      throw InputError(line.name_location, "unknown option " + in_quotes(line.name) + hint);
-    }
-    ignored.push_back(line.name);
+    if (line.value == "0" || line.value == "none") return;
+    throw InputError(
+        line.name_location,
+        fmt::format("{} is not simulated: it {}. Remove it to run the job without that", line.name,
+                    effect));
   }
 
   const Config& config_;
+  JobVariables& variables_;
   std::vector<std::string> harmless_;
-  std::vector<std::string> unsimulated_;
 };
+
+/// The simulated storage is one device, however many drives it has.
+void check_one_device(const std::vector<IoJob>& jobs) {
+  const IoJob* first = nullptr;
+  for (const IoJob& job : jobs) {
+    if (!job.is_on_device()) continue;
+    if (first == nullptr) first = &job;
+    if (job.files == 1 && job.file == first->file) continue;
+    throw InputError(job.location,
+                     "the jobs name several devices, and the simulated storage is one; give them "
+                     "one filename, and the system its drive.count");
+  }
+}
+
+void check_waits(const std::vector<IoJob>& jobs) {
+  for (auto job = jobs.begin(); job != jobs.end(); ++job) {
+    const auto is_awaited = [job](const IoJob& other) { return other.name == job->waits_for; };
+    if (job->waits_for.empty() || std::count_if(jobs.begin(), job, is_awaited) == 1) continue;
+    throw InputError(job->location, "wait_for must name exactly one job above this one, and " +
+                                        in_quotes(job->waits_for) + " does not");
+  }
+}
 
 }  // namespace
 
-std::vector<IoJob> read_jobs(const std::vector<FioSection>& sections, const Config& config) {
-  JobReader reader(config);
+std::vector<IoJob> read_jobs(const std::vector<FioSection>& sections, const Config& config,
+                             JobVariables& variables) {
+  JobReader reader(config, variables);
   std::vector<IoJob> jobs;
   jobs.reserve(sections.size());
   for (const FioSection& section : sections) jobs.push_back(reader.read(section));
-  reader.warn_of_ignored(sections.front().location.source);
+  check_one_device(jobs);
+  check_waits(jobs);
+  reader.warn_of_harmless(sections.front().location.source);
   return jobs;
+}
+
+IoJob job_of_keys(const Config& config) {
+  IoJob job = default_job("io", Location::named("--workload io"), "libaio");
+  finish(job, config);
+  return job;
 }
 
 }  // namespace nearside

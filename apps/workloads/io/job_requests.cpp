@@ -7,16 +7,20 @@
 namespace nearside {
 
 JobRequests::JobRequests(const JobPlan& plan, std::uint32_t queue, std::uint64_t seed)
-    : plan_(plan), job_(plan.job), queue_(queue), random_(seed) {
+    : plan_(plan),
+      job_(plan.job),
+      queue_(queue),
+      random_(seed),
+      is_ramping_(job_.ramp_time > Duration()) {
   for (const Direction& direction : job_.directions) {
     if (!job_.issues(direction.access)) continue;
     const Bytes alignment =
         direction.alignment > Bytes() ? direction.alignment : direction.smallest();
-    cursors_.push_back({&direction, alignment, 0, 0, {}, job_.start_delay});
+    cursors_.push_back({&direction, alignment, 0, 0, {}, {}});
   }
+  if (job_.has_checksums && job_.does_verify) read_back_.emplace(plan);
   if (job_.distribution.law != BlockDistribution::Law::uniform) {
-    chooser_.emplace(job_.distribution, units_to_hold(plan.length, cursors_.front().alignment),
-                     random_);
+    chooser_.emplace(job_.distribution, plan.length, cursors_.front().alignment, random_);
   }
 }
 
@@ -24,21 +28,58 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
   if (const std::optional<BlockRequest> trim = std::exchange(trimmed_, std::nullopt)) {
     return issue(cursors_.front(), trim->address - plan_.begin, trim->size);
   }
+  if (read_back_ && read_back_->is_due() && !is_out_of_time(elapsed)) return read_back();
   Cursor& cursor = choose_cursor(elapsed);
-  if (is_over(std::max(elapsed, cursor.due))) {
-    if ((job_.ends_with_flush || job_.closes_with_flush) && std::exchange(has_written_, false))
-      return flush();
-    return std::nullopt;
+  const Duration at = std::max(elapsed, cursor.due);
+  if (is_ramping_ && at >= job_.ramp_time) {
+    // fio starts its counts again, but a job without an io_size still ends with its file.
+    is_ramping_ = false;
+    requests_ = 0;
+    if (job_.io_size.size > Bytes() || job_.io_size.share > 0) bytes_ = {};
   }
+  if (is_over(at)) return finish(at);
   if (is_flush_due()) return flush();
   if (plan_.needs_time_to_end) check_time_passes(elapsed);
 
   const Bytes size = choose_size(*cursor.direction);
   ++requests_;
-  bytes_ += size;
-  const PacedRequest paced = issue(cursor, choose_offset(cursor, size), size);
+  PacedRequest paced = issue(cursor, among_files(choose_offset(cursor, size), size), size);
   if (job_.pattern == IoJob::Pattern::trim_then_write) trimmed_ = paced.request;
+  count(paced);
   return paced;
+}
+
+std::optional<PacedRequest> JobRequests::finish(Duration at) {
+  if ((job_.ends_with_flush || job_.closes_with_flush || job_.ends_with_syncfs) &&
+      std::exchange(has_written_, false))
+    return flush();
+  if (read_back_ && !is_out_of_time(at)) {
+    read_back_->end_pass();
+    if (read_back_->is_due()) return read_back();
+  }
+  return std::nullopt;
+}
+
+PacedRequest JobRequests::read_back() {
+  PacedRequest paced{read_back_->take(), {}, {}, false};
+  paced.request.queue = queue_;
+  // These count toward a mix's limit, since they are made in the middle of its pass.
+  if (job_.pattern == IoJob::Pattern::mixed && job_.verify_backlog > 0)
+    bytes_ += paced.request.size;
+  return paced;
+}
+
+void JobRequests::count(PacedRequest& paced) {
+  bytes_ += paced.request.size;
+  bytes_in_pass_ += paced.request.size;
+  if (bytes_in_pass_ >= plan_.bytes_a_pass) {
+    bytes_in_pass_ = {};
+    ++passes_;
+    if (read_back_) read_back_->end_pass();
+  }
+  // Any pause lets the writes complete before they are read.
+  if (read_back_ && (read_back_->is_due() || is_over({})))
+    paced.think_time = std::max(paced.think_time, Duration(1));
 }
 
 /// In a mix, a direction that has reached its limit gives its turn to the other, as in fio.
@@ -74,7 +115,9 @@ std::uint64_t JobRequests::choose_offset(Cursor& cursor, Bytes size) {
       (percent == 100 || random_.below(100) < percent);
   std::uint64_t offset = jumps ? random_offset(cursor.alignment, size) : cursor.position;
   if (offset > (plan_.length - size).value()) offset = 0;
-  const std::int64_t skip = job_.is_random ? 0 : job_.modifier;
+  std::int64_t skip = job_.is_random ? 0 : job_.modifier;
+  if (job_.is_random && job_.modifier > 0 && job_.repeats_offsets)
+    skip = -static_cast<std::int64_t>(size.value());
   const std::int64_t next = static_cast<std::int64_t>(offset + size.value()) + skip;
   // Going back past the start, fio goes on from the end.
   cursor.position = next >= 0 ? next : static_cast<std::int64_t>(plan_.length.value()) + skip;
@@ -97,20 +140,38 @@ std::uint64_t JobRequests::random_offset(Bytes alignment, Bytes size) {
   return order_->at(blocks_drawn_++ % blocks) * alignment.value();
 }
 
+/// Where a sequential request lies once those that are open have taken turns.
+std::uint64_t JobRequests::among_files(std::uint64_t offset, Bytes size) const {
+  if (job_.files == 1 || job_.is_random || job_.finishes_each_file) return offset;
+  const std::uint64_t open =
+      job_.open_files == 0 ? job_.files : std::min(job_.open_files, job_.files);
+  const std::uint64_t file_size = plan_.length.value() / job_.files;
+  const std::uint64_t blocks = file_size / size.value();
+  const std::uint64_t request = offset / size.value() % (blocks * job_.files);
+  const std::uint64_t first = request / (open * blocks) * open;
+  const std::uint64_t turn = request % (open * blocks);
+  const std::uint64_t takers = std::min(open, job_.files - first);
+  return ((first + (turn % takers)) * file_size) + (turn / takers * size.value());
+}
+
+bool JobRequests::is_out_of_time(Duration at) const {
+  return job_.runtime > Duration() && at >= job_.ramp_time + job_.runtime;
+}
+
 bool JobRequests::is_over(Duration at) const {
   return (plan_.most_requests > 0 && requests_ >= plan_.most_requests) ||
-         (plan_.most_bytes > Bytes() && bytes_ >= plan_.most_bytes) ||
-         (job_.runtime > Duration() && at >= job_.start_delay + job_.runtime);
+         (plan_.most_bytes > Bytes() && bytes_ >= plan_.most_bytes) || is_out_of_time(at);
 }
 
 PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size) {
   const Direction& direction = *cursor.direction;
   const bool writes = direction.access == Access::write;
-  const PacedRequest paced{
-      {direction.access, plan_.begin + offset, size, writes && job_.forces_writes, queue_},
-      cursor.due,
-      requests_ % job_.requests_a_thought == 0 ? job_.think_time : Duration(),
-      false};
+  const PacedRequest paced{{direction.access, plan_.begin + offset, size,
+                            writes && (job_.forces_writes || job_.has_forced_access), queue_},
+                           cursor.due,
+                           requests_ % job_.requests_a_thought == 0 ? job_.think_time : Duration(),
+                           false};
+  if (writes && read_back_) read_back_->note_write(paced.request);
   writes_ += writes ? 1 : 0;
   has_unflushed_writes_ |= writes;
   has_written_ |= writes;
@@ -133,7 +194,7 @@ void JobRequests::pace(Cursor& cursor) {
   if (job_.has_poisson_arrivals) {
     cursor.due += from_seconds(-std::log1p(-random_.fraction()) * smallest / rate);
   } else {
-    cursor.due = job_.start_delay + from_seconds(static_cast<double>(cursor.bytes.value()) / rate);
+    cursor.due = from_seconds(static_cast<double>(cursor.bytes.value()) / rate);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "apps/workloads/io/job_plan.hpp"
+#include "apps/workloads/io/read_back.hpp"
 #include "platform/core/permutation.hpp"
 
 namespace nearside {
@@ -16,6 +17,8 @@ class JobRequests {
 
   /// As Load::next.
   std::optional<PacedRequest> next(Duration elapsed);
+  /// How often it has gone over all of its region.
+  [[nodiscard]] std::uint64_t passes() const { return passes_; }
 
  private:
   /// How far the job has come in one direction.
@@ -28,11 +31,16 @@ class JobRequests {
     Duration due;  ///< When its limits allow the next request.
   };
 
+  std::optional<PacedRequest> finish(Duration at);
+  PacedRequest read_back();
+  void count(PacedRequest& paced);
   Cursor& choose_cursor(Duration elapsed);
   Bytes choose_size(const Direction& direction);
   std::uint64_t choose_offset(Cursor& cursor, Bytes size);
   std::uint64_t random_offset(Bytes alignment, Bytes size);
+  [[nodiscard]] std::uint64_t among_files(std::uint64_t offset, Bytes size) const;
   [[nodiscard]] bool is_over(Duration at) const;
+  [[nodiscard]] bool is_out_of_time(Duration at) const;
   PacedRequest issue(Cursor& cursor, std::uint64_t offset, Bytes size);
   void pace(Cursor& cursor);
   [[nodiscard]] bool is_flush_due() const;
@@ -48,8 +56,12 @@ class JobRequests {
   std::optional<Permutation> order_;
   std::uint64_t blocks_drawn_ = 0;
   std::optional<BlockRequest> trimmed_;  ///< What is to be written next.
+  std::optional<ReadBack> read_back_;
   std::uint64_t requests_ = 0;
   Bytes bytes_;
+  Bytes bytes_in_pass_;
+  std::uint64_t passes_ = 0;
+  bool is_ramping_;
   std::uint64_t writes_ = 0;
   bool has_unflushed_writes_ = false;
   bool has_written_ = false;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -42,6 +43,82 @@ std::optional<double> worth_of(std::string suffix, Prefixes prefixes) {
   return worth;
 }
 
+/// Works out what fio allows between parentheses: numbers with suffixes, and + - * / % ^.
+class Arithmetic {
+ public:
+  using Number = std::function<double(std::string_view)>;
+
+  Arithmetic(std::string_view text, Number number)
+      : whole_(text), rest_(text), number_(std::move(number)) {}
+
+  double value() {
+    constexpr std::size_t longest = 256;  // Which bounds the depth of the calls.
+    if (whole_.size() > longest) throw ValueError("an expression may have at most 256 characters");
+    const double result = sum();
+    if (!rest_.empty() || !std::isfinite(result) || result < 0) refuse();
+    return result;
+  }
+
+ private:
+  double sum() {
+    double left = product();
+    while (const char sign = take_one_of("+-")) left += sign == '+' ? product() : -product();
+    return left;
+  }
+
+  double product() {
+    double left = power();
+    while (const char sign = take_one_of("*/%")) {
+      const double right = power();
+      if (sign == '*') left *= right;
+      if (sign == '/') left = std::trunc(left / right);
+      if (sign == '%') left = std::fmod(left, right);
+    }
+    return left;
+  }
+
+  double power() {
+    const double base = operand();
+    return take_one_of("^") != '\0' ? std::pow(base, power()) : base;
+  }
+
+  double operand() {
+    if (take_one_of("-") != '\0') return -operand();
+    if (take_one_of("(") != '\0') {
+      const double inside = sum();
+      if (take_one_of(")") == '\0') refuse();
+      return inside;
+    }
+    const std::size_t end = std::min(rest_.find_first_of("+-*/%^()"), rest_.size());
+    if (end == 0) refuse();
+    return number_(trim(std::exchange(rest_, rest_.substr(end)).substr(0, end)));
+  }
+
+  char take_one_of(std::string_view signs) {
+    rest_ = trim(rest_);
+    if (rest_.empty() || signs.find(rest_.front()) == std::string_view::npos) return '\0';
+    return std::exchange(rest_, rest_.substr(1)).front();
+  }
+
+  [[noreturn]] void refuse() const {
+    throw ValueError(in_quotes(whole_) + " is no expression with a value from 0 up");
+  }
+
+  std::string_view whole_;
+  std::string_view rest_;
+  Number number_;
+};
+
+double amount_in(std::string_view text, Prefixes prefixes) {
+  if (starts_with(text, "(")) {
+    const auto number = [prefixes](std::string_view part) { return amount_in(part, prefixes); };
+    return std::trunc(Arithmetic(text, number).value());
+  }
+  const auto [digits, suffix] = number_and_suffix(text);
+  const std::optional<double> worth = worth_of(suffix, prefixes);
+  return digits && worth ? *digits * *worth : NAN;
+}
+
 }  // namespace
 
 Bytes SizeOrShare::of(Bytes capacity, Bytes unit) const {
@@ -51,12 +128,10 @@ Bytes SizeOrShare::of(Bytes capacity, Bytes unit) const {
 }
 
 std::uint64_t JobValue::number(std::uint64_t least, std::uint64_t most) const {
-  const auto [digits, suffix] = number_and_suffix(text);
-  const std::optional<double> worth = worth_of(suffix, prefixes);
-  if (!digits || !worth || *digits * *worth != std::floor(*digits * *worth)) {
+  const double value = amount_in(text, prefixes);
+  if (value != std::floor(value)) {
     throw ValueError("expected a whole number from 0 up, such as 32 or 4k, not " + in_quotes(text));
   }
-  const double value = *digits * *worth;
   if (value < static_cast<double>(least) || value > static_cast<double>(most)) {
     throw ValueError(
         fmt::format("{} is out of range; expected {} to {}", in_quotes(text), least, most));
@@ -72,6 +147,13 @@ SizeOrShare JobValue::size_or_share() const {
 }
 
 double JobValue::seconds(double unit_seconds) const {
+  // In an expression, fio counts microseconds whatever the option's own unit.
+  if (starts_with(text, "(")) {
+    const auto number = [](std::string_view part) {
+      return JobValue{part, {}}.seconds(1e-6) * 1e6;
+    };
+    return Arithmetic(text, number).value() * 1e-6;
+  }
   const std::array<std::pair<const char*, double>, 11> units{{{"", unit_seconds},
                                                               {"us", 1e-6},
                                                               {"usec", 1e-6},
@@ -105,6 +187,9 @@ bool JobValue::flag() const {
 }
 
 std::vector<JobValue> JobValue::split(std::string_view separators) const {
+  if (starts_with(text, "(") && text.find_first_of(",:") == std::string_view::npos &&
+      text.find(")-(") == std::string_view::npos)
+    return {*this};
   std::vector<JobValue> parts;
   for (std::size_t begin = 0, end = 0; end != std::string_view::npos; begin = end + 1) {
     end = text.find_first_of(separators, begin);

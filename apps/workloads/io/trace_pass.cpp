@@ -13,14 +13,6 @@ namespace {
 /// Further ones share the last number, so that memory stays bounded.
 constexpr std::uint32_t most_devices = 65536;
 
-TraceHints hints_of(const TraceFormat* format, const ReplaySpec& spec) {
-  TraceHints hints{format, spec.sector_size, std::nullopt};
-  if (spec.event != ReplaySpec::Event::automatic) {
-    hints.blkparse_event = spec.event == ReplaySpec::Event::queued ? 'Q' : 'D';
-  }
-  return hints;
-}
-
 }  // namespace
 
 void ReplaySpec::declare(Parameters& keys) {
@@ -43,29 +35,62 @@ void ReplaySpec::declare(Parameters& keys) {
   keys.add("skip_empty", skips_empty,
            "Whether to leave out requests for no bytes, and not refuse them")
       .or_default("false");
-  keys.add("sector_size", sector_size, {"1B", "1MiB"}, "Of the formats that count in sectors")
-      .or_default("512B");
-  keys.add_choice("event", event, {"auto", "queued", "issued"},
-                  "Which of blkparse's events are the requests: Q, or D after merging; auto is "
-                  "queued if the trace has those")
+  keys.add("tick", tick, {"0s", "3600s"},
+           "The step of the trace's clock, over which requests with the same time are spread; auto "
+           "is that of tencent or of your own layout, if it is 1 ms or more")
       .or_default("auto");
+  hints.declare(keys);
 }
 
 TracePass::TracePass(TextReader reader, const TraceFormat* format, const ReplaySpec& spec,
                      Bytes capacity)
     : file_(Location::named(reader.name())),
-      trace_(std::move(reader), hints_of(format, spec)),
+      trace_(std::move(reader), format, spec.hints),
       spec_(spec),
-      capacity_(capacity) {}
+      capacity_(capacity),
+      clock_(trace_.source().clock()) {
+  if (spec.loop != ReplaySpec::Loop::closed && clock_.has_timestamps)
+    tick_ = scaled(spec.tick.value_or(clock_.tick).value());
+}
 
 std::optional<PacedRequest> TracePass::next() {
+  if (tick_ == Duration()) return read_request();
+  if (in_tick_.empty()) read_tick();
+  if (in_tick_.empty()) return std::nullopt;
+  const PacedRequest paced = in_tick_.front();
+  in_tick_.pop_front();
+  last_spread_ = std::max(last_spread_, paced.not_before);
+  return PacedRequest{paced.request, last_spread_, paced.think_time, false};
+}
+
+/// Reads the requests that have the same time, and spreads them evenly up to the next tick.
+void TracePass::read_tick() {
+  constexpr std::size_t most_in_a_tick = std::size_t{1} << 22U;
+  if (requests_ == 0) after_tick_ = read_request();
+  while (after_tick_ &&
+         (in_tick_.empty() || after_tick_->not_before == in_tick_.front().not_before)) {
+    if (in_tick_.size() == most_in_a_tick) {
+      throw InputError(
+          trace_.location(),
+          "over 4 million requests have the same time; trace.tick=0s issues them together");
+    }
+    in_tick_.push_back(*after_tick_);
+    after_tick_ = read_request();
+  }
+  if (in_tick_.empty()) return;
+  const Duration start = in_tick_.front().not_before;
+  const Duration length = after_tick_ ? std::min(tick_, after_tick_->not_before - start) : tick_;
+  for (std::size_t each = 0; each < in_tick_.size(); ++each)
+    in_tick_[each].not_before += Duration(length.value() / in_tick_.size() * each);
+}
+
+std::optional<PacedRequest> TracePass::read_request() {
   while (trace_.next()) {
     const TraceRecord& record = trace_.record();
     const std::uint32_t device = number_of(record.device);
     if (!is_wanted(record)) continue;
-    if (requests_++ == 0 && !trace_.state().clock_counts_waits) origin_ = record.time;
-    const bool keeps_times =
-        spec_.loop != ReplaySpec::Loop::closed || trace_.state().clock_counts_waits;
+    if (requests_++ == 0 && !clock_.counts_waits) origin_ = record.time;
+    const bool keeps_times = spec_.loop != ReplaySpec::Loop::closed || clock_.counts_waits;
     const Duration time = keeps_times ? scaled(record.time - origin_) : Duration();
     if (time < span_) {
       ++late_;
@@ -136,7 +161,7 @@ Duration TracePass::scaled(TraceTime time) const {
     throw InputError(trace_.location(),
                      fmt::format("this is {:.4g} days into the {} trace, and a run can last 100; "
                                  "check the format, or raise trace.speed",
-                                 seconds / 86400, trace_.format().name));
+                                 seconds / 86400, trace_.source().format()));
   }
   return from_seconds(seconds);
 }
@@ -187,7 +212,7 @@ void TracePass::warn_of_changes() const {
              "time steps back by up to {} for {}, which arrive together; sort the trace by time",
              with_prefix(to_seconds(longest_step_back_), "s"), counted(late_, "request")));
   }
-  const std::uint64_t left_out = empty_ + trace_.state().other_commands;
+  const std::uint64_t left_out = empty_ + trace_.other_commands();
   if (left_out > 0) {
     warn(file_, fmt::format("left out {} for no blocks", counted(left_out, "command")));
   }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -14,7 +16,6 @@ namespace nearside {
 /// The keys under `trace.`.
 struct ReplaySpec {
   enum class Loop : std::uint8_t { automatic, open, closed };
-  enum class Event : std::uint8_t { automatic, queued, issued };
 
   Loop loop = Loop::automatic;
   std::optional<std::uint64_t> depth;
@@ -23,8 +24,8 @@ struct ReplaySpec {
   double speed = 1;
   bool strict = false;
   bool skips_empty = false;
-  Bytes sector_size;
-  Event event = Event::automatic;
+  std::optional<Duration> tick;
+  TraceHints hints;
 
   void declare(Parameters& keys);
 };
@@ -47,9 +48,11 @@ class TracePass {
   [[nodiscard]] const BlockTrace& trace() const { return trace_; }
   /// So far.
   [[nodiscard]] std::uint64_t requests() const { return requests_; }
-  [[nodiscard]] Duration span() const { return span_; }
+  [[nodiscard]] Duration span() const { return std::max(span_, last_spread_); }
 
  private:
+  std::optional<PacedRequest> read_request();
+  void read_tick();
   std::uint32_t number_of(const std::string& device);
   bool is_wanted(const TraceRecord& record);
   void fold(BlockRequest& request);
@@ -63,7 +66,12 @@ class TracePass {
   Bytes capacity_;
   std::map<std::string, std::uint32_t> devices_;  ///< Numbered as they appear.
   TraceTime origin_ = 0;
+  TraceSource::Clock clock_;
+  Duration tick_;                     ///< Of the replay. 0 if requests are not spread.
+  std::deque<PacedRequest> in_tick_;  ///< Those of the current tick that are still to come.
+  std::optional<PacedRequest> after_tick_;
   Duration span_;
+  Duration last_spread_;
   std::uint64_t requests_ = 0;
   std::uint64_t folded_ = 0;
   std::uint64_t past_the_end_ = 0;

@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint64_t open_loop_depth = 4096;
 
 /// A trace, ready to be replayed.
-struct TraceSource {
+struct ReadyTrace {
   std::string path;
   const TraceFormat* format = nullptr;
   ReplaySpec spec;
@@ -31,17 +31,17 @@ struct TraceSource {
 
 class ReplayProgram : public Program {
  public:
-  ReplayProgram(const TraceSource& source, Placement placement)
+  ReplayProgram(const ReadyTrace& source, Placement placement)
       : source_(source), placement_(placement) {}
 
   void run(Context& host) override {
     pass_ = source_.open();
     upcoming_ = pass_->next();
     const ReplaySpec& spec = source_.spec;
-    const TraceState& state = pass_->trace().state();
+    const TraceSource::Clock clock = pass_->trace().source().clock();
     is_open_loop_ = spec.loop == ReplaySpec::Loop::open ||
-                    (spec.loop == ReplaySpec::Loop::automatic && state.has_timestamps);
-    keeps_times_ = is_open_loop_ || state.clock_counts_waits;
+                    (spec.loop == ReplaySpec::Loop::automatic && clock.has_timestamps);
+    keeps_times_ = is_open_loop_ || clock.counts_waits;
     Pace pace(source_.spec.repeats > 1 ? planned_pages() : 0);
     const Load load{spec.depth.value_or(is_open_loop_ ? open_loop_depth : 1), is_open_loop_,
                     [&](Duration elapsed) {
@@ -83,7 +83,7 @@ class ReplayProgram : public Program {
     upcoming_ = pass_->next();
   }
 
-  const TraceSource& source_;
+  const ReadyTrace& source_;
   Placement placement_;
   std::shared_ptr<TracePass> pass_;
   std::optional<PacedRequest> upcoming_;
@@ -110,7 +110,10 @@ class TraceReplay : public Workload {
     source_.capacity = machine.capacity;
     auto pass = std::make_shared<TracePass>(std::move(*reader_), source_.format, source_.spec,
                                             machine.capacity);
-    source_.format = &pass->trace().format();
+    const TraceSource& lines = pass->trace().source();
+    if (source_.spec.hints.columns.empty()) source_.format = find_trace_format(lines.format());
+    format_ = lines.format();
+    units_ = lines.units();
     if (is_pipe_ && !options_.only_checks) {
       source_.pipe = std::move(pass);
       return;
@@ -120,8 +123,8 @@ class TraceReplay : public Workload {
   }
 
   [[nodiscard]] std::string data_in_words() const override {
-    return fmt::format("{} ({} format{})", source_.path, source_.format->name,
-                       source_.pipe ? "" : ", " + counted(source_.requests, "request"));
+    return fmt::format("{} ({} format{}; {})", source_.path, format_,
+                       source_.pipe ? "" : ", " + counted(source_.requests, "request"), units_);
   }
 
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
@@ -149,8 +152,10 @@ class TraceReplay : public Workload {
   }
 
   ReplayOptions options_;
-  TraceSource source_;
+  ReadyTrace source_;
   std::unique_ptr<TextReader> reader_;
+  std::string format_;
+  std::string units_;
   bool is_pipe_ = false;
 };
 

@@ -47,7 +47,8 @@ void check_proportions(const Spec& spec, const Config& config) {
 }  // namespace
 
 void Spec::declare(Parameters& keys) {
-  keys.add_text("workload", workload_class, "YCSB's class, which must be its CoreWorkload")
+  keys.add_text("workload", workload_class,
+                "YCSB's class, which must be its CoreWorkload, or go-ycsb's core")
       .or_default("site.ycsb.workloads.CoreWorkload");
   keys.add("recordcount", record_count, {"1", "2147483647"}, "Records when the run starts")
       .or_default("1000");
@@ -123,7 +124,8 @@ void Spec::declare(Parameters& keys) {
 }
 
 void Spec::check(const Config& config) const {
-  if (workload_class.substr(workload_class.rfind('.') + 1) != "CoreWorkload") {
+  if (workload_class.substr(workload_class.rfind('.') + 1) != "CoreWorkload" &&
+      workload_class != "core") {
     refuse_settings(config, {"workload.workload"},
                     "only YCSB's CoreWorkload is simulated, not " + in_quotes(workload_class));
   }

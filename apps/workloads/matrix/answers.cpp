@@ -11,13 +11,16 @@ namespace nearside {
 
 void VectorAnswer::summarise(nlohmann::ordered_json& fields) const {
   double norm = 0;
-  for (const std::complex<double>& value : values) norm = std::hypot(norm, std::abs(value));
-  fields["rows"] = values.size();
+  for (std::size_t row = 0; row < real_.size(); ++row) {
+    const double size = is_complex ? std::hypot(real_[row], imaginary_[row]) : real_[row];
+    if (size != 0) norm = std::hypot(norm, size);
+  }
+  fields["rows"] = real_.size();
   fields["y_norm"] = norm;
 }
 
 void VectorAnswer::write(OutputFile& file) const {
-  write_matrix_market(file, values, is_complex);
+  write_matrix_market(file, real_, imaginary_);
 }
 
 void MatrixAnswer::summarise(nlohmann::ordered_json& fields) const {
@@ -31,7 +34,12 @@ void MatrixAnswer::summarise(nlohmann::ordered_json& fields) const {
 }
 
 Digest MatrixAnswer::digest() const {
-  return Digest().add(matrix.row_start).add(matrix.column).add(matrix.real).add(matrix.imaginary);
+  return Digest()
+      .add(matrix.listed_rows)
+      .add(matrix.starts)
+      .add(matrix.column)
+      .add(matrix.real)
+      .add(matrix.imaginary);
 }
 
 void MatrixAnswer::write(OutputFile& file) const {

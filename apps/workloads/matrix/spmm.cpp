@@ -29,21 +29,21 @@ struct Problem {
 /// Where A B has entries, in ascending order within each row.
 SparseMatrix pattern_of_product(const SparseMatrix& a, const SparseMatrix& b,
                                 const std::string& input) {
-  SparseMatrix c{a.rows, b.columns, a.is_complex || b.is_complex, {0}, {}, {}, {}};
+  SparseMatrix c{a.rows, b.columns, a.is_complex || b.is_complex, {0}, {}, {}, {}, a.listed_rows};
   IndexSet met(b.columns);
-  for (std::uint32_t row = 0; row < a.rows; ++row) {
+  a.for_each_row([&](std::uint32_t /*row*/, std::uint64_t i, std::uint64_t end_of_a) {
     met.clear();
-    for (std::uint64_t i = a.row_start[row]; i < a.row_start[row + 1]; ++i) {
-      for (std::uint64_t j = b.row_start[a.column[i]]; j < b.row_start[a.column[i] + 1]; ++j)
-        met.insert(b.column[j]);
+    for (; i < end_of_a; ++i) {
+      const std::uint64_t end = b.start_of(a.column[i] + 1);
+      for (std::uint64_t j = b.start_of(a.column[i]); j < end; ++j) met.insert(b.column[j]);
     }
     const auto added = c.column.insert(c.column.end(), met.members().begin(), met.members().end());
     std::sort(added, c.column.end());
-    if (c.row_start.emplace_back(c.entries()) > most_entries) {
+    if (c.starts.emplace_back(c.entries()) > most_entries) {
       throw InputError(Location::named(input),
                        fmt::format("the product may have at most {} entries", most_entries));
     }
-  }
+  });
   return c;
 }
 
@@ -134,8 +134,8 @@ class MatrixProduct final : public Program {
     SparseMatrix& c = c_.matrix;
     const std::uint32_t* columns = c.column.data();
     for (const Term& term : terms) {
-      const auto entry = std::lower_bound(columns + c.row_start[term.row],
-                                          columns + c.row_start[term.row + 1], term.column) -
+      const auto entry = std::lower_bound(columns + c.start_of(term.row),
+                                          columns + c.start_of(term.row + 1), term.column) -
                          columns;
       c.real[entry] += term.value.real();
       if (c.is_complex) c.imaginary[entry] += term.value.imag();

@@ -26,9 +26,9 @@ double real_products(const Factors& factors) {
 /// Cuts a row's entries into runs of at most `most`.
 std::vector<Span> runs_of(const SparseMatrix& matrix, std::uint32_t row, std::uint64_t most) {
   std::vector<Span> runs;
-  for (std::uint64_t begin = matrix.row_start[row]; begin < matrix.row_start[row + 1];
+  for (std::uint64_t begin = matrix.start_of(row); begin < matrix.start_of(row + 1);
        begin += most) {
-    runs.push_back({begin, std::min(begin + most, matrix.row_start[row + 1])});
+    runs.push_back({begin, std::min(begin + most, matrix.start_of(row + 1))});
   }
   return runs;
 }
@@ -104,8 +104,7 @@ class InnerProducts final : public MatrixKernel {
         a_(*factors.a),
         b_(*factors.b),
         target_(std::move(target)),
-        pages_(a_.row_start, {1, entry_words(a_)}, target_.page_words()),
-        sums_(b_.columns),
+        pages_(a_.row_starts(), {1, entry_words(a_)}, target_.page_words()),
         met_by_row_(b_.columns),
         met_by_page_(b_.columns),
         indices_(a_.columns) {}
@@ -117,6 +116,7 @@ class InnerProducts final : public MatrixKernel {
 
   Step multiply(std::uint64_t index, std::vector<Term>& terms) override {
     const RowPage& page = pages_[index];
+    sums_.resize(b_.columns);
     met_by_page_.clear();
     indices_.clear();
     Counts counts;
@@ -157,7 +157,7 @@ class InnerProducts final : public MatrixKernel {
       const std::uint32_t k = a_.column[i];
       counts.products += b_.entries_in(k);
       if (indices_.insert(k)) counts.searched += b_.entries_in(k);
-      for (std::uint64_t j = b_.row_start[k]; j < b_.row_start[k + 1]; ++j) {
+      for (std::uint64_t j = b_.start_of(k); j < b_.start_of(k + 1); ++j) {
         if (met_by_row_.insert(b_.column[j])) sums_[b_.column[j]] = 0;
         sums_[b_.column[j]] += a_.value(i) * b_.value(j);
       }

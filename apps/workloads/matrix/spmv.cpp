@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
 
 #include "apps/workloads/matrix/matrix_workload.hpp"
 #include "apps/workloads/matrix/spmv_products.hpp"
@@ -40,30 +39,20 @@ class Spmv final : public MatrixWorkload {
     operands_.stored = operands_.by_columns() ? &transpose_ : &matrix();
     operands_.sampling = sampling();
     operands_.rows = matrix().rows;
-    operands_.x.resize(matrix().columns);
-    if (vector_file_.empty()) {
-      for (std::size_t j = 0; j < operands_.x.size(); ++j)
-        operands_.x[j] = static_cast<double>(1 + (j % 7));
-    } else {
-      take_x(read_operand(config, "vector", vector_file_));
-    }
+    operands_.columns = matrix().columns;
+    if (!vector_file_.empty()) take_x(read_operand(config, "vector", vector_file_));
   }
 
   /// From a column or a row.
   void take_x(const SparseMatrix& vector) {
     if (std::min(vector.rows, vector.columns) != 1 ||
-        std::max(vector.rows, vector.columns) != operands_.x.size()) {
+        std::max(vector.rows, vector.columns) != operands_.columns) {
       throw InputError(Location::named(vector_file_),
                        fmt::format("x must be {} x 1 to match the matrix, but this is {} x {}",
-                                   operands_.x.size(), vector.rows, vector.columns));
+                                   operands_.columns, vector.rows, vector.columns));
     }
     operands_.x_is_complex = vector.is_complex;
-    for (std::uint32_t row = 0; row < vector.rows; ++row) {
-      for (std::uint64_t entry = vector.row_start[row]; entry < vector.row_start[row + 1];
-           ++entry) {
-        operands_.x[row + vector.column[entry]] += vector.value(entry);
-      }
-    }
+    operands_.given_x = vector.columns == 1 ? vector : transposed(vector);
   }
 
   std::string vector_file_;

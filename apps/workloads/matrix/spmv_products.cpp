@@ -15,7 +15,7 @@ namespace {
 class Product : public Program {
  public:
   void run(Context& context) final {
-    y_.values.assign(operands_.rows, 0);
+    y_.reset(operands_.rows);
     if (sends_vector()) context.phase("send_vector", [this](Context& host) { send_vector(host); });
     context.phase("multiply", [this](Context& host) { multiply(host); });
   }
@@ -37,7 +37,7 @@ class Product : public Program {
       : operands_(operands),
         stored_(*operands.stored),
         target_(std::move(target)),
-        pages_(stored_.row_start, {1, 1 + words_per_value(stored_.is_complex)},
+        pages_(stored_.row_starts(), {1, 1 + words_per_value(stored_.is_complex)},
                target_.page_words()) {
     y_.is_complex = stored_.is_complex || operands.x_is_complex;
     target_.check_storage("the matrix", stored_pages());
@@ -60,7 +60,7 @@ class Product : public Program {
     return target_.words(words_per_value(y_.is_complex) * values);
   }
   [[nodiscard]] Bytes whole_x() const {
-    return x_size(operands_.sampling.whole(operands_.x.size()));
+    return x_size(operands_.sampling.whole(operands_.columns));
   }
   [[nodiscard]] Bytes whole_y() const { return y_size(operands_.sampling.whole(operands_.rows)); }
   /// The real multiplications in that of an entry by an element of x.
@@ -150,10 +150,13 @@ class ProductByRows final : public Product {
       const RowPages::Span entries = pages_.entries_of(row, page);
       std::complex<double> sum;
       for (std::uint64_t entry = entries.begin; entry < entries.end; ++entry) {
-        sum += stored_.value(entry) * operands_.x[stored_.column[entry]];
+        sum += stored_.value(entry) * operands_.x(stored_.column[entry]);
       }
-      (row == page.first_row && pages_.continues_a_row(page) ? first_row_sums_[index]
-                                                             : y_.values[row]) = sum;
+      if (row == page.first_row && pages_.continues_a_row(page)) {
+        first_row_sums_[index] = sum;
+      } else {
+        y_.add(row, sum);
+      }
     }
 
     const std::uint64_t needed = distinct_columns(page);
@@ -182,7 +185,7 @@ class ProductByRows final : public Product {
     std::uint64_t joins = 0;
     for (std::size_t index = 0; index < pages_.size(); ++index) {
       if (!pages_.continues_a_row(pages_[index])) continue;
-      y_.values[pages_[index].first_row] += first_row_sums_[index];
+      y_.add(pages_[index].first_row, first_row_sums_[index]);
       ++joins;
     }
     joins = operands_.sampling.whole(joins);
@@ -233,11 +236,11 @@ class ProductByColumns final : public Product {
     for (std::uint32_t column = page.first_row; column < page.end_row(); ++column) {
       const RowPages::Span entries = pages_.entries_of(column, page);
       for (std::uint64_t entry = entries.begin; entry < entries.end; ++entry) {
-        terms.emplace_back(stored_.column[entry], stored_.value(entry) * operands_.x[column]);
+        terms.emplace_back(stored_.column[entry], stored_.value(entry) * operands_.x(column));
       }
     }
     terms_.put(index, std::move(terms), [this](const Terms& ready) {
-      for (const auto& [row, term] : ready) y_.values[row] += term;
+      for (const auto& [row, term] : ready) y_.add(row, term);
     });
 
     Step step;

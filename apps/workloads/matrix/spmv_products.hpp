@@ -3,7 +3,7 @@
 #include <complex>
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include "apps/datasets/sparse_matrix.hpp"
 #include "apps/workloads/matrix/sampling.hpp"
@@ -21,9 +21,17 @@ struct SpmvOperands {
   const SparseMatrix* stored = nullptr;
   Sampling sampling;
   std::uint32_t rows = 0;  ///< Of A.
-  std::vector<std::complex<double>> x;
+  std::uint32_t columns = 0;
+  std::optional<SparseMatrix> given_x;  ///< As one column.
   bool x_is_complex = false;
 
+  [[nodiscard]] std::complex<double> x(std::uint32_t j) const {
+    if (!given_x) return 1 + (j % 7);
+    std::complex<double> sum;
+    for (std::uint64_t entry = given_x->start_of(j); entry < given_x->start_of(j + 1); ++entry)
+      sum += given_x->value(entry);
+    return sum;
+  }
   [[nodiscard]] bool by_columns() const {
     return layout == SpmvLayout::csc_a || layout == SpmvLayout::csc_b;
   }

@@ -162,6 +162,7 @@ class Itemsets final : public Workload {
 
  private:
   void declare_algorithm(Parameters& keys) override {
+    table_.declare(keys);
     keys.add("support", settings_.support, {"1e-9", "1"},
              "The least share of the transactions that a frequent itemset is in")
         .or_default("0.01");
@@ -188,7 +189,7 @@ class Itemsets final : public Workload {
   }
 
   void read(TextReader& reader) override {
-    made_ = read_fimi(reader);
+    made_ = read_fimi(reader, table_);
     count_ = made_.count();
   }
   void generate(const Config& /*config*/) override {}
@@ -197,6 +198,7 @@ class Itemsets final : public Workload {
   BasketGenerator generator_;
   std::uint64_t transactions_ = 0;
   bool is_per_drive_ = false;
+  TableHints table_;
   Transactions made_;  ///< In a size-only run, a sample.
   std::uint64_t count_ = 0;
 };

@@ -34,13 +34,14 @@ class Sort final : public Workload, public FileSystemUser {
     keys.add_text("column", column_,
                   "The input's column, by name or by number from 1, if it has several")
         .or_default("auto");
+    table_.declare(keys);
   }
   void declare_generator(Parameters& keys) override {
     keys.add("size", size_, {"1B", "1PiB"}, "Of random integers, a word each").or_default("16MiB");
   }
 
   void read(TextReader& reader) override {
-    input_.integers = read_integers(reader, column_);
+    input_.integers = read_integers(reader, column_, table_);
     input_.count = input_.integers.size();
   }
   /// Their number depends on the machine's word.
@@ -69,6 +70,7 @@ class Sort final : public Workload, public FileSystemUser {
 
   NodeShare share_;
   std::string column_;
+  TableHints table_;
   Bytes size_;
   sorting::Run input_;
 };

@@ -72,6 +72,7 @@ class Tpch final : public Workload {
   [[nodiscard]] bool has_tables() const { return executes() || scale_ <= sample_scale; }
 
   void declare_algorithm(Parameters& keys) override {
+    table_.declare(keys);
     Parameter& query = keys.add_choice("query", query_, {"1", "6", "12"},
                                        "The query, with its validation parameters");
     query.or_default("1");
@@ -102,8 +103,8 @@ class Tpch final : public Workload {
     // Both are found before either is read, which can take a while.
     const std::vector<std::string> of_orders =
         joins() ? find_tbl_files(folder, "orders") : std::vector<std::string>();
-    tables_.line_items = read_line_items(files);
-    if (joins()) tables_.orders = read_orders(of_orders);
+    tables_.line_items = read_line_items(files, table_);
+    if (joins()) tables_.orders = read_orders(of_orders, table_);
     files.insert(files.end(), of_orders.begin(), of_orders.end());
     return files;
   }
@@ -131,6 +132,7 @@ class Tpch final : public Workload {
   std::optional<std::uint64_t> order_group_;
   double scale_ = 0;
 
+  TableHints table_;
   TpchTables tables_;
   std::uint64_t line_items_ = 0;
   std::uint64_t orders_ = 0;

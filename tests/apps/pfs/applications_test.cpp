@@ -132,13 +132,13 @@ TEST_CASE("sort: it reads integers however they were saved") {
   }
   scratch.write("input", "1O\n3\n2\n");
   CHECK_THAT(scratch.nearside(oed_command("sort", {}, {"--input", "input"})).err,
-             Contains("'1O' is read as a heading"));
+             Contains("'1O' is not a finite number"));
   scratch.write("input", "key\nabout 5\n2\n");
-  CHECK_THAT(scratch.nearside(oed_command("sort", {}, {"--input", "input"})).err,
-             Contains("'about 5' is read as a title"));
+  CHECK_THAT(scratch.nearside(oed_command("sort", {}, {"--input", "input"})).out,
+             Contains("skipped the title on line 2"));
   scratch.write("input", "1,200\n3,400\n");
   CHECK_THAT(scratch.nearside(oed_command("sort", {}, {"--input", "input"})).err,
-             Contains("is read as two integers"));
+             Contains("one integer or several"));
   scratch.write("input", "year,key\n1,5\n2,4\n");
   checked_sort(scratch, "4\n5\n", {"workload.column=key"});
 }

@@ -49,8 +49,7 @@ bool declares_a_large_matrix(const std::string& bytes) {
 }
 
 void check_matrix(const SparseMatrix& matrix) {
-  require(matrix.row_start.size() == std::size_t{matrix.rows} + 1 &&
-              matrix.row_start.back() == matrix.entries(),
+  require(matrix.start_of(0) == 0 && matrix.start_of(matrix.rows) == matrix.entries(),
           "a matrix's rows do not hold its entries");
   for (const std::uint32_t column : matrix.column)
     require(column < matrix.columns, "an entry is outside its matrix");
@@ -126,8 +125,7 @@ bool try_pgm(const std::string& bytes) {
 bool try_trace(const std::string& bytes) {
   return accepts_text(bytes, [](TextReader& reader) {
     constexpr Bytes capacity{1'000'000'000'000};
-    ReplaySpec spec;
-    spec.sector_size = Bytes(512);
+    const ReplaySpec spec;
     TracePass pass(std::move(reader), nullptr, spec, capacity);
     Duration latest;
     while (const std::optional<PacedRequest> paced = pass.next()) {

@@ -72,7 +72,8 @@ bool try_disksim(const std::string& bytes) {
 }
 
 bool try_mqsim(const std::string& bytes) {
-  return accepts_device(import_mqsim, save("device.xml", bytes));
+  return accepts_device([](const std::string& path) { return import_mqsim({path}); },
+                        save("device.xml", bytes));
 }
 
 bool try_experiment(const std::string& bytes) {

@@ -33,13 +33,14 @@ struct Commander : sc_core::sc_module {
 
 TEST_CASE("geometry: pages go to channels first, then packages, dies and planes") {
   const Geometry geometry{3, 2, 4, 2, 5, 7, Bytes(4096)};
+  const FtlLayout layout(geometry, {});
   std::uint64_t page = 0;
   for (std::uint32_t row = 0; row < 2; ++row) {
     for (std::uint32_t plane = 0; plane < 2; ++plane) {
       for (std::uint32_t die = 0; die < 4; ++die) {
         for (const auto& [position, channel] :
              {std::pair{0U, 0U}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {1, 2}}) {
-          const PageAddress address = geometry.locate(page++);
+          const PageAddress address = layout.address(layout.host_page(page++).region, row);
           const bool right = address.package == geometry.package_index(channel, position) &&
                              address.die == die && address.plane == plane && address.row == row;
           CHECK(right);

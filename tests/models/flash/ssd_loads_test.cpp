@@ -69,7 +69,7 @@ TEST_CASE("ssd: writing in order, or into trimmed space, moves nothing") {
   CHECK(flash_figure(rewritten, "write_amplification") == 1);
 
   const auto moved_after = [&](const std::string& first_job) {
-    scratch.write("jobs.fio", "[first]\nbs=1m\nsize=100%\nrw=" + first_job +
+    scratch.write("jobs.fio", "[global]\ndirect=1\n[first]\nbs=1m\nsize=100%\nrw=" + first_job +
                                   "\n[then]\nstonewall\nrw=randwrite\nnumber_ios=5000\n");
     const Outcome outcome = scratch.shell(
         "nearside run --config host-ssd --workload io --input jobs.fio --set ssd.channels=2 "

@@ -77,7 +77,7 @@ std::string describe_workloads(const std::string& name) {
 
 std::string trace_format_table() {
   Table table("ll");
-  for (const TraceFormat& format : trace_formats()) table.add({format.name, format.layout});
+  for (const TraceFormat& format : trace_formats()) table.add({format.name, format.fields});
   return table.text();
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -67,9 +68,8 @@ void import_read_ahead(Node& drive, DiskKeys& keys) {
     keys.set("cache.read_ahead", toml_string(name), policy);
   }
   const Node& most = drive.at("Maximum read-ahead (blks)");
-  if (name == "next_track") {
-    keys.leave_out(most, "DiskSim ignores it too, when it reads ahead by tracks");
-  } else if (most.count() > 0) {
+  // DiskSim ignores it too, when it reads ahead by tracks.
+  if (name != "next_track" && most.count() > 0) {
     keys.set("cache.read_ahead_limit", toml_blocks(most.count()), most);
   }
   keys.set_flag("cache.read_ahead_on_hit", drive.at("Read-ahead on idle hit"));
@@ -133,71 +133,86 @@ void import_queue(Node& drive, DiskKeys& keys) {
   if (policy.count(28) == 0) policy.refuse("expected 1 to 28, not 0");
   const auto [scheduler, is_exact] = nearest_scheduler(policy.count());
   keys.set("scheduler", toml_string(scheduler), policy);
-  if (!is_exact) keys.leave_out(policy, fmt::format("{} is the nearest", scheduler));
+  if (!is_exact) approximate(policy, fmt::format("{} is the nearest", scheduler));
   keys.set_count("queue_depth", drive.at("Max queue length"));
 }
 
-std::string value_text(const Node& value) {
-  if (value.kind != Node::Kind::list) return value.text;
-  std::string text;
-  for (const Node& item : value.children) text += (text.empty() ? "" : ", ") + value_text(item);
-  return "[" + text + "]";
-}
-
-/// Zones repeat their settings, and each name and value is listed once.
-void list_unused(const Node& node, std::set<std::pair<std::string, std::string>>& listed,
-                 std::vector<Imported::Leftover>& leftovers) {
+void list_unused(const Node& node, std::set<std::string>& names) {
   for (const Node& child : node.children) {
     if (child.name.empty() || child.used) {
-      list_unused(child, listed, leftovers);
-    } else if (const auto [setting, is_new] = listed.emplace(child.name, value_text(child));
-               is_new) {
-      leftovers.push_back({setting->first, setting->second, ""});
+      list_unused(child, names);
+    } else {
+      names.insert(in_quotes(child.name));
     }
   }
 }
 
-Node& first_drive(std::vector<Node>& blocks, const std::string& path) {
-  const auto is_drive = [](const Node& block) {
-    return to_lower(block.block_type()) == "disksim_disk";
-  };
-  const auto drive = std::find_if(blocks.begin(), blocks.end(), is_drive);
-  if (drive == blocks.end()) {
-    throw InputError(blocks.empty() ? Location::named(path) : blocks.front().span.location(),
-                     "there is no 'disksim_disk NAME { ... }' here; give the .diskspecs file");
+std::string name_of(const Node& block) {
+  return std::string(trim(std::string_view(block.text).substr(block.block_type().size())));
+}
+
+/// The first that a .parv file instantiates, or else the first.
+Node& choose_drive(ParameterFile& file, const std::string& path) {
+  std::vector<Node*> drives;
+  for (Node& block : file.blocks) {
+    if (to_lower(block.block_type()) == "disksim_disk") drives.push_back(&block);
   }
-  const auto another = std::find_if(drive + 1, blocks.end(), is_drive);
-  if (another != blocks.end()) {
-    warn(another->span.location(), "only the file's first drive is imported");
+  if (drives.empty()) {
+    throw InputError(
+        file.blocks.empty() ? Location::named(path) : file.blocks.front().span.location(),
+        "there is no 'disksim_disk NAME { ... }' here; give the .diskspecs or the .parv file");
   }
-  return *drive;
+  Node* chosen = nullptr;
+  for (const Node& statement : file.instantiations) {
+    const auto drive = std::find_if(drives.begin(), drives.end(), [&statement](const Node* each) {
+      return name_of(*each) == statement.text;
+    });
+    if (drive == drives.end()) continue;
+    const bool are_several = statement.children.size() > 1 ||
+                             (!statement.children.empty() &&
+                              statement.children.front().text.find("..") != std::string::npos);
+    if (chosen != nullptr || are_several) {
+      warn(statement.span.location(),
+           "one drive is imported, the first; drive.count makes a striped array of it");
+    }
+    if (chosen == nullptr) chosen = *drive;
+  }
+  if (chosen != nullptr) return *chosen;
+  if (drives.size() > 1)
+    warn(drives[1]->span.location(), "only the file's first drive is imported");
+  return *drives.front();
 }
 
 }  // namespace
 }  // namespace disksim
 
 Imported import_disksim(const std::string& path) {
-  std::vector<disksim::Node> blocks = disksim::read_blocks(path);
-  disksim::Node& drive = disksim::first_drive(blocks, path);
+  disksim::ParameterFile file = disksim::read_parameter_file(path);
+  disksim::Node& drive = disksim::choose_drive(file, path);
   disksim::Node& model = drive.at("Model").block_of_type("dm_disk");
 
   Imported imported;
-  imported.description =
-      fmt::format("A host with DiskSim's drive {}",
-                  trim(std::string_view(drive.text).substr(drive.block_type().size())));
+  imported.description = "A host with DiskSim's drive " + disksim::name_of(drive);
   disksim::DiskKeys keys(imported);
   disksim::import_layout(model, keys);
   disksim::import_mechanics(model, keys);
   keys.set_flag("zero_latency_read", drive.at("Immediate buffer read"));
   keys.set_flag("zero_latency_write", drive.at("Immediate buffer write"));
   disksim::import_queue(drive, keys);
-  disksim::import_bus(drive, keys);
+  disksim::import_bus(drive,
+                      file.instantiations.empty()
+                          ? std::filesystem::path(path).replace_extension(".parv").string()
+                          : path,
+                      keys);
   disksim::import_overheads(drive, keys);
   disksim::import_cache(drive, keys);
   keys.check(drive);
   disksim::correct_head_switch(model, keys);
-  std::set<std::pair<std::string, std::string>> listed;
-  disksim::list_unused(drive, listed, imported.leftovers);
+  std::set<std::string> unused;
+  disksim::list_unused(drive, unused);
+  if (!unused.empty())
+    warn(Location::named(path),
+         "these have no equivalent: " + list_in_words({unused.begin(), unused.end()}, "and"));
   return imported;
 }
 

@@ -70,18 +70,18 @@ void assume_bandwidth(const Node& block_time, const std::string& system_file, Di
   keys.set("bus.bandwidth", rate, block_time,
            "the files give none; the drive's sustained rate, and at least 3MB/s", Source::assumed);
   warn(block_time.span.location(),
-       fmt::format("the drive leaves its transfer time to its bus, so {} is assumed; put {} beside "
-                   "this file, or set disk.bus.bandwidth",
+       fmt::format("the drive leaves its transfer time to its bus, so {} is assumed; describe "
+                   "the bus in {}, or set disk.bus.bandwidth",
                    without_quotes(rate), system_file));
 }
 
 }  // namespace
 
-void import_bus(Node& drive, DiskKeys& keys) {
+void import_bus(Node& drive, const std::string& parv, DiskKeys& keys) {
   const Node& block_time = drive.at("Bulk sector transfer time");
   const double own = block_time.real();
   if (own < 0) block_time.refuse("a time cannot be negative");
-  const auto system = std::filesystem::path(drive.span.line->source).replace_extension(".parv");
+  const std::filesystem::path system(parv);
   const std::string system_file = system.filename().string();
   std::error_code error;
   const BlockTimes bus =
@@ -103,7 +103,7 @@ void import_bus(Node& drive, DiskKeys& keys) {
   keys.set("bus.read_threshold", fmt::format("{}", mark.real()), mark);
   const Node& by_request = drive.at("Set watermark by reqsize");
   if (!by_request.flag() && mark.real() != 0) {
-    keys.leave_out(by_request, "the mark is always a share of the request");
+    approximate(by_request, "the mark is always a share of the request");
   }
 }
 

@@ -69,8 +69,10 @@ void DiskKeys::set_count(const std::string& key, const Node& origin) {
   set(key, std::to_string(origin.count()), origin);
 }
 
-void DiskKeys::leave_out(const Node& setting, const std::string& remark) {
-  imported_.leftovers.push_back({setting.name, setting.text, remark});
+void approximate(const Node& setting, const std::string& instead) {
+  Location where = setting.span.location();
+  where.quoted_line.reset();  // The message has it.
+  warn(where, fmt::format("{} is {}: {}", setting.name, in_quotes(setting.text), instead));
 }
 
 void DiskKeys::check(const Node& whole) const {

@@ -28,9 +28,6 @@ class DiskKeys {
   void set_flag(const std::string& key, const Node& origin);
   void set_count(const std::string& key, const Node& origin);
 
-  /// Lists a setting that was read, but whose value has no equivalent.
-  void leave_out(const Node& setting, const std::string& remark);
-
   /// Refuses keys that cannot work together; at `whole`, if none of them has an origin.
   void check(const Node& whole) const;
   /// The disk as far as it has been set.
@@ -51,9 +48,13 @@ std::string toml_list(const std::vector<std::uint64_t>& numbers);
 std::string toml_list(const std::vector<double>& milliseconds);
 
 // The parts of an import.
+/// Warns that a setting's value has no equivalent, and says what happens.
+void approximate(const Node& setting, const std::string& instead);
+
 void import_layout(Node& model, DiskKeys& keys);
 void import_mechanics(Node& model, DiskKeys& keys);
-void import_bus(Node& drive, DiskKeys& keys);
+/// The `parv` file describes the buses, if it is there.
+void import_bus(Node& drive, const std::string& parv, DiskKeys& keys);
 /// Only for keys that have been checked.
 void correct_head_switch(Node& model, DiskKeys& keys);
 

@@ -103,7 +103,7 @@ void import_cylinders(Node& model, DiskKeys& keys) {
     return;
   }
   keys.set("cylinders", std::to_string(used), cylinders, "Last cylinder number of the last zone");
-  keys.leave_out(cylinders, fmt::format("the zones take {}", used));
+  approximate(cylinders, fmt::format("the zones take {}", used));
 }
 
 void import_capacity(Node& model, DiskKeys& keys) {
@@ -112,7 +112,7 @@ void import_capacity(Node& model, DiskKeys& keys) {
   if (blocks.count() > 0 && blocks.count() <= held) {
     keys.set("capacity", toml_blocks(blocks.count()), blocks);
   } else {
-    keys.leave_out(blocks, fmt::format("the zones hold {}, which is then the capacity", held));
+    approximate(blocks, fmt::format("the zones hold {}, which is then the capacity", held));
   }
 }
 

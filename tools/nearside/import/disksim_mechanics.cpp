@@ -163,7 +163,7 @@ void import_mechanics(Node& model, DiskKeys& keys) {
   keys.set("rpm", fmt::format("{}", rpm.real()), rpm);
   const Node& access = mechanics.at("Access time type");
   if (to_lower(access.word()) != "trackswitchplusrotation") {
-    keys.leave_out(access, "seeks and the true position of the platters are always simulated");
+    approximate(access, "seeks and the true position of the platters are always simulated");
   }
 
   const Node& type = mechanics.at("Seek type");
@@ -183,7 +183,7 @@ void import_mechanics(Node& model, DiskKeys& keys) {
   set_time("seek.head_switch", "Head switch time");
   const Node& settle = mechanics.at("Add. write settling delay");
   keys.set("seek.write_settle", toml_milliseconds(std::max(0.0, settle.real())), settle);
-  if (settle.real() < 0) keys.leave_out(settle, "a head is ready to write no sooner than to read");
+  if (settle.real() < 0) approximate(settle, "a head is ready to write no sooner than to read");
 }
 
 // Tools that extract a drive's description read its skews exactly, but infer the head switch from
@@ -195,7 +195,7 @@ void correct_head_switch(Node& model, DiskKeys& keys) {
   keys.set("seek.head_switch", toml_milliseconds(std::round(by_skew * 1e6) / 1e3), given,
            "the track skew less the write settling, and at most the shortest seek",
            Source::assumed);
-  keys.leave_out(given, "under half of what the track skew shows, which is used in its place");
+  approximate(given, "under half of what the track skew shows, which is used in its place");
 }
 
 }  // namespace nearside::disksim

@@ -75,21 +75,25 @@ class FileParser {
   FileParser(const std::string& path, std::size_t depth, ReadSoFar& so_far)
       : tokens_(read_tokens(path, so_far)), depth_(depth), so_far_(so_far) {}
 
-  std::vector<Node> top_level() {
-    std::vector<Node> blocks;
+  ParameterFile top_level() {
+    ParameterFile file;
     while (!peek().text.empty()) {
       if (to_lower(peek().text) == "instantiate") {
         take();
-        value();
-        take_word("'as' and a name");
+        Node& names = file.instantiations.emplace_back(value());
+        names.text = after_keyword(take_word("'as' and a name").text, "as").value_or("");
+      } else if (after_keyword(peek().text, "topology")) {
+        skip_topology();
       } else if (after_keyword(peek().text, "source")) {
-        std::vector<Node> more = sourced(take_word("a file"));
-        std::move(more.begin(), more.end(), std::back_inserter(blocks));
+        ParameterFile more = sourced(take_word("a file"));
+        std::move(more.blocks.begin(), more.blocks.end(), std::back_inserter(file.blocks));
+        std::move(more.instantiations.begin(), more.instantiations.end(),
+                  std::back_inserter(file.instantiations));
       } else {
-        blocks.push_back(block(take_word("a block, such as 'disksim_disk NAME {'")));
+        file.blocks.push_back(block(take_word("a block, such as 'disksim_disk NAME {'")));
       }
     }
-    return blocks;
+    return file;
   }
 
  private:
@@ -119,6 +123,17 @@ class FileParser {
     return node;
   }
 
+  void skip_topology() {
+    take();
+    if (peek().text != "[") expected("'['");
+    std::size_t open = 0;
+    do {
+      if (peek().text.empty()) expected("']'");
+      if (peek().text == "[") ++open;
+      if (take().text == "]") --open;
+    } while (open > 0);
+  }
+
   Node value() {
     if (depth_ == deepest_nesting) expected("fewer levels of blocks, lists and sourced files");
     ++depth_;
@@ -126,7 +141,7 @@ class FileParser {
     if (node.kind == Node::Kind::word && peek().text == "{") {
       node = block(std::move(node));
     } else if (after_keyword(node.text, "source")) {
-      std::vector<Node> blocks = sourced(node);
+      std::vector<Node> blocks = sourced(node).blocks;
       if (blocks.size() != 1)
         node.refuse(
             fmt::format("that file has {}, where one is needed", counted(blocks.size(), "block")));
@@ -163,7 +178,7 @@ class FileParser {
     return node;
   }
 
-  [[nodiscard]] std::vector<Node> sourced(Node statement) const {
+  [[nodiscard]] ParameterFile sourced(Node statement) const {
     if (depth_ >= deepest_nesting - 1) statement.refuse("the files source each other in a circle");
     if (so_far_.files == most_files)
       statement.refuse(fmt::format("at most {} files may be sourced in all", most_files));
@@ -245,7 +260,7 @@ std::string Node::path() const {
   return file.string();
 }
 
-std::vector<Node> read_blocks(const std::string& path) {
+ParameterFile read_parameter_file(const std::string& path) {
   ReadSoFar so_far;
   return FileParser(path, 0, so_far).top_level();
 }

@@ -53,7 +53,13 @@ struct Node {
   [[nodiscard]] std::string path() const;
 };
 
-/// The blocks at the top of a file, and of the files that it sources.
-std::vector<Node> read_blocks(const std::string& path);
+/// What stands at the top of a file, and of the files that it sources.
+struct ParameterFile {
+  std::vector<Node> blocks;
+  /// Each is the list of names in `instantiate [ disk0 ] as TYPE`, with TYPE as its text.
+  std::vector<Node> instantiations;
+};
+
+ParameterFile read_parameter_file(const std::string& path);
 
 }  // namespace nearside::disksim

@@ -5,6 +5,7 @@
 #include "platform/core/output_file.hpp"
 #include "platform/core/table.hpp"
 #include "platform/core/text.hpp"
+#include "tools/nearside/count_options.hpp"
 #include "tools/nearside/import/disksim.hpp"
 #include "tools/nearside/import/mqsim.hpp"
 
@@ -14,13 +15,11 @@ namespace {
 struct ImportFormat {
   const char* name;
   const char* file;
-  Imported (*read)(const std::string& path);
 };
 
 constexpr std::array import_formats{
-    ImportFormat{"disksim", "A .diskspecs file, beside the .model and .seek files that it names",
-                 import_disksim},
-    ImportFormat{"mqsim", "A device file, such as ssdconfig.xml", import_mqsim},
+    ImportFormat{"disksim", "A .parv or a .diskspecs file, beside the files that it names"},
+    ImportFormat{"mqsim", "A device file such as ssdconfig.xml, a workload file, or both"},
 };
 
 }  // namespace
@@ -36,12 +35,14 @@ CommandHelp import_help() {
   Table formats("ll");
   for (const ImportFormat& format : import_formats) formats.add({format.name, format.file});
   CommandHelp help("import", "Print a device of DiskSim or MQSim as a configuration");
-  help.usages = {"FORMAT FILE"};
+  help.usages = {"FORMAT FILE..."};
   help.description =
       "Prints a host with another simulator's device as TOML, for 'nearside run --config'.\n"
-      "Comments at its end list the settings that have no equivalent. The formats are:\n" +
+      "Warnings name what is approximated, and what has no equivalent. The formats are:\n" +
       formats.text();
   help.description.pop_back();
+  help.options.add_options()("scenario", one_value("N"),
+                             "which of those in MQSim's workload file; default: the first");
   add_help_option(help.options);
   help.examples = {"disksim drive.diskspecs > drive.toml"};
   return help;
@@ -50,14 +51,21 @@ CommandHelp import_help() {
 void import_device(const CommandHelp& help, const std::vector<std::string>& arguments) {
   const Arguments given(arguments, help.options);
   const std::vector<std::string>& words = given.words();
-  if (words.size() != 2) throw InputError({}, "import takes a format and a file\n\n" + help.text());
+  if (words.size() < 2) throw InputError({}, "import takes a format and a file\n\n" + help.text());
   const std::vector<std::string> names = import_format_names();
-
-  for (const ImportFormat& format : import_formats) {
-    if (to_lower(words[0]) == format.name) {
-      print(format.read(words[1]).toml());
-      return;
-    }
+  const std::optional<std::string> scenario = given.text("scenario");
+  if (to_lower(words[0]) == "mqsim") {
+    print(import_mqsim({words.begin() + 1, words.end()},
+                       scenario ? std::optional(count_from("--scenario", *scenario, 1'000'000))
+                                : std::nullopt)
+              .toml());
+    return;
+  }
+  if (to_lower(words[0]) == "disksim") {
+    if (words.size() > 2 || scenario)
+      throw InputError({}, "import disksim takes one file, and no option");
+    print(import_disksim(words[1]).toml());
+    return;
   }
   throw InputError({}, "unknown format " + in_quotes(words[0]) +
                            suggestion(words[0], names, "; expected " + list_in_words(names)));

@@ -11,10 +11,10 @@
 namespace nearside {
 namespace {
 
-/// Valid UTF-8 on one line, as TOML needs it in strings and comments alike.
+/// Valid UTF-8 on one line, as TOML needs it in a string.
 std::string printable(std::string_view text) {
-  std::string clean(text);
-  repair_encoding(clean);
+  std::string clean;
+  Decoder().decode(text, clean);
   const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
   std::replace_if(clean.begin(), clean.end(), is_control, ' ');
   return clean;
@@ -47,11 +47,6 @@ std::string Imported::toml() const {
     if (std::find(tables.begin(), tables.end(), table) != tables.end()) continue;
     tables.push_back(table);
     text += table_text(table, values);
-  }
-  if (!leftovers.empty()) text += "\n# These settings have no equivalent:\n";
-  for (const Leftover& leftover : leftovers) {
-    text += "#   " + printable(leftover.name + " = " + leftover.value) +
-            (leftover.remark.empty() ? "" : "  (" + printable(leftover.remark) + ")") + "\n";
   }
   return text;
 }

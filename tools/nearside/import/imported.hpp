@@ -17,19 +17,11 @@ struct Imported {
     std::string note;  ///< Which of the other simulator's settings it comes from.
   };
 
-  /// A setting that has no equivalent.
-  struct Leftover {
-    std::string name;
-    std::string value;
-    std::string remark;  ///< What happens instead, if that needs saying.
-  };
-
   std::string description;
   std::vector<std::string> extends;
   std::vector<Value> values;
-  std::vector<Leftover> leftovers;
 
-  /// A whole configuration file, with the leftovers as comments at its end.
+  /// A whole configuration file.
   [[nodiscard]] std::string toml() const;
 };
 

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "tools/nearside/import/imported.hpp"
 
 namespace nearside {
 
-/// A host with the SSD of MQSim's device file. Throws InputError.
-Imported import_mqsim(const std::string& path);
+/// From MQSim's device file, its workload file, or both. Throws InputError.
+Imported import_mqsim(const std::vector<std::string>& paths,
+                      std::optional<std::uint64_t> scenario = std::nullopt);
 
 }  // namespace nearside

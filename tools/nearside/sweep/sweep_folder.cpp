@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
 #include <set>
 #include <system_error>
@@ -138,8 +139,14 @@ std::optional<std::string> SweepFolder::record_for(const Launch& point, const st
     return !state.empty();
   };
   bool is_known = note(record["program"], point.program);
-  for (const std::string& file : files)
-    is_known &= note(record["files"][file], fs::path(point.folder) / file);
+  for (const std::string& file : files) {
+    if (starts_with(file, "${") && file.back() == '}') {
+      const char* value = std::getenv(file.substr(2, file.size() - 3).c_str());
+      record["files"][file] = Digest().add(value == nullptr ? "" : value).text();
+    } else {
+      is_known &= note(record["files"][file], fs::path(point.folder) / file);
+    }
+  }
   if (!is_known) return std::nullopt;
   return json_text(record);
 }

@@ -1,0 +1,64 @@
+#include "apps/workloads/io/io_engine.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "platform/core/error.hpp"
+#include "platform/core/text.hpp"
+
+namespace nearside {
+namespace {
+
+using Queueing = IoEngine::Queueing;
+
+constexpr std::array<IoEngine, 21> engines{{
+    {"psync", Queueing::never, false},        {"sync", Queueing::never, false},
+    {"vsync", Queueing::never, false},        {"pvsync", Queueing::never, false},
+    {"pvsync2", Queueing::never, false},      {"mmap", Queueing::never, false},
+    {"splice", Queueing::never, false},       {"libcufile", Queueing::never, false},
+    {"libhipfile", Queueing::never, false},   {"sg", Queueing::never, true},
+    {"libzbc", Queueing::never, true},        {"libaio", Queueing::only_if_direct, false},
+    {"io_uring", Queueing::always, false},    {"posixaio", Queueing::always, false},
+    {"windowsaio", Queueing::always, false},  {"solarisaio", Queueing::always, false},
+    {"io_uring_cmd", Queueing::always, true}, {"libblkio", Queueing::always, true},
+    {"xnvme", Queueing::always, true},        {"spdk", Queueing::always, true},
+    {"spdk_bdev", Queueing::always, true},
+}};
+
+struct OtherEngines {
+  std::string_view names;
+  const char* reason;
+};
+
+constexpr std::array<OtherEngines, 4> other_engines{{
+    {"null cpp_null cpuio exec page_fault net netsplice rdma librpma_apm_client librpma_apm_server "
+     "librpma_gpspm_client librpma_gpspm_server",
+     "uses no storage"},
+    {"e4defrag falloc ftruncate filecreate filedelete filestat dircreate dirdelete dirstat",
+     "uses no storage for the job's own data, and only calls on a file system"},
+    {"dfs gfapi gfapi_async http ime_aio ime_psync ime_psyncv libhdfs libiscsi nbd nfs rados rbd",
+     "is the client of a service on the network, which is not simulated"},
+    {"dev-dax libpmem pmemblk mtd", "is for persistent memory or raw flash, and not for a drive"},
+}};
+
+}  // namespace
+
+const IoEngine& IoEngine::named(std::string_view name) {
+  const std::string lower = to_lower(name);
+  for (const IoEngine& engine : engines) {
+    if (lower == engine.name) return engine;
+  }
+  std::vector<std::string_view> names;
+  for (const OtherEngines& others : other_engines) {
+    split_fields(others.names, names);
+    if (std::find(names.begin(), names.end(), lower) == names.end()) continue;
+    throw ValueError(lower + " " + others.reason +
+                     "; for the same requests on these drives, set workload.ioengine=libaio");
+  }
+  throw ValueError("expected an engine such as psync, libaio, io_uring or spdk, not " +
+                   in_quotes(name));
+}
+
+}  // namespace nearside

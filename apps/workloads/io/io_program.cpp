@@ -1,0 +1,168 @@
+#include "apps/workloads/io/io_program.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "platform/api/pace.hpp"
+
+namespace nearside {
+namespace {
+
+/// How many requests must complete before a full queue is filled again.
+std::uint64_t completions_before_refill(const IoJob& job) {
+  const std::uint64_t to_low =
+      job.low_depth == 0 ? 0 : job.depth - std::min(job.low_depth, job.depth);
+  return std::clamp<std::uint64_t>(std::max(job.completions_at_once, to_low), 1, job.depth);
+}
+
+class IoProgram : public Program {
+ public:
+  IoProgram(const std::vector<JobStage>& stages, const BufferedIoSpec& spec, const Machine& machine,
+            Placement placement, std::uint64_t seed)
+      : stages_(stages), placement_(placement), seeds_(seed) {
+    for (const JobStage& stage : stages) {
+      for (const JobPlan& plan : stage.plans) {
+        if (!plan.job.is_direct && !buffered_) buffered_.emplace(spec, machine, placement);
+      }
+    }
+  }
+
+  void run(Context& host) override {
+    for (const JobStage& stage : stages_) {
+      const Context::Task whole = [&](Context& context) {
+        context.on({placement_, 0}, [&](Context& node) { run_stage(node, stage); });
+      };
+      if (stages_.size() > 1) {
+        host.phase(stage.name, whole);
+      } else {
+        whole(host);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<JobTotals> jobs() const override {
+    if (jobs_.size() == 1 && !buffered_) return {};
+    return {jobs_.begin(), jobs_.end()};
+  }
+
+  [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
+    if (!buffered_) return {};
+    return {{"unwritten_bytes", static_cast<double>(buffered_->dirty().value())}};
+  }
+
+  [[nodiscard]] std::vector<std::string> phases() const override {
+    std::vector<std::string> names;
+    if (stages_.size() == 1) return names;
+    names.reserve(stages_.size());
+    for (const JobStage& stage : stages_) names.push_back(stage.name);
+    return names;
+  }
+
+  [[nodiscard]] bool uses_one_node() const override { return true; }
+
+  [[nodiscard]] double planned_pages() const override {
+    if (buffered_) return 0;
+    double total = 0;
+    for (const JobStage& stage : stages_) {
+      for (const JobPlan& plan : stage.plans) {
+        if (plan.expected_requests() == 0) return 0;
+        total += plan.expected_requests();
+      }
+    }
+    return total;
+  }
+
+ private:
+  /// One copy of a job.
+  struct Worker {
+    const JobPlan& plan;
+    JobTotals& totals;
+    bool& group_has_ended;
+    std::uint32_t queue;
+    std::uint64_t seed;
+  };
+
+  void run_stage(Context& node, const JobStage& stage) {
+    std::vector<Context::Task> tasks;
+    std::deque<bool> groups_ended;
+    const IoJob* last_job = nullptr;
+    for (const JobPlan& plan : stage.plans) {
+      // The copies of a job count together.
+      if (std::exchange(last_job, &plan.job) != &plan.job) {
+        jobs_.push_back({plan.job.name, {}, {}});
+        if (groups_ended.empty() || plan.job.begins_group) groups_ended.push_back(false);
+      }
+      ++unfinished_[plan.job.name];
+      const Worker worker{plan, jobs_.back(), groups_ended.back(),
+                          static_cast<std::uint32_t>(tasks.size()),
+                          seeds_.below(UINT64_MAX) + plan.job.seed};
+      tasks.emplace_back([this, worker](Context& context) { work(context, worker); });
+    }
+    node.parallel(tasks);
+  }
+
+  void work(Context& context, const Worker& worker) {
+    const IoJob& job = worker.plan.job;
+    job_ended_.wait_until(context, "the job that wait_for names",
+                          [&] { return job.waits_for.empty() || unfinished_[job.waits_for] == 0; });
+    if (job.start_delay > context.now()) context.pause(job.start_delay - context.now());
+
+    const Instant counted_from = context.now() + job.ramp_time;
+    const auto ramp = ramp_ends_.insert(counted_from);
+    context.count_requests_from(*ramp_ends_.begin());
+    issue_requests(context, worker);
+    ramp_ends_.erase(ramp);
+    context.count_requests_from(ramp_ends_.empty() ? context.now() : *ramp_ends_.begin());
+
+    if (context.now() < counted_from) {
+      warn(job.location,
+           "the job ended within its ramp_time, so none of it is counted; add time_based");
+    }
+    worker.totals.time =
+        std::max(worker.totals.time, std::max(context.now(), counted_from) - counted_from);
+    worker.group_has_ended |= job.ends_group;
+    --unfinished_[job.name];
+    job_ended_.notify();
+  }
+
+  void issue_requests(Context& context, const Worker& worker) {
+    const IoJob& job = worker.plan.job;
+    JobRequests requests(worker.plan, worker.queue, worker.seed);
+    Pace pace(worker.plan.expected_requests());
+    const auto next = [&, began = context.now()](Duration elapsed) {
+      pace.step(began + elapsed);
+      return worker.group_has_ended ? std::nullopt : requests.next(elapsed);
+    };
+    const Load load{
+        job.depth,    false, next, &worker.totals.requests, true, completions_before_refill(job),
+        job.ramp_time};
+    if (buffered_ && !job.is_direct) {
+      buffered_->run(context, worker.plan, requests, load);
+    } else {
+      context.submit(load);
+    }
+  }
+
+  const std::vector<JobStage>& stages_;
+  Placement placement_;
+  Random seeds_;
+  std::optional<BufferedIo> buffered_;  ///< If any job is.
+  std::deque<JobTotals> jobs_;          ///< A deque, because running loads point into it.
+  std::map<std::string, std::uint64_t> unfinished_;  ///< Copies, by the name of their job.
+  Condition job_ended_;
+  /// Of the copies that are running. The run's own figures count while any is past its ramp.
+  std::multiset<Instant> ramp_ends_;
+};
+
+}  // namespace
+
+std::unique_ptr<Program> make_io_program(const std::vector<JobStage>& stages,
+                                         const BufferedIoSpec& spec, const Machine& machine,
+                                         Placement placement, std::uint64_t seed) {
+  return std::make_unique<IoProgram>(stages, spec, machine, placement, seed);
+}
+
+}  // namespace nearside
