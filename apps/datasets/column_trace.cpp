@@ -45,24 +45,24 @@ class ColumnTrace : public TraceSource {
   ColumnTrace(TextReader& reader, const TraceFormat* format, const TraceHints& hints)
       : reader_(reader), table_(reader, hints.table), format_(format) {
     reader_.number_style().refuse_grouping();  // A time may have three decimals.
-    const TraceEvidence evidence(reader, table_);
+    // Row names are left out, unless they are among the columns that were named.
+    if (hints.columns.size() + table_.first_column() <= table_.columns())
+      first_column_ = table_.first_column();
+    const TraceEvidence evidence(reader, table_, first_column_);
     if (format_ == nullptr)
       format_ = hints.columns.empty() ? &evidence.format(hints) : &own_format();
     layout_ = layout_of(*format_, hints);
     offset_unit_ = layout_.offset_unit.value_or(Bytes(1));
     size_unit_ = layout_.size_unit.value_or(Bytes(1));
-    if (hints.columns.empty()) evidence.check_headings(*format_, layout_);
+    evidence.check_headings(*format_, layout_, hints);
     evidence.check_units(layout_, hints);
     clock_ = {layout_.has(TraceColumn::time), false, evidence.tick(layout_)};
-    if (format_ == &own_format() && clock_.has_timestamps && !hints.time_unit)
-      warn(Location::named(reader.name()),
-           "the times are taken for seconds; trace.time_unit says what they are");
   }
 
   std::optional<TraceEntry> next(TraceRecord& record) override {
     if (!table_.next()) return std::nullopt;
     try {
-      return read_row(TraceLine(reader_, table_.cells(), table_.first_column()), record);
+      return read_row(TraceLine(reader_, table_.cells(), first_column_), record);
     } catch (const InputError& error) {
       table_.fail_in_row(error);
     }
@@ -173,6 +173,7 @@ class ColumnTrace : public TraceSource {
 
   TextReader& reader_;
   TableReader table_;
+  std::size_t first_column_ = 0;
   const TraceFormat* format_;
   TraceLayout layout_;
   Bytes offset_unit_, size_unit_;

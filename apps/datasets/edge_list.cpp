@@ -57,8 +57,7 @@ std::vector<std::uint64_t> read_ends(TextReader& reader, const EdgeColumns& want
     if (cells.size() <= last)
       throw InputError(reader.location(), "an edge needs two vertex ids, but this row has one");
     // More numbers than usual may be a list of neighbours, all but one of which would be lost.
-    if (cells.size() > table.columns() && table.columns() == last + 1 &&
-        read_numeral(cells[last + 1]))
+    if (cells.size() > table.columns() && read_numeral(cells[table.columns()]))
       table.check_not_ragged();
     // Such as a row of totals.
     if (columns[0] > 0 && table.holds_numbers(0) && !cells[0].empty() && !read_numeral(cells[0]))

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_map>
+
+#include "platform/core/text.hpp"
 
 namespace nearside {
 namespace {
@@ -37,6 +40,13 @@ class OneHotSigns {
   std::optional<Location> repeat_;  ///< The first line that makes no sense as a list.
 };
 
+bool is_heading_of_ids(std::string_view heading) {
+  constexpr std::array starts{"trans", "order", "basket", "invoice"};
+  return heading == "tid" || heading == "id" ||
+         std::any_of(starts.begin(), starts.end(),
+                     [heading](const char* start) { return starts_with(heading, start); });
+}
+
 class FimiReader {
  public:
   FimiReader(TextReader& reader, const TableHints& hints)
@@ -44,12 +54,15 @@ class FimiReader {
 
   Transactions read() && {
     std::size_t first = table_.first_column();
-    if (const auto ids = column_of_ids(); ids == first) {
+    const std::string heading =
+        table_.headings(first).empty() ? "" : to_lower(table_.headings(first).front());
+    const bool has_ids = is_heading_of_ids(heading);
+    if (has_ids || heading == "index") {
       table_.note_use(fmt::format("ids of transactions in column {}", ++first));
     } else if (first == 0) {
       table_.doubt_first_column("if it holds no items, head it tid");
     }
-    table_.for_each_row([this, first] {
+    table_.for_each_row([this, first, has_ids] {
       const Cells& cells = table_.cells();
       std::size_t end = cells.size();
       // R and pandas fill up the shorter rows.
@@ -58,8 +71,19 @@ class FimiReader {
       for (std::size_t column = first; column < end; ++column) {
         if (!cells[column].empty()) line_ids_.push_back(reader_.count(cells[column], "an item"));
       }
-      if (!line_ids_.empty()) add_transaction();
+      if (line_ids_.empty()) return;
+      one_hot_.add_line(line_ids_, reader_);
+      if (has_ids) {
+        const auto [place, is_new] =
+            basket_of_.try_emplace(table_.text(first - 1), baskets_.size());
+        std::vector<std::uint64_t>& basket =
+            is_new ? baskets_.emplace_back() : baskets_[place->second];
+        basket.insert(basket.end(), line_ids_.begin(), line_ids_.end());
+      } else {
+        add_transaction(line_ids_);
+      }
     });
+    for (const std::vector<std::uint64_t>& basket : baskets_) add_transaction(basket);
     one_hot_.check();
     if (data_.count() == 0)
       throw InputError(Location::named(reader_.name()), "the file has no transactions");
@@ -68,16 +92,8 @@ class FimiReader {
   }
 
  private:
-  [[nodiscard]] std::optional<std::size_t> column_of_ids() const {
-    for (const char* heading : {"tid", "id", "index"}) {
-      if (const std::optional<std::size_t> column = table_.find_column(heading)) return column;
-    }
-    return std::nullopt;
-  }
-
-  void add_transaction() {
-    one_hot_.add_line(line_ids_, reader_);
-    for (const std::uint64_t id : line_ids_) {
+  void add_transaction(const std::vector<std::uint64_t>& ids) {
+    for (const std::uint64_t id : ids) {
       const auto [entry, is_new] = item_of_.try_emplace(id, static_cast<Item>(item_of_.size()));
       if (is_new) data_.ids.push_back(id);
       data_.items.push_back(entry->second);
@@ -106,6 +122,9 @@ class FimiReader {
   TableReader table_;
   std::unordered_map<std::uint64_t, Item> item_of_;  ///< In order of first mention.
   std::vector<std::uint64_t> line_ids_;
+  /// Rows with the same id are one transaction, wherever they stand.
+  std::unordered_map<std::string, std::size_t> basket_of_;
+  std::vector<std::vector<std::uint64_t>> baskets_;
   OneHotSigns one_hot_;
   Transactions data_;
 };

@@ -147,6 +147,23 @@ MqsimScenario::TraceFlow trace_flow(MqsimSettings& flow) {
           std::max<std::uint64_t>(flow.count("Relay_Count", 1, 0, 1'000'000'000), 1)};
 }
 
+void warn_of_partition(MqsimSettings& flow) {
+  std::vector<std::string> parts;
+  for (const auto& [name, part] : {std::pair{"Channel_IDs", "channel"},
+                                   {"Chip_IDs", "chip"},
+                                   {"Die_IDs", "die"},
+                                   {"Plane_IDs", "plane"}}) {
+    if (const std::optional<std::string> ids = flow.text(name))
+      parts.push_back(
+          counted(1 + static_cast<std::size_t>(std::count(ids->begin(), ids->end(), ',')), part));
+  }
+  if (parts.empty()) return;
+  warn(flow.location(),
+       fmt::format("MQSim confines this flow to {}. Here it has the whole drive, so if that has "
+                   "more, the flow is faster; give the drive that shape to compare them",
+                   list_in_words(parts, "and")));
+}
+
 }  // namespace
 
 MqsimScenario read_mqsim_scenario(MqsimFile& file, std::optional<std::uint64_t> number,
@@ -179,6 +196,7 @@ MqsimScenario read_mqsim_scenario(MqsimFile& file, std::optional<std::uint64_t> 
     }
     priorities.insert(to_lower(flow.text("Priority_Class").value_or("HIGH")));
     if (priorities.size() > 1) flow.approximate("Priority_Class", "all flows are equal");
+    warn_of_partition(flow);
     flow.warn_of_unused();
   }
   return scenario;

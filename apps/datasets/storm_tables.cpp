@@ -32,8 +32,10 @@ std::array<std::size_t, 2> place_columns(const TableReader& table,
             table.column_for(names[1], "workload.columns")};
   if (!names.empty())
     throw InputError(file, "workload.columns must name two: the latitude and the longitude");
-  const auto latitude = column_called(table, {"lat", "latitude"});
-  const auto longitude = column_called(table, {"lon", "long", "lng", "longitude"});
+  auto latitude = column_called(table, {"lat", "latitude"});
+  auto longitude = column_called(table, {"lon", "long", "lng", "longitude"});
+  if (!latitude) latitude = table.find_column("y");
+  if (!longitude) longitude = table.find_column("x");
   if (latitude && longitude) return {*latitude, *longitude};
   std::vector<std::size_t> numeric;
   for (std::size_t column = table.first_column(); column < table.columns(); ++column) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <map>
 
 #include "platform/core/numbers.hpp"
 #include "platform/core/text.hpp"
@@ -11,8 +13,7 @@
 namespace nearside {
 namespace {
 
-/// No storage gets requests this few nanoseconds apart for long, or this many seconds.
-constexpr double shortest_mean_gap = 100e-9;
+/// In seconds.
 constexpr double longest_mean_gap = 10'000;
 /// Fewer may be anything, as a trace that was written by hand is.
 constexpr std::size_t rows_that_show = 8;
@@ -41,6 +42,30 @@ double share_of(const std::vector<double>& numbers, Predicate holds) {
 
 bool is_whole_sectors(double bytes) {
   return std::fmod(bytes, 512) == 0;
+}
+
+/// In seconds, if a word of the heading is one.
+std::optional<double> time_unit_in(std::string heading) {
+  std::replace_if(heading.begin(), heading.end(), std::not_fn(is_letter), ' ');
+  std::vector<std::string_view> words;
+  split_fields(heading, words);
+  const std::map<std::string_view, double> units{
+      {"s", 1},     {"sec", 1},     {"seconds", 1},
+      {"ms", 1e-3}, {"msec", 1e-3}, {"milliseconds", 1e-3},
+      {"us", 1e-6}, {"usec", 1e-6}, {"microseconds", 1e-6},
+      {"ns", 1e-9}, {"nsec", 1e-9}, {"nanoseconds", 1e-9}};
+  for (const std::string_view word : words) {
+    if (const auto unit = units.find(word); unit != units.end()) return unit->second;
+  }
+  return std::nullopt;
+}
+
+/// The unit in which it would be a date of this century, counted from 1970.
+std::optional<double> unit_of_date(double time) {
+  for (const double unit : {1.0, 1e-3, 1e-6, 1e-9}) {
+    if (time * unit > 1e9 && time * unit < 2.2e9) return unit;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -86,7 +111,8 @@ const TraceFormat& TraceEvidence::mqsim_or_disksim(const TraceHints& hints) cons
   }
   const double gap = mean_gap(times) * 1e-9;
   const bool has_flags = cells(layout_named("mqsim"), TraceColumn::time).size() + 1 < texts.size();
-  const bool suits_mqsim = !has_flags && (gap == 0 || gap >= shortest_mean_gap);
+  const bool suits_mqsim =
+      !has_flags && (gap == 0 || gap >= layout_named("mqsim").shortest_mean_gap);
   if (has_decimals && suits_mqsim && gap > 0 && !hints.time_unit) {
     warn(Location::named(reader_.name()),
          "the times are read as DiskSim's milliseconds, but all could be whole; if they are "
@@ -99,16 +125,37 @@ const TraceFormat& TraceEvidence::mqsim_or_disksim(const TraceHints& hints) cons
       "--format, such as mqsim or disksim, or trace.time_unit");
 }
 
-void TraceEvidence::check_headings(const TraceFormat& format, const TraceLayout& layout) const {
+std::string TraceEvidence::heading_of(std::size_t field) const {
+  const std::size_t column = first_ + field;
+  if (column >= table_.columns() || table_.headings(column).empty()) return "";
+  return to_lower(table_.headings(column).front());
+}
+
+void TraceEvidence::check_headings(const TraceFormat& format, const TraceLayout& layout,
+                                   const TraceHints& hints) const {
+  if (hints.columns.empty()) check_order(format, layout);
+  const std::string heading = heading_of(layout.place_of(TraceColumn::operation));
+  const auto says = [&heading](const char* word) {
+    return heading.find(word) != std::string::npos;
+  };
+  const std::optional<Access> one = layout.access_of("1");
+  if (!hints.reads.empty() || !one || says("read") == says("write") ||
+      says("read") == (one == Access::read))
+    return;
+  refuse(
+      fmt::format("1 is a {} in the {} format, but its column is headed {}; say which with "
+                  "trace.reads and trace.writes",
+                  one == Access::read ? "read" : "write", format.name, in_quotes(heading)));
+}
+
+void TraceEvidence::check_order(const TraceFormat& format, const TraceLayout& layout) const {
   const auto place_headed = [this](std::initializer_list<const char*> words) {
-    for (std::size_t column = table_.first_column(); column < table_.columns(); ++column) {
-      const std::string heading =
-          table_.headings(column).empty() ? "" : to_lower(table_.headings(column).front());
+    for (std::size_t field = 0; first_ + field < table_.columns(); ++field) {
+      const std::string heading = heading_of(field);
       const auto is_in_it = [&heading](const char* word) {
         return heading.find(word) != std::string::npos;
       };
-      if (std::any_of(words.begin(), words.end(), is_in_it))
-        return std::optional(column - table_.first_column());
+      if (std::any_of(words.begin(), words.end(), is_in_it)) return std::optional(field);
     }
     return std::optional<std::size_t>();
   };
@@ -134,11 +181,11 @@ void TraceEvidence::check_units(const TraceLayout& layout, const TraceHints& hin
   const bool are_enough = sizes.size() >= rows_that_show || !hints.columns.empty();
   const bool sizes_suit_bytes = share_of(sizes, is_whole_sectors) == 1;
   if (!hints.size_unit && size_unit > Bytes(1) && sizes_suit_bytes && largest >= 4096 &&
-      share_of(offsets, is_whole_sectors) == 1) {
+      (sizes.size() >= rows_that_show || share_of(offsets, is_whole_sectors) == 1)) {
     refuse(fmt::format(
-        "all offsets and sizes are multiples of 512, so they may be bytes and not the "
-        "format's sectors: a size of {0} can mean {0} B or {1}. Set trace.offset_unit and "
-        "trace.size_unit to 1B or to {2}B",
+        "all sizes are multiples of 512, so they may be bytes and not the "
+        "format's sectors: a size of {0} can mean {0} B or {1}. Set trace.size_unit, and "
+        "trace.offset_unit, to 1B or to {2}B",
         largest, to_text(size_unit * static_cast<std::uint64_t>(largest)), size_unit.value()));
   }
   if (!hints.size_unit && size_unit == Bytes(1) && are_enough &&
@@ -158,22 +205,26 @@ void TraceEvidence::check_units(const TraceLayout& layout, const TraceHints& hin
 void TraceEvidence::check_time_unit(const TraceLayout& layout) const {
   const Cells texts = cells(layout, TraceColumn::time);
   const std::vector<double> times = numbers(layout, TraceColumn::time);
-  if (times.size() < rows_that_show) return;
+  if (times.empty()) return;
   const double unit = to_seconds(layout.time_unit);
   const double gap = mean_gap(times);
-  // Clocks count nanoseconds at best, and seconds since 1970 are between these.
-  const bool are_like_seconds =
-      (times.front() > 1e9 && times.front() < 2.2e9 && decimals_of(texts.front()) > 0) ||
-      (std::all_of(texts.begin(), texts.end(),
-                   [](std::string_view text) { return decimals_of(text) == 9; }) &&
-       std::any_of(texts.begin(), texts.end(),
-                   [](std::string_view text) { return text.substr(text.size() - 3) != "000"; }));
   double other = unit;
-  if (gap > 0 && gap * unit < shortest_mean_gap) other = unit * 1e3;
-  if (gap * unit > longest_mean_gap)
-    other = unit * (gap * unit > 1e3 * longest_mean_gap ? 1e-9 : 1e-6);
-  if (are_like_seconds) other = 1;
-  if (other == unit) return;
+  if (times.size() >= rows_that_show) {
+    if (gap > 0 && gap * unit < layout.shortest_mean_gap) other = unit * 1e3;
+    if (gap * unit > longest_mean_gap)
+      other = unit * (gap * unit > 1e3 * longest_mean_gap ? 1e-9 : 1e-6);
+    // Clocks count nanoseconds at best.
+    if (std::all_of(texts.begin(), texts.end(),
+                    [](std::string_view text) { return decimals_of(text) == 9; }) &&
+        std::any_of(texts.begin(), texts.end(),
+                    [](std::string_view text) { return text.substr(text.size() - 3) != "000"; }))
+      other = 1;
+    // Whole nanoseconds since a machine was started can look like any date.
+    if (unit >= 1e-6 || other != unit || decimals_of(texts.front()) > 0)
+      other = unit_of_date(times.front()).value_or(other);
+  }
+  other = time_unit_in(heading_of(layout.place_of(TraceColumn::time))).value_or(other);
+  if (std::abs(other - unit) < unit / 2) return;
   refuse(fmt::format(
       "a time such as {} can be in the format's unit of {}, which puts the first requests {} "
       "apart, or in one such as {}, which puts them {} apart; say which with trace.time_unit",
@@ -196,8 +247,7 @@ Duration TraceEvidence::tick(const TraceLayout& layout) const {
 Cells TraceEvidence::cells(const TraceLayout& layout, TraceColumn column) const {
   Cells found;
   for (const Cells& row : table_.first_rows()) {
-    if (layout.suits(row, table_.first_column()))
-      found.push_back(row.at(table_.first_column() + layout.place_of(column)));
+    if (layout.suits(row, first_)) found.push_back(row.at(first_ + layout.place_of(column)));
   }
   return found;
 }

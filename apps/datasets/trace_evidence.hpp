@@ -12,12 +12,13 @@ namespace nearside {
 class TraceEvidence {
  public:
   /// The reader is at the table's first row.
-  TraceEvidence(const TextReader& reader, const TableReader& table)
-      : reader_(reader), table_(table) {}
+  TraceEvidence(const TextReader& reader, const TableReader& table, std::size_t first_column)
+      : reader_(reader), table_(table), first_(first_column) {}
 
   [[nodiscard]] const TraceFormat& format(const TraceHints& hints) const;
-  /// Fields are read by their place, so a header that puts them elsewhere would be belied.
-  void check_headings(const TraceFormat& format, const TraceLayout& layout) const;
+  /// A header may put fields elsewhere than the layout does, or give them another meaning.
+  void check_headings(const TraceFormat& format, const TraceLayout& layout,
+                      const TraceHints& hints) const;
   /// Those that the `hints` give are not doubted.
   void check_units(const TraceLayout& layout, const TraceHints& hints) const;
   /// The step of its clock, if that is a millisecond or more, and else 0.
@@ -25,6 +26,9 @@ class TraceEvidence {
 
  private:
   [[nodiscard]] const TraceFormat& mqsim_or_disksim(const TraceHints& hints) const;
+  void check_order(const TraceFormat& format, const TraceLayout& layout) const;
+  /// In lower case.
+  [[nodiscard]] std::string heading_of(std::size_t field) const;
   void check_time_unit(const TraceLayout& layout) const;
   /// Of the rows that suit the layout.
   [[nodiscard]] Cells cells(const TraceLayout& layout, TraceColumn column) const;
@@ -33,6 +37,7 @@ class TraceEvidence {
 
   const TextReader& reader_;
   const TableReader& table_;
+  std::size_t first_;
 };
 
 }  // namespace nearside

@@ -52,7 +52,7 @@ const std::vector<TraceFormat>& trace_formats() {
     {"mqsim", "NANOSECONDS DEVICE SECTOR COUNT 1|0",
      {{{C::time, C::device_number, C::offset, C::size, C::operation}, ns, sectors, sectors, {"1"}, {"0"}}}},
     {"disksim", "MILLISECONDS DEVICE SECTOR COUNT FLAGS",
-     {{{C::time, C::device_number, C::offset, C::size, C::flags}, ms, sectors, sectors, {}, {}}}},
+     {{{C::time, C::device_number, C::offset, C::size, C::flags}, ms, sectors, sectors, {}, {}, false, false, 10e-6}}},
     {"validate", "R|W LABEL SECTOR COUNT SERVICE_US THINK_US",
      {{{C::operation, C::skip, C::offset, C::size, C::service_time, C::think_time}, us, sectors, sectors}}},
     {"msr", "TICKS,HOST,DISK,Read|Write,OFFSET,BYTES,RESPONSE",

@@ -36,6 +36,8 @@ struct TraceLayout {
   bool may_have_more_columns = false;
   /// Many requests may have the same time only because its clock has not ticked.
   bool may_have_coarse_clock = false;
+  /// In seconds. No storage of its kind gets requests closer together for long.
+  double shortest_mean_gap = 100e-9;
 
   /// The first that holds it, or else their number.
   [[nodiscard]] std::size_t place_of(TraceColumn column) const;

@@ -311,13 +311,18 @@ bool TableReader::is_header() {
     return !hints_.is_ragged || cells_.size() >= columns() || !is_heading_of_row_names(cells_[0]);
   if (hints_.header != TableHints::Header::automatic)
     return std::exchange(hints_.header, TableHints::Header::no) == TableHints::Header::yes;
-  // pandas numbers the columns that have no names, beside the heading of the rows' names or
-  // classes.
+  // Some columns may be numbered and others named.
+  const std::size_t last = std::min(columns(), cells_.size()) - 1;
+  const bool ends_with_name =
+      holds_numbers(last) && std::all_of(cells_[last].begin(), cells_[last].end(), is_letter) &&
+      !is_missing_value(cells_[last]) &&
+      count_up({cells_.begin(), cells_.begin() + static_cast<std::ptrdiff_t>(last)}, 0);
+  if (!hints_.is_ragged && (ends_with_name || is_heading_of_classes(cells_.back()))) return true;
+  // pandas numbers the columns that have no names, beside the heading of the rows' names.
   const auto begin = std::find_if_not(cells_.begin(), cells_.end(), is_heading_of_row_names);
-  const auto end = cells_.end() - (is_heading_of_classes(cells_.back()) ? 1 : 0);
+
   const std::vector<std::string> next = reader_.look_ahead(1);
-  return begin < end && count_up({begin, end}, 0) &&
-         end - begin < static_cast<std::ptrdiff_t>(cells_.size()) && !next.empty() &&
+  return begin != cells_.begin() && count_up({begin, cells_.end()}, 0) && !next.empty() &&
          !starts_with(next[0], std::string(1, separator_));
 }
 
@@ -459,9 +464,27 @@ bool TableReader::next() {
       if (column < cells_.size() && !cells_[column].empty())
         throw InputError(reader_.location(), "this row starts in an earlier column than the first");
     }
+    ++rows_after_first_;
     return true;
   }
+  doubt_line_of_counts();
   return false;
+}
+
+/// Many programs write the size of a table above it.
+void TableReader::doubt_line_of_counts() const {
+  constexpr std::uint64_t fewest_rows = 8;
+  const Cells& first = first_rows_.front();
+  if (hints_.header != TableHints::Header::automatic || !header_lines_.empty() ||
+      first.size() > 2 || rows_after_first_ < fewest_rows ||
+      count_up(first, parse_count(first[0]).value_or(0)) ||
+      std::count(first.begin(), first.end(), std::to_string(rows_after_first_)) == 0)
+    return;
+  warn(Location::named(reader_.name()),
+       fmt::format(
+           "line {0} has the number of the rows below it, but is read as one of them; if it only "
+           "counts them, set {1}skip_lines={0}",
+           first_line_, hints_.key_prefix));
 }
 
 void TableReader::fail_in_row(const InputError& error) const {

@@ -102,6 +102,7 @@ class TableReader {
   void add_headings();
   void study_first_rows();
   void check_first_row() const;
+  void doubt_line_of_counts() const;
   void find_decimal_mark();
   [[nodiscard]] bool is_number(std::string_view cell) const;
 
@@ -119,6 +120,7 @@ class TableReader {
   std::vector<std::string> sample_;
   std::vector<Cells> first_rows_;
   std::size_t first_line_ = 0;
+  std::uint64_t rows_after_first_ = 0;
   bool is_at_first_row_ = true;
   Cells cells_;
 };

@@ -142,4 +142,31 @@ TEST_CASE("buffered jobs: libaio has one request outstanding, and io_uring many"
   CHECK(run_jobs(job + "io_uring\n").depth() == 8);
 }
 
+// The counts are those of fio 3.33 and 3.42 on real files.
+TEST_CASE("job files: files, their flushes and their reading back") {
+  const auto counts = [](const std::string& jobs) {
+    std::map<std::string, int> found;
+    for (const Issued& request : direct_jobs("[a]\nsize=1m\n" + jobs).requests)
+      ++found[request.operation];
+    return std::array{found["read"], found["write"], found["flush"]};
+  };
+  const std::vector<std::pair<std::string, std::array<int, 3>>> cases{
+      {"rw=write\nfilename=x\n[b]\nstonewall\nfilename=x\n", {256, 256, 0}},
+      {"rw=write\nfilename=x\n[b]\nstonewall\nfilename=x\nsize=50%\n", {128, 256, 0}},
+      {"rw=randwrite\nverify=crc32c\nio_size=3m\n", {512, 512, 0}},
+      {"rw=write\nverify=crc32c\nio_size=4m\n", {256, 1024, 0}},
+      {"rw=write\nverify_pattern=0xff\n", {256, 256, 0}},
+      {"rw=write\nverify_pattern=0xff\nverify=0\n", {0, 256, 0}},
+      {"nrfiles=10\nbs=64k\n", {10, 0, 0}},
+      {"rw=write\nnrfiles=4\nfsync_on_close=1\n", {0, 256, 4}},
+      {"rw=write\nnrfiles=64\nfsync_on_close=1\nfile_service_type=sequential\n", {0, 256, 127}}};
+  for (const auto& [jobs, expected] : cases) {
+    INFO(jobs);
+    CHECK(counts(jobs) == expected);
+  }
+  CHECK(counts("ioengine=psync\nrw=write\nverify=crc32c\ntime_based\nruntime=300ms\n")[0] == 0);
+  CHECK(bytes_of(direct_jobs("[a]\nsize=1m\nbssplit=4k/50:16k/:64k/\n"), "read") == 1 << 20);
+  CHECK(run_jobs("[a]\nsize=1m\nfadvise_hint=random\n").requests.size() == 256);
+}
+
 }  // namespace nearside::test

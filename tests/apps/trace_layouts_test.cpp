@@ -105,4 +105,23 @@ TEST_CASE("trace layouts: blkparse's completions, elapsed times, passed commands
             .in_words() == "read 1048576+4096, flush 0+0");
 }
 
+TEST_CASE("trace layouts: a header or a date that contradicts the format is refused") {
+  const auto rows = [](const char* pattern) {
+    return lines_of(20, [pattern](int n) { return fmt::format(fmt::runtime(pattern), n + 10); });
+  };
+  const std::string mqsim = rows("{0}000 0 {0}1 8 1");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"time dev lba sectors is_write\n" + mqsim, "1 is a read in the mqsim format"},
+      {"time_us dev lba sectors type\n" + mqsim, "one such as 1 us"},
+      {rows("15383232000{0},{0}1,8,0,1283"), "one such as 1 ms"},
+      {rows("3,R,8192,4096,15778080000{0}134364"), "one such as 1 ns"},
+      {rows("0.0{0}134 0 {0}1 8 1"), "one such as 1 s"},
+      {rows("{0}000 0 {0}1 4096 1"), "can mean 4096 B or 2 MiB"}};
+  for (const auto& [text, message] : cases) CHECK_THAT(refusal_of(text), Contains(message));
+
+  CHECK(replay_of(",t,op,at,size\n0,1,r,0,4096\n1,2,w,512,4096\n",
+                  {"trace.columns=[skip,time,operation,offset,size]"})
+            .in_words() == "read 0+4096, write 512+4096");
+}
+
 }  // namespace nearside::test

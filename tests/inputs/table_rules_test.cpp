@@ -81,4 +81,15 @@ TEST_CASE("table rules: names that are not UTF-8 stay apart") {
   CHECK_THAT(outcome.out, Contains("%XE8") && !Contains("%XE9"));
 }
 
+TEST_CASE("table rules: headers with numbers, lines of counts and rows of one item") {
+  CHECK_THAT(run_on("0,1,weight\n5,6,0.5\n6,0,0.1\n", bfs).out, Contains("3 vertices"));
+  CHECK_THAT(run_on("400,410,class\n1,2,a\n3,4,b\n", kmeans).out, Contains("2 labelled points"));
+  CHECK_THAT(run_on("31 30\n" + lines_like("{0} {1}\n", 30), bfs).err, Contains("skip_lines=1"));
+  CHECK(run_on("1 2 3\n2 3 4\n3 4 5\n4 5 6 7\n", bfs).status == 2);
+  CHECK_THAT(run_on("order_id,item\n1,10\n2,10\n1,20\n2,20\n", "--workload itemsets").out,
+             Contains("2 transactions"));
+  CHECK_THAT(run_on("x,y\n10,20\n30,40\n50,60\n", "--workload nearest").out,
+             Contains("latitudes in column 2"));
+}
+
 }  // namespace nearside::test

@@ -41,9 +41,12 @@ void BufferedIo::run(Context& context, const JobPlan& plan, const JobRequests& r
   os::CachedFiles::Handle& file = files_[plan.file_start];
   if (!file) file = cache_.open_device();
   OpenFile open{*file, os::Span::at(Bytes(plan.begin), plan.length), std::nullopt};
-  if (!plan.job.is_random && plan.job.modifier == 0 && spec_.read_ahead >= page) {
-    // fio advises that it is sequential. Linux then doubles its window, and keeps two in flight.
-    const Bytes window = spec_.read_ahead * storage_.disks() * 2;
+  const IoJob::Advice advice = plan.job.advice;
+  if (!plan.job.is_random && plan.job.modifier == 0 && advice != IoJob::Advice::random &&
+      spec_.read_ahead >= page) {
+    // Advised that it is sequential, Linux doubles its window. It keeps two in flight.
+    const Bytes window =
+        spec_.read_ahead * storage_.disks() * (advice == IoJob::Advice::none ? 1 : 2);
     open.read_ahead.emplace([this, file](os::Span span) { return cache_.misses(*file, span); },
                             os::ReadAhead::Sizes{window, window, window * 2}, buffers_);
     open.read_ahead->advise(context, riscv::File::Advice::sequential, {});

@@ -35,7 +35,7 @@ void warn_of_limits(const JobPlan& plan, Bytes capacity) {
   if (job.time_based && job.runtime == Duration()) {
     warn(job.location, "time_based has no effect without a runtime");
   }
-  if (job.number_ios > 0 && job.runtime == Duration() &&
+  if (job.number_ios > 0 && job.runtime == Duration() && plan.expected_requests() > 0 &&
       plan.expected_requests() < static_cast<double>(plan.most_requests)) {
     warn(job.location, fmt::format("the job ends after {}, before number_ios, as in fio; raise "
                                    "io_size for more",
@@ -100,7 +100,7 @@ class IoWorkload : public Workload {
       check_room_for(job, stages_.back());
       std::vector<JobPlan>& plans = stages_.back().plans;
       for (std::uint64_t clone = 0; clone < job.clones; ++clone)
-        plans.emplace_back(job, clone, files.start_of(job, clone), machine.capacity);
+        plans.emplace_back(job, clone, files.file_of(job, clone), machine.capacity);
       warn_of_limits(plans.back(), machine.capacity);
     }
     check_runtimes(stages_);

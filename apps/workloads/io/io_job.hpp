@@ -37,6 +37,8 @@ struct Direction {
 /// One of fio's jobs. A count, a size or a time of 0 is no limit.
 struct IoJob {
   enum class Pattern : std::uint8_t { read, write, trim, mixed, trim_then_write };
+  /// What it tells the kernel of its reads, with posix_fadvise.
+  enum class Advice : std::uint8_t { none, by_pattern, sequential, random };
 
   std::string name;
   Location location;
@@ -51,6 +53,7 @@ struct IoJob {
   bool has_submitting_threads = false;
   bool is_direct = true;
   bool invalidates_cache = true;
+  Advice advice = Advice::by_pattern;
 
   Pattern pattern = Pattern::read;
   bool is_random = false;
@@ -86,10 +89,14 @@ struct IoJob {
   bool ends_with_flush = false, closes_with_flush = false, ends_with_syncfs = false;
   bool forces_writes = false, has_forced_access = false;
 
-  bool has_checksums = false;
+  std::optional<bool> has_checksums;
+  bool has_verify_pattern = false;
   bool does_verify = true;
   std::uint64_t verify_backlog = 0;
 
+  [[nodiscard]] bool verifies() const {
+    return does_verify && has_checksums.value_or(has_verify_pattern);
+  }
   /// Whether its `file` is a device, and so the storage itself.
   [[nodiscard]] bool is_on_device() const;
 

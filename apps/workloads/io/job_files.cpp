@@ -7,17 +7,16 @@
 
 namespace nearside {
 
-Bytes JobFiles::start_of(const IoJob& job, std::uint64_t clone) {
-  if (!job.file || job.is_on_device() || (job.size.size == Bytes() && job.file_size == 0))
-    return {};
+JobFile JobFiles::file_of(const IoJob& job, std::uint64_t clone) {
+  if (!job.file || job.is_on_device()) return {};
   std::string name = *job.file;
   replace_all(name, "$jobnum", std::to_string(clone));
-  const auto [file, is_new] = named_.try_emplace(name);
-  if (is_new) file->second = place(job, name == *job.file ? job.clones - 1 : clone);
-  return file->second;
+  if (const auto known = named_.find(name); known != named_.end()) return known->second;
+  if (job.size.size == Bytes() && job.file_size == 0) return {};
+  return named_[name] = place(job, name == *job.file ? job.clones - 1 : clone);
 }
 
-Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
+JobFile JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
   constexpr Bytes alignment{std::uint64_t{1} << 20U};
   // Clamped, so that the sum cannot wrap.
   const auto within = [this](const SizeOrShare& amount, std::uint64_t times) {
@@ -34,8 +33,8 @@ Bytes JobFiles::place(const IoJob& job, std::uint64_t last_clone) {
     }
     free_ = {};
   }
-  return std::exchange(free_,
-                       alignment * units_to_hold(std::min(free_ + length, capacity_), alignment));
+  const Bytes end = alignment * units_to_hold(std::min(free_ + length, capacity_), alignment);
+  return {std::exchange(free_, end), length};
 }
 
 }  // namespace nearside

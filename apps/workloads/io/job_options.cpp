@@ -169,6 +169,20 @@ void read_verify(IoJob& job, const JobValue& value) {
   job.has_checksums = method != "0" && method != "false" && method != "none";
 }
 
+void read_verify_pattern(IoJob& job, const JobValue& /*value*/) {
+  job.has_verify_pattern = true;
+}
+
+void read_advice(IoJob& job, const JobValue& value) {
+  using Advice = IoJob::Advice;
+  const std::string word = to_lower(value.text);
+  if (word == "sequential" || word == "random") {
+    job.advice = word == "random" ? Advice::random : Advice::sequential;
+  } else {
+    job.advice = word != "noreuse" && value.flag() ? Advice::by_pattern : Advice::none;
+  }
+}
+
 template <std::string IoJob::* Field>
 void text_field(IoJob& job, const JobValue& value) {
   job.*Field = value.text;
@@ -258,7 +272,7 @@ const std::vector<JobOption>& job_options() {
     {"direct", "", flag_or_auto, "auto", "Whether requests pass the page cache; auto is false in a job file, and else true",
      flag_field<&IoJob::is_direct>},
     {"invalidate", "", flag, "true", "Whether the page cache forgets the region before each pass", flag_field<&IoJob::invalidates_cache>},
-    {"verify", "", {ValueType::text, "a method such as crc32c, or none"}, "none", "With any method, what is written is read back", read_verify},
+    {"verify", "", {ValueType::text, "a method such as crc32c, or none"}, "auto", "With any method, what is written is read back", read_verify},
     {"verify_backlog", "", count, "0", "Read back after so many writes; 0 is after each pass", number_field<&IoJob::verify_backlog>},
     {"numjobs", "", count, "1", "Copies of the job that run at once", number_field<&IoJob::clones, 1, 1024>},
     {"offset", "fileoffset", amount, "0", "Where the job's region begins", size_or_share_field<&IoJob::offset>},
@@ -299,6 +313,8 @@ const std::vector<JobOption>& job_options() {
     {"new_group", "", flag, "auto", nullptr, flag_field<&IoJob::begins_group>},
     {"buffered", "", flag, "auto", nullptr, read_buffered},
     {"do_verify", "", flag, "auto", nullptr, flag_field<&IoJob::does_verify>},
+    {"verify_pattern", "", word, "auto", nullptr, read_verify_pattern},
+    {"fadvise_hint", "", flag, "auto", nullptr, read_advice},
     {"end_syncfs", "", flag, "auto", nullptr, flag_field<&IoJob::ends_with_syncfs>},
     {"writefua", "", flag, "auto", nullptr, flag_field<&IoJob::has_forced_access>},
     {"io_submit_mode", "", word, "auto", nullptr, read_submit_mode},

@@ -33,8 +33,8 @@ void check_several_files(const IoJob& job, bool has_one_size) {
 
 }  // namespace
 
-JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file, Bytes capacity)
-    : job(planned), file_start(start_of_file) {
+JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, JobFile file, Bytes capacity)
+    : job(planned), file_start(file.start) {
   Bytes smallest(UINT64_MAX);
   Bytes largest;
   for (const Direction& direction : job.directions) {
@@ -43,7 +43,8 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file,
     largest = std::max(largest, direction.largest());
   }
   check_several_files(job, smallest == largest);
-  const Bytes file_size(capped_product(job.file_size, job.files));
+  Bytes file_size(capped_product(job.file_size, job.files));
+  if (file_size == Bytes() && job.size.size == Bytes()) file_size = file.size;
   const Bytes whole = file_size > Bytes() ? file_size : capacity;
   begin = (file_start + aligned(job, job.offset, whole, smallest)).value() +
           capped_product(aligned(job, job.offset_increment, whole, smallest).value(), clone);
@@ -58,13 +59,15 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file,
   // In a file of a given size, only a share narrows the region.
   if (file_size > Bytes() && job.size.share == 0)
     region = file_size - std::min(file_size, Bytes(begin) - file_start);
-  const Bytes size = has_size ? std::min(given, region) : region;
   length = std::min(region, rest);
   is_cut_short = region > rest;
   if (const Bytes each(length.value() / job.files); each < largest) {
     throw InputError(job.location, fmt::format("a request of {} does not fit in a region of {}",
                                                to_text(largest), to_text(each)));
   }
+  // Each of several files ends with its last whole block.
+  if (job.files > 1) region = length -= Bytes(length.value() % (smallest.value() * job.files));
+  const Bytes size = has_size ? std::min(given, region) : region;
   if (job.is_random && job.distribution.least_region() > length) {
     throw InputError(job.location,
                      fmt::format("the zones of random_distribution need {}, and the region has {}",
@@ -93,7 +96,7 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file,
 }
 
 double JobPlan::expected_requests() const {
-  if (job.runtime > Duration() || job.has_checksums) return 0;
+  if (job.runtime > Duration() || job.verifies()) return 0;
   const Direction& first = job.first_direction();
   const std::uint64_t by_bytes = units_to_hold(most_bytes * 2, first.smallest() + first.largest());
   return static_cast<double>(by_bytes == 0 || most_requests == 0

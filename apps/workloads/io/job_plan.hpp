@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "apps/workloads/io/io_job.hpp"
+#include "apps/workloads/io/job_files.hpp"
 
 namespace nearside {
 
@@ -11,7 +11,7 @@ struct JobPlan {
   static constexpr std::uint64_t default_requests = 10000;
 
   /// Throws InputError if the region cannot hold a request.
-  JobPlan(const IoJob& planned, std::uint64_t clone, Bytes start_of_file, Bytes capacity);
+  JobPlan(const IoJob& planned, std::uint64_t clone, JobFile file, Bytes capacity);
 
   /// How many requests it will issue, roughly. 0 if only time will tell.
   [[nodiscard]] double expected_requests() const;

@@ -18,7 +18,11 @@ JobRequests::JobRequests(const JobPlan& plan, std::uint32_t queue, std::uint64_t
         direction.alignment > Bytes() ? direction.alignment : direction.smallest();
     cursors_.push_back({&direction, alignment, 0, 0, {}, {}});
   }
-  if (job_.has_checksums && job_.does_verify) read_back_.emplace(plan);
+  // With a synchronous engine, fio's first pass takes all of a time that is given.
+  const bool has_one_pass = job_.time_based && job_.runtime > Duration() &&
+                            job_.verify_backlog == 0 &&
+                            job_.engine->queueing == IoEngine::Queueing::never;
+  if (job_.verifies() && !has_one_pass) read_back_.emplace(plan);
   if (job_.distribution.law != BlockDistribution::Law::uniform) {
     chooser_.emplace(job_.distribution, plan.length, cursors_.front().alignment, random_);
   }
@@ -41,18 +45,21 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
   if (is_flush_due()) return flush();
   if (plan_.needs_time_to_end) check_time_passes(elapsed);
 
-  const Bytes size = choose_size(*cursor.direction);
+  const Bytes size = choose_size(cursor);
   ++requests_;
   PacedRequest paced = issue(cursor, among_files(choose_offset(cursor, size), size), size);
   if (job_.pattern == IoJob::Pattern::trim_then_write) trimmed_ = paced.request;
+  if (job_.files > 1 && job_.finishes_each_file && !job_.is_random)
+    has_closed_file_ = cursor.position % (plan_.length.value() / job_.files) == 0;
   count(paced);
   return paced;
 }
 
 std::optional<PacedRequest> JobRequests::finish(Duration at) {
-  if ((job_.ends_with_flush || job_.closes_with_flush || job_.ends_with_syncfs) &&
-      std::exchange(has_written_, false))
+  if (last_flushes_ > 0) {
+    --last_flushes_;
     return flush();
+  }
   if (read_back_ && !is_out_of_time(at)) {
     read_back_->end_pass();
     if (read_back_->is_due()) return read_back();
@@ -66,6 +73,8 @@ PacedRequest JobRequests::read_back() {
   // These count toward a mix's limit, since they are made in the middle of its pass.
   if (job_.pattern == IoJob::Pattern::mixed && job_.verify_backlog > 0)
     bytes_ += paced.request.size;
+  else if (job_.verify_backlog == 0 && job_.loops == 1)
+    bytes_read_back_ += paced.request.size;
   return paced;
 }
 
@@ -92,7 +101,8 @@ JobRequests::Cursor& JobRequests::choose_cursor(Duration elapsed) {
   return has_both && drawn.due > std::max(elapsed, other.due) ? other : drawn;
 }
 
-Bytes JobRequests::choose_size(const Direction& direction) {
+Bytes JobRequests::choose_size(const Cursor& cursor) {
+  const Direction& direction = *cursor.direction;
   const SizeRange* chosen = &direction.sizes.front();
   if (direction.sizes.size() > 1) {
     double total = 0;
@@ -103,8 +113,12 @@ Bytes JobRequests::choose_size(const Direction& direction) {
       draw -= range.weight;
     }
   }
-  if (chosen->least == chosen->most) return chosen->least;
-  return chosen->least * (1 + random_.below(chosen->most.value() / chosen->least.value()));
+  Bytes size = chosen->least;
+  if (chosen->most > size) size = size * (1 + random_.below(chosen->most.value() / size.value()));
+  // Small requests fill up the end of the region.
+  const Bytes at(cursor.position);
+  const bool overhangs = !job_.is_random && at < plan_.length && at + size > plan_.length;
+  return overhangs ? direction.smallest() : size;
 }
 
 std::uint64_t JobRequests::choose_offset(Cursor& cursor, Bytes size) {
@@ -159,8 +173,10 @@ bool JobRequests::is_out_of_time(Duration at) const {
 }
 
 bool JobRequests::is_over(Duration at) const {
+  // What was read back counts when fio decides on a further pass.
+  const Bytes moved = bytes_ + (bytes_in_pass_ == Bytes() ? bytes_read_back_ : Bytes());
   return (plan_.most_requests > 0 && requests_ >= plan_.most_requests) ||
-         (plan_.most_bytes > Bytes() && bytes_ >= plan_.most_bytes) || is_out_of_time(at);
+         (plan_.most_bytes > Bytes() && moved >= plan_.most_bytes) || is_out_of_time(at);
 }
 
 PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size) {
@@ -174,7 +190,8 @@ PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size
   if (writes && read_back_) read_back_->note_write(paced.request);
   writes_ += writes ? 1 : 0;
   has_unflushed_writes_ |= writes;
-  has_written_ |= writes;
+  if (writes && (job_.ends_with_flush || job_.closes_with_flush || job_.ends_with_syncfs))
+    last_flushes_ = job_.ends_with_syncfs ? 1 : job_.files;
   ++cursor.requests;
   cursor.bytes += size;
   pace(cursor);
@@ -200,7 +217,8 @@ void JobRequests::pace(Cursor& cursor) {
 
 bool JobRequests::is_flush_due() const {
   const auto is_at = [this](std::uint64_t every) { return every > 0 && writes_ % every == 0; };
-  return has_unflushed_writes_ && (is_at(job_.writes_a_flush) || is_at(job_.writes_a_data_flush));
+  return has_unflushed_writes_ && (is_at(job_.writes_a_flush) || is_at(job_.writes_a_data_flush) ||
+                                   (has_closed_file_ && job_.closes_with_flush));
 }
 
 PacedRequest JobRequests::flush() {

@@ -35,7 +35,7 @@ class JobRequests {
   PacedRequest read_back();
   void count(PacedRequest& paced);
   Cursor& choose_cursor(Duration elapsed);
-  Bytes choose_size(const Direction& direction);
+  Bytes choose_size(const Cursor& cursor);
   std::uint64_t choose_offset(Cursor& cursor, Bytes size);
   std::uint64_t random_offset(Bytes alignment, Bytes size);
   [[nodiscard]] std::uint64_t among_files(std::uint64_t offset, Bytes size) const;
@@ -59,12 +59,14 @@ class JobRequests {
   std::optional<ReadBack> read_back_;
   std::uint64_t requests_ = 0;
   Bytes bytes_;
+  Bytes bytes_read_back_;
   Bytes bytes_in_pass_;
   std::uint64_t passes_ = 0;
   bool is_ramping_;
   std::uint64_t writes_ = 0;
   bool has_unflushed_writes_ = false;
-  bool has_written_ = false;
+  bool has_closed_file_ = false;
+  std::uint64_t last_flushes_ = 0;  ///< Those that it will end with.
   Duration last_elapsed_;
   std::uint64_t requests_at_once_ = 0;
 };

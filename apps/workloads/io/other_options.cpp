@@ -31,10 +31,11 @@ constexpr std::string_view harmless_names =
     // The making of files.
     "directory unique_filename filetype create_serialize create_fsync create_on_open allow_* "
     "unlink "
-    "unlink_each_loop fallocate fadvise_hint overwrite fill_device fill_fs ioscheduler "
+    "unlink_each_loop fallocate overwrite fill_device fill_fs ioscheduler "
     // What the buffers hold, and how it is checked.
     "zero_buffers refill_buffers scramble_buffers buffer_* dedupe_* verify_offset verify_interval "
-    "verify_pattern* verify_fatal verify_dump verify_async* verify_state_save verify_policy "
+    "verify_pattern_interval verify_fatal verify_dump verify_async* verify_state_save "
+    "verify_policy "
     "verify_write_sequence verify_header_seed verifysort* experimental_verify trim_verify_zero "
     // What ends a job with an error.
     "rate_min ratemin rate_iops_min rate_cycle ratecycle max_latency exitall_on_error "

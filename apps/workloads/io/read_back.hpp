@@ -12,9 +12,10 @@ class ReadBack {
  public:
   explicit ReadBack(const JobPlan& plan)
       : backlog_(plan.job.verify_backlog),
-        may_overwrite_(plan.job.is_random &&
-                       (!plan.covers_blocks ||
-                        plan.job.distribution.law != BlockDistribution::Law::uniform)) {}
+        may_overwrite_(
+            plan.bytes_a_pass > plan.length ||
+            (plan.job.is_random && (!plan.covers_blocks || plan.job.distribution.law !=
+                                                               BlockDistribution::Law::uniform))) {}
 
   void note_write(const BlockRequest& write);
   /// Makes all that has been written due.

@@ -78,7 +78,9 @@ class MqsimImport {
     set("pcie.bandwidth", quantity(lane * lanes * payload_share, "GB/s"),
         "PCIe_Lane_Bandwidth and PCIe_Lane_Count, in packets of 128 bytes with 28 of framing");
     if (file_.policy("HostInterface_Type", {"NVME", "SATA"}) == "SATA") {
-      file_.approximate("HostInterface_Type", "taken as NVMe with one queue");
+      file_.approximate("HostInterface_Type",
+                        "taken as NVMe with one queue, on the link that the PCIe settings give; "
+                        "MQSim's own SATA model can be 20 times slower");
       assume("ssd.queues.count", "1", "SATA");
       set("ssd.queues.depth",
           std::min(file_.count("IO_Queue_Depth", 1024, 1, UINT32_MAX), deepest_queue),
@@ -212,6 +214,10 @@ class MqsimImport {
           fmt::format("CMT_Capacity, which holds {} entries of {} bytes; here they have 4", entries,
                       entry));
       assume("ssd.caches_entries", "true", "MQSim caches single entries");
+      file_.approximate(
+          "Ideal_Mapping_Table",
+          "the cache starts empty, and each miss reads flash once; with preconditioning, or a "
+          "cache of a few pages, MQSim's latencies can differ from these by 70%");
     }
   }
 
