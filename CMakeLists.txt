@@ -38,7 +38,7 @@ set(on_demand EXCLUDE_FROM_ALL)
 if(NEARSIDE_PROGRAMS)
   set(on_demand "")
 endif()
-foreach(folder platform models isa apps tools)
+foreach(folder platform models isa apps)
   add_subdirectory(${folder} ${on_demand})
 endforeach()
 

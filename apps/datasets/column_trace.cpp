@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "apps/datasets/trace_evidence.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

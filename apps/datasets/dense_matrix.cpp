@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "apps/datasets/matrix_market.hpp"
-#include "platform/core/numbers.hpp"
 #include "platform/core/random.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

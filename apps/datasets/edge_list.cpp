@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "apps/datasets/matrix_market.hpp"
-#include "platform/core/numbers.hpp"
+#include "platform/text/numbers.hpp"
 
 namespace nearside {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "apps/datasets/adjacency.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

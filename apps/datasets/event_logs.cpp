@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/sheet.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

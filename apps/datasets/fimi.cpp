@@ -7,7 +7,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/datasets/transactions.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

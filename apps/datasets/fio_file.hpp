@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "apps/datasets/storms.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside {
 

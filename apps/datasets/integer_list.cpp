@@ -6,9 +6,9 @@
 #include <cmath>
 #include <optional>
 
-#include "platform/core/encoding.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/encoding.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

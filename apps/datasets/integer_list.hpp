@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

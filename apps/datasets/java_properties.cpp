@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/sheet.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

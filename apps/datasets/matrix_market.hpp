@@ -5,7 +5,7 @@
 
 #include "apps/datasets/sparse_matrix.hpp"
 #include "platform/core/output_file.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 // NIST's Matrix Market exchange format.
 namespace nearside {

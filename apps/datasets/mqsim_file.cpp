@@ -7,8 +7,8 @@
 #include <cmath>
 #include <utility>
 
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 // The XML files of MQSim and its forks.
 namespace nearside {

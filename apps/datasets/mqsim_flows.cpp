@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 // What a setting means is as MQSim's source has it. One that a flow leaves out has the value of
 // MQSim's built-in workload.

@@ -7,8 +7,8 @@
 
 #include "apps/datasets/name_numbers.hpp"
 #include "platform/core/random.hpp"
-#include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/sheet.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "apps/datasets/adjacency.hpp"
 #include "platform/core/parameters.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside {
 

@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "apps/datasets/raw_files.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/sheet.hpp"
+#include "platform/text/text.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside {
 namespace {

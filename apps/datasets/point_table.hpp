@@ -5,7 +5,7 @@
 
 #include "apps/datasets/points.hpp"
 #include "platform/core/parameters.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

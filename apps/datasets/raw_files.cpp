@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "platform/core/error.hpp"
-#include "platform/core/input_file.hpp"
+#include "platform/text/input_file.hpp"
 
 namespace nearside {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "apps/datasets/hurdat.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

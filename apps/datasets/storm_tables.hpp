@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "apps/datasets/storms.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "apps/datasets/dates.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "apps/datasets/tpch_tables.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 // The .tbl files that TPC-H's dbgen writes. All of these throw InputError.
 namespace nearside {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "platform/api/load.hpp"
-#include "platform/core/table_reader.hpp"
+#include "platform/text/table_reader.hpp"
 
 namespace nearside {
 

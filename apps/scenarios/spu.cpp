@@ -1,4 +1,4 @@
-#include "apps/runner/scenario.hpp"
+#include "apps/cli/run/scenario.hpp"
 
 extern "C" int sc_main(int argc, char** argv) {
   return nearside::run_scenario("spu", argc, argv);

@@ -9,7 +9,7 @@
 #include "apps/workloads/target.hpp"
 #include "platform/api/program.hpp"
 #include "platform/core/parameters.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside {
 

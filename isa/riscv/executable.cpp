@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::riscv {
 namespace {

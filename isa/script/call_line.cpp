@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "isa/script/operands.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::script {
 namespace {

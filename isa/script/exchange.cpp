@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "isa/script/operands.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 #include "platform/api/team.hpp"
 
 namespace nearside::script {
@@ -59,9 +59,9 @@ void take_part(Context& context, const Exchange& exchange) {
 }  // namespace
 
 void Exchange::run(Context& context) const {
-  Pace pace(static_cast<double>(count));
+  RunawayGuard guard(static_cast<double>(count));
   for (std::uint64_t left = count; left > 0; --left) {
-    pace.step(context.now());
+    guard.step(context.now());
     (is_collective() ? take_part : send_or_receive)(context, *this);
   }
 }

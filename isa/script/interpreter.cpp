@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "isa/script/branches.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 
 namespace nearside::script {
 namespace {
@@ -66,7 +66,7 @@ struct Execute {
 
   template <class Turn>
   void repeat(std::uint64_t all_turns, double pages_a_turn, Turn turn) const {
-    Pace pace(static_cast<double>(all_turns) * runs_to_come, pages_a_turn);
+    RunawayGuard guard(static_cast<double>(all_turns) * runs_to_come, pages_a_turn);
     std::size_t others_ended = branch.others_ended();
     Execute inner = *this;
     for (std::uint64_t turns = all_turns; turns > 0; --turns) {
@@ -74,11 +74,11 @@ struct Execute {
           static_cast<double>(turns) + (static_cast<double>(all_turns) * (runs_to_come - 1));
       if (others_ended != branch.others_ended()) {
         others_ended = branch.others_ended();
-        pace = Pace(inner.runs_to_come, pages_a_turn);
+        guard = RunawayGuard(inner.runs_to_come, pages_a_turn);
       }
-      if (turns > 1 && pace.overruns_at_step(context.now()) &&
+      if (turns > 1 && guard.overruns_at_step(context.now()) &&
           (inner.runs_to_come >= turns_beyond_reach || branch.overruns_with_all_others()))
-        pace.stop_run();
+        guard.stop_run();
       turn(inner);
     }
   }

@@ -6,7 +6,7 @@
 
 #include "platform/api/in_flight.hpp"
 #include "platform/api/key_value_client.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 #include "platform/api/waiting.hpp"
 #include "platform/core/permutation.hpp"
 
@@ -42,10 +42,10 @@ void KeyClient::run_series(Context& context, const KeyCommand& command, const Ke
     run_on_servers(context, command, request);
     return;
   }
-  Pace pace(static_cast<double>(series.count));
+  RunawayGuard guard(static_cast<double>(series.count));
   keep_in_flight(context, command.depth, [&](Context& lane) {
     if (issued == series.count) return false;
-    pace.step(lane.now());
+    guard.step(lane.now());
     const std::uint64_t number = next_number();
     kv::Request request = command.request;
     if (request.command == kv::Command::get_key_range) {

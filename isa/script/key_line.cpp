@@ -9,7 +9,7 @@
 #include "isa/script/key_operands.hpp"
 #include "isa/script/operands.hpp"
 #include "platform/api/key_value_client.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::script {
 namespace {

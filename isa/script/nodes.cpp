@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isa/script/operands.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::script {
 namespace {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "platform/core/numbers.hpp"
+#include "platform/text/numbers.hpp"
 
 namespace nearside::script {
 namespace {

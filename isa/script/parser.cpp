@@ -11,7 +11,7 @@
 #include "isa/script/key_line.hpp"
 #include "isa/script/operands.hpp"
 #include "platform/core/format_version.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::script {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "isa/script/operands.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 
 namespace nearside::script {
 namespace {
@@ -68,12 +68,12 @@ void RequestPlacer::issue(Context& context, const Requests& requests) {
   // Its own, so that commands side by side do not take each other's places.
   std::uint64_t position = requests.address.value_or(position_);
   std::uint64_t left = requests.count;
-  Pace pace(static_cast<double>(left));
+  RunawayGuard guard(static_cast<double>(left));
   const Instant began = context.now();
   const auto next = [&](Duration elapsed) -> std::optional<PacedRequest> {
     if (left == 0) return std::nullopt;
     --left;
-    pace.step(began + elapsed);
+    guard.step(began + elapsed);
     PacedRequest paced{requests.request, {}, {}, false};
     if (paced.request.access == Access::flush) return paced;
     if (requests.is_random)

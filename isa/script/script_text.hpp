@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 
 namespace nearside::script {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/core/numbers.hpp"
 #include "platform/core/quantity.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::script {
 namespace {

@@ -1,6 +1,6 @@
 #include "models/disk/disk.hpp"
 
-#include "models/storage/block_protocol.hpp"
+#include "models/volume/block_protocol.hpp"
 #include "platform/core/error.hpp"
 
 namespace nearside {

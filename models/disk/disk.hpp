@@ -4,7 +4,7 @@
 #include <string>
 
 #include "models/disk/controller.hpp"
-#include "models/storage/content_store.hpp"
+#include "models/volume/content_store.hpp"
 
 namespace nearside {
 

@@ -8,7 +8,7 @@
 
 #include "models/disk/layout.hpp"
 #include "models/disk/seek_curve.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace disk {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/cpu/node.hpp"
+#include "models/compute/node.hpp"
 #include "models/net/network_spec.hpp"
 
 namespace nearside {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "models/cpu/node.hpp"
+#include "models/compute/node.hpp"
 #include "models/net/network_spec.hpp"
 #include "models/net/wire.hpp"
 

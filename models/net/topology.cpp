@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::net {
 namespace {

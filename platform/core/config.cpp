@@ -8,10 +8,10 @@
 #include <optional>
 #include <utility>
 
-#include "platform/core/nesting.hpp"
 #include "platform/core/preset_copy.hpp"
-#include "platform/core/text.hpp"
-#include "platform/core/toml_document.hpp"
+#include "platform/text/nesting.hpp"
+#include "platform/text/text.hpp"
+#include "platform/text/toml_document.hpp"
 
 namespace nearside {
 namespace {

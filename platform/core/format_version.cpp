@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "platform/core/error.hpp"
-#include "platform/core/numbers.hpp"
+#include "platform/text/numbers.hpp"
 
 namespace nearside {
 

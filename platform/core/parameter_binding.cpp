@@ -6,7 +6,7 @@
 
 #include "platform/core/parameters.hpp"
 #include "platform/core/presets.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -7,10 +7,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "platform/core/encoding.hpp"
 #include "platform/core/error.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/encoding.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

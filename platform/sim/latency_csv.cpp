@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "platform/api/key_value_client.hpp"
-#include "platform/core/csv.hpp"
+#include "platform/text/csv.hpp"
 
 namespace nearside {
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "platform/core/real_text.hpp"
+#include "platform/text/real_text.hpp"
 
 namespace nearside {
 namespace {

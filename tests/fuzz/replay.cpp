@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "apps/cli/sweep/runs/whole_file.hpp"
 #include "tests/fuzz/targets/harness.hpp"
-#include "tools/nearside/runs/whole_file.hpp"
 
 namespace nearside::fuzz {
 namespace {

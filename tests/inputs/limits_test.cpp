@@ -1,4 +1,4 @@
-// Input past each limit of docs/limits.md is refused, in little memory.
+// Input past each limit of docs/reference/limits.md is refused, in little memory.
 
 #include "tests/support/guests.hpp"
 

@@ -10,7 +10,7 @@
 #include "apps/datasets/matrix_market.hpp"
 #include "apps/datasets/point_table.hpp"
 #include "apps/datasets/tbl_files.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/guests.hpp"
 
 namespace nearside::test {

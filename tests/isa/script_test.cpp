@@ -1,6 +1,6 @@
 #include "isa/script/interpreter.hpp"
 #include "isa/script/parser.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

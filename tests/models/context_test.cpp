@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "models/system/runtime.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "platform/api/waiting.hpp"
 #include "platform/core/random.hpp"
+#include "platform/runtime/runtime.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

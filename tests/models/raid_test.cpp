@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/builder/ssd_drive.hpp"
+#include "models/builder/system_config.hpp"
 #include "models/disk/disk.hpp"
-#include "models/storage/block_protocol.hpp"
-#include "models/storage/raid0.hpp"
-#include "models/system/ssd_drive.hpp"
-#include "models/system/system_config.hpp"
+#include "models/volume/block_protocol.hpp"
+#include "models/volume/raid0.hpp"
 #include "platform/core/random.hpp"
 #include "tests/support/support.hpp"
 

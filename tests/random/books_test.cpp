@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "isa/script/commands.hpp"
-#include "platform/core/numbers.hpp"
+#include "platform/text/numbers.hpp"
 #include "tests/random/random_script.hpp"
 #include "tests/support/support.hpp"
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "platform/core/quantity.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/random/random_system.hpp"
 #include "tests/support/systems.hpp"
 

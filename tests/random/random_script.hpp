@@ -15,7 +15,8 @@ struct Asked {
   Count bytes = 0;
 };
 
-/// A valid script that cannot deadlock, and what it asks for according to docs/scripts.md.
+/// A valid script that cannot deadlock, and what it asks for according to
+/// docs/reference/scripts.md.
 struct RandomScript {
   std::string text;
   std::map<std::string, Asked> blocks;      ///< By operation.

@@ -7,7 +7,7 @@
 #include <array>
 #include <csignal>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::test {
 

@@ -3,7 +3,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/guests.hpp"
 
 namespace nearside::test {
@@ -59,7 +59,8 @@ std::string shown_commands(const std::string& page, const std::string& part) {
 
 std::vector<std::filesystem::path> doc_pages() {
   std::vector<std::filesystem::path> pages{source_folder() / "README.md"};
-  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "docs")) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(source_folder() / "docs")) {
     if (entry.path().extension() == ".md") pages.push_back(entry.path());
   }
   return pages;

@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/doc_pages.hpp"
 #include "tests/support/guests.hpp"
 
@@ -77,7 +77,7 @@ TEST_CASE("docs: the README's examples run") {
 
 TEST_CASE("docs: the run on 10,000 drives gives the answer of one drive") {
   if (under_address_sanitizer) return;  // It would take minutes, and many gigabytes.
-  std::string command = shown_commands("performance.md", "drive.count=10000");
+  std::string command = shown_commands("reference/performance.md", "drive.count=10000");
   command.pop_back();
   Scratch scratch;
   const Outcome many = scratch.shell(command + " --json -");
@@ -90,9 +90,9 @@ TEST_CASE("docs: the run on 10,000 drives gives the answer of one drive") {
 }
 
 TEST_CASE("docs: the reference of keys is what the specs declare") {
-  INFO("To bring it up to date: nearside keys > docs/keys.md");
+  INFO("To bring it up to date: nearside keys > docs/reference/keys.md");
   const bool is_current =
-      Scratch().nearside({"keys"}).out == read_file(source_folder() / "docs/keys.md");
+      Scratch().nearside({"keys"}).out == read_file(source_folder() / "docs/reference/keys.md");
   CHECK(is_current);
 }
 
@@ -111,8 +111,8 @@ TEST_CASE("docs: every link leads somewhere, and the README has one to every pag
     }
     if (page.filename() == "README.md") continue;
     INFO(page);
-    const bool is_listed =
-        readme.find("(docs/" + page.filename().string() + ")") != std::string::npos;
+    const bool is_listed = readme.find("(" + page.lexically_relative(source_folder()).string() +
+                                       ")") != std::string::npos;
     CHECK(is_listed);
   }
 }

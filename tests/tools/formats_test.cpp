@@ -3,7 +3,7 @@
 #include <set>
 #include <sstream>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/doc_pages.hpp"
 
 namespace nearside::test {

@@ -1,6 +1,6 @@
 // Nearside as others get it: installed, packaged, and inside their own project.
 
-#include "platform/core/encoding.hpp"
+#include "platform/text/encoding.hpp"
 #include "tests/support/doc_pages.hpp"
 
 namespace nearside::test {
@@ -78,7 +78,7 @@ TEST_CASE("installed and moved: every scenario, reproduce and the tutorials work
   }
   CHECK_THAT(must(scratch, on_path + "nearside reproduce spu --only spu.kmeans"),
              Contains("spu.kmeans"));
-  for (const char* page : {"getting-started.md", "own-kernel.md"})
+  for (const char* page : {"guide/getting-started.md", "guide/own-kernel.md"})
     follow_page(scratch, scratch.path("moved here/share/nearside/docs/") + page, on_path);
   must(scratch, on_path +
                     "cmp <(nearside manual) moved*/share/man/man1/nearside.1; "
@@ -91,7 +91,7 @@ TEST_CASE("as a library: find_package builds the example against a moved install
   if (!can_link_outside()) return;
   Scratch scratch;
   const std::string on_path = install_and_move(scratch);
-  std::string commands = shown_commands("embedding.md", "cmake --build");
+  std::string commands = shown_commands("guide/embedding.md", "cmake --build");
   replace_all(commands, "=PREFIX", R"(="$PWD/moved here")");
   // It must use this build's compiler and libraries.
   CHECK_THAT(must(scratch, on_path + R"sh(settings=$build/tests/outside.cmake
@@ -131,7 +131,7 @@ TEST_CASE("packages: the archive runs, and the Debian package depends on every l
     return;
   }
   CHECK_THAT(must(scratch, R"(ln -s "$build" build; HOME=$PWD; sudo() { "$@" --simulate; }; )" +
-                               shown_commands("getting-started.md", "cpack")),
+                               shown_commands("guide/getting-started.md", "cpack")),
              Contains("Inst nearside"));
   CHECK_THAT(must(scratch, "nearside/bin/nearside spu"), Contains("Bottleneck"));
   must(scratch, R"(mv packages/*.deb .; tar xf packages/nearside-*.tar.gz

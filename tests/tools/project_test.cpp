@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/doc_pages.hpp"
 
 namespace nearside::test {
@@ -27,26 +27,24 @@ std::string offenders(const std::string& folder, Predicate matches) {
 }  // namespace
 
 TEST_CASE("layers: includes point one way") {
+  const Arguments base{"platform/core", "platform/text"};
+  const Arguments api = base + Arguments{"platform/api"};
   const std::map<std::string, Arguments> may_include{
-      {"platform/core", {}},
-      {"platform/api", {"platform/core"}},
-      {"platform/sim", {"platform/core", "platform/api"}},
-      {"models", {"platform/", "isa/riscv"}},
-      {"isa", {"platform/core", "platform/api"}},
-      {"apps/datasets", {"platform/core", "platform/api"}},
-      {"apps/os", {"platform/core", "platform/api", "isa/riscv"}},
-      {"apps/execution", {"platform/core", "platform/api", "isa/riscv", "apps/os", "apps/guest"}},
-      {"apps/store", {"platform/core", "platform/api"}},
-      {"apps/lsm", {"platform/core", "platform/api", "apps/os", "apps/store"}},
-      {"apps/hashtable", {"platform/core", "platform/api", "apps/os", "apps/store"}},
-      {"apps/keyvalue",
-       {"platform/core", "platform/api", "apps/store", "apps/lsm", "apps/hashtable"}},
-      {"apps/pfs", {"platform/core", "platform/api", "apps/os"}},
-      {"apps/workloads",
-       {"platform/core", "platform/api", "apps/datasets", "apps/execution", "apps/guest", "apps/os",
-        "apps/store", "apps/keyvalue", "apps/pfs"}},
-      {"apps/report", {"platform/core"}},
-      {"apps/scenarios", {"apps/runner"}},
+      {"platform/core", base},
+      {"platform/text", base},
+      {"platform/api", base},
+      {"platform/sim", api},
+      {"models", api + Arguments{"platform/sim", "isa/riscv"}},
+      {"platform/runtime", {"platform/", "models"}},
+      {"isa", api},
+      {"apps/datasets", api},
+      {"apps/software/os", api + Arguments{"isa/riscv"}},
+      {"apps/software/process", api + Arguments{"isa/riscv", "apps/software/os", "apps/guest"}},
+      {"apps/software/kv", api + Arguments{"apps/software/os"}},
+      {"apps/software/pfs", api + Arguments{"apps/software/os"}},
+      {"apps/workloads", api + Arguments{"apps/datasets", "apps/guest", "apps/software"}},
+      {"apps/cli/report/page", base},
+      {"apps/scenarios", {"apps/cli/run"}},
   };
   for (const auto& layer : may_include) {
     Arguments allowed = layer.second;

@@ -58,7 +58,7 @@ void check_validation(const std::string& scenario, std::size_t rows, int holding
   REQUIRE(outcome.status == 0);
   CHECK(outcome.err.empty());
   if (scenario != "midas" || has_documented_guest_compiler())
-    CHECK_THAT(read_file(source_folder() / "docs/validation.md"), Contains(outcome.out));
+    CHECK_THAT(read_file(source_folder() / "docs/models/validation.md"), Contains(outcome.out));
 
   std::map<std::string, Json> published;
   std::map<std::string, int> counts;

@@ -1,4 +1,4 @@
-#include "platform/core/csv.hpp"
+#include "platform/text/csv.hpp"
 #include "tests/support/guests.hpp"
 
 namespace nearside::test {

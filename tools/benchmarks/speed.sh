@@ -63,7 +63,7 @@ no_devices="NEARSIDE_DATA names no folder with ssd/mqsim-512g.xml and ssd/mqsim-
 
 check_devices() {
   if [[ $named_groups == *" ssd "* || -v peers[mqsim] ]] && ! has_devices; then
-    refuse "$no_devices; docs/performance.md says how to make them"
+    refuse "$no_devices; docs/reference/performance.md says how to make them"
   fi
 }
 

@@ -24,7 +24,7 @@ install(DIRECTORY platform/include/ models/include/ apps/include/ TYPE INCLUDE C
 install(DIRECTORY platform models apps DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/nearside/internal"
   COMPONENT library FILES_MATCHING PATTERN "*.hpp"
   REGEX "/(platform|models|apps)/include$" EXCLUDE
-  REGEX "/apps/(guest|report|scenarios)$" EXCLUDE)
+  REGEX "/apps/(guest|cli/report|scenarios)$" EXCLUDE)
 install(EXPORT Nearside NAMESPACE Nearside:: FILE NearsideExports.cmake
   DESTINATION "${cmake_folder}" COMPONENT library)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/NearsideConfigVersion.cmake"

@@ -3,7 +3,7 @@ find_file(NEARSIDE_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
   PATHS /usr/share /usr/local/share PATH_SUFFIXES javascript/chart.js nodejs/chart.js/dist
   DOC "A browser build of Chart.js 3 or 4")
 
-# Writes a source file that defines the functions of apps/report/assets.hpp.
+# Writes a source file that defines the functions of apps/cli/report/page/assets.hpp.
 function(nearside_embed_page_assets output)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" STYLE SCRIPTS)
   set(library "")
@@ -27,7 +27,7 @@ function(nearside_embed_page_assets output)
     string(APPEND scripts "${text}")
   endforeach()
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
-#include "apps/report/assets.hpp"
+#include "apps/cli/report/page/assets.hpp"
 std::string_view nearside::report::chart_library() { return R"asset(@library@)asset"; }
 std::string_view nearside::report::page_scripts() { return R"asset(@scripts@)asset"; }
 std::string_view nearside::report::page_style() { return R"asset(@style@)asset"; }

@@ -35,8 +35,23 @@ function(nearside_join_folders target)
   endforeach()
 endfunction()
 
+# nearside_library(TARGET [FILE]... [FOLDERS FOLDER...] [ONLY REGEX] [EXCEPT REGEX]) takes the source
+# files under the folders.
 function(nearside_library target)
-  add_library(${target} STATIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ONLY;EXCEPT" FOLDERS)
+  set(sources "")
+  foreach(folder IN LISTS arg_FOLDERS)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+      "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
+    list(APPEND sources ${found})
+  endforeach()
+  if(arg_ONLY)
+    list(FILTER sources INCLUDE REGEX "${arg_ONLY}")
+  endif()
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
+  endif()
+  add_library(${target} STATIC ${sources} ${arg_UNPARSED_ARGUMENTS})
   nearside_target(${target})
 endfunction()
 

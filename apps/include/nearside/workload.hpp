@@ -1,6 +1,6 @@
 #pragma once
 
-// Public: what a workload of your own is made of. docs/embedding.md lists the names.
+// Public: what a workload of your own is made of. docs/guide/embedding.md lists the names.
 
 #include <nlohmann/json.hpp>
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "apps/keyvalue/cluster.hpp"
+#include "apps/software/kv/server/cluster.hpp"
 #include "apps/workloads/allocation/allocation_answer.hpp"
 #include "apps/workloads/allocation/prefixes.hpp"
 #include "apps/workloads/keyvalue/key_value_workload.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "apps/keyvalue/messages.hpp"
+#include "apps/software/kv/server/messages.hpp"
 #include "apps/workloads/allocation/prefixes.hpp"
 #include "platform/api/key_value_client.hpp"
 #include "platform/core/error.hpp"

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "platform/core/csv.hpp"
+#include "platform/text/csv.hpp"
 
 namespace nearside {
 

@@ -9,7 +9,7 @@
 #include "apps/datasets/face_generator.hpp"
 #include "apps/datasets/pgm.hpp"
 #include "apps/workloads/compiled/guest_workload.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "apps/datasets/raw_files.hpp"
-#include "apps/execution/whole_program.hpp"
+#include "apps/software/process/whole_program.hpp"
 #include "apps/workloads/compiled/built_in_guests.hpp"
 
 namespace nearside {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/execution/guest_program.hpp"
+#include "apps/software/process/guest_program.hpp"
 #include "apps/workloads/workload.hpp"
 
 namespace nearside {

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "apps/execution/element.hpp"
+#include "apps/software/process/element.hpp"
 #include "apps/workloads/compiled/chunks.hpp"
 
 namespace nearside {

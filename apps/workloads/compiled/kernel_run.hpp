@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "apps/execution/guest_program.hpp"
+#include "apps/software/process/guest_program.hpp"
 #include "apps/workloads/target.hpp"
 
 namespace nearside {

@@ -11,9 +11,9 @@
 #include "apps/datasets/storm_tables.hpp"
 #include "apps/guest/nearest.h"
 #include "apps/workloads/compiled/guest_workload.hpp"
-#include "platform/core/csv.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/csv.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

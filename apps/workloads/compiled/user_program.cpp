@@ -8,7 +8,7 @@
 
 #include "apps/datasets/raw_files.hpp"
 #include "apps/workloads/compiled/kernel_run.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/pfs/spec.hpp"
+#include "apps/software/pfs/spec.hpp"
 #include "apps/workloads/target.hpp"
 
 namespace nearside {

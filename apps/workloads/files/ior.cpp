@@ -5,11 +5,11 @@
 
 #include <utility>
 
-#include "apps/pfs/file_system.hpp"
+#include "apps/software/pfs/file_system.hpp"
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/files/processes.hpp"
 #include "apps/workloads/latency_fields.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "apps/pfs/spec.hpp"
+#include "apps/software/pfs/spec.hpp"
 #include "apps/workloads/node_share.hpp"
 #include "apps/workloads/target.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "platform/core/error.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

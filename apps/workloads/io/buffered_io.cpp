@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/os/requests.hpp"
+#include "apps/software/os/requests.hpp"
 
 namespace nearside {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "apps/os/cached_files.hpp"
-#include "apps/os/read_ahead.hpp"
+#include "apps/software/os/cached_files.hpp"
+#include "apps/software/os/read_ahead.hpp"
 #include "apps/workloads/io/job_requests.hpp"
 
 namespace nearside {

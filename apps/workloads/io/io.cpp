@@ -11,8 +11,8 @@
 #include "apps/workloads/io/job_files.hpp"
 #include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/io/job_reader.hpp"
-#include "platform/core/text.hpp"
 #include "platform/core/warnings.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "platform/core/error.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

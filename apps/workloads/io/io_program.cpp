@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 
 namespace nearside {
 namespace {
@@ -131,9 +131,9 @@ class IoProgram : public Program {
   void issue_requests(Context& context, const Worker& worker) {
     const IoJob& job = worker.plan.job;
     JobRequests requests(worker.plan, worker.queue, worker.seed);
-    Pace pace(worker.plan.expected_requests());
+    RunawayGuard guard(worker.plan.expected_requests());
     const auto next = [&, began = context.now()](Duration elapsed) {
-      pace.step(began + elapsed);
+      guard.step(began + elapsed);
       return worker.group_has_ended ? std::nullopt : requests.next(elapsed);
     };
     const Load load{

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/core/encoding.hpp"
+#include "platform/text/encoding.hpp"
 
 namespace nearside {
 

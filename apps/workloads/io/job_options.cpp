@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -8,8 +8,8 @@
 #include "apps/workloads/io/job_options.hpp"
 #include "apps/workloads/io/other_options.hpp"
 #include "apps/workloads/workload.hpp"
-#include "platform/core/encoding.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/encoding.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

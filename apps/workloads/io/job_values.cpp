@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

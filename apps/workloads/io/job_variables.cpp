@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "platform/core/encoding.hpp"
 #include "platform/core/error.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/encoding.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

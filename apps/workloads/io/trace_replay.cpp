@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "apps/workloads/io/trace_pass.hpp"
-#include "platform/api/pace.hpp"
-#include "platform/core/text.hpp"
+#include "platform/api/runaway_guard.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {
@@ -42,10 +42,10 @@ class ReplayProgram : public Program {
     is_open_loop_ = spec.loop == ReplaySpec::Loop::open ||
                     (spec.loop == ReplaySpec::Loop::automatic && clock.has_timestamps);
     keeps_times_ = is_open_loop_ || clock.counts_waits;
-    Pace pace(source_.spec.repeats > 1 ? planned_pages() : 0);
+    RunawayGuard guard(source_.spec.repeats > 1 ? planned_pages() : 0);
     const Load load{spec.depth.value_or(is_open_loop_ ? open_loop_depth : 1), is_open_loop_,
                     [&](Duration elapsed) {
-                      pace.step(elapsed);
+                      guard.step(elapsed);
                       return next();
                     }};
     host.on({placement_, 0}, [&load](Context& node) { node.submit(load); });

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "platform/core/numbers.hpp"
+#include "platform/text/numbers.hpp"
 
 namespace nearside {
 

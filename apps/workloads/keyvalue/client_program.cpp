@@ -9,7 +9,7 @@
 #include "platform/api/in_flight.hpp"
 #include "platform/api/key_value_client.hpp"
 #include "platform/core/permutation.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/keyvalue/cluster.hpp"
+#include "apps/software/kv/server/cluster.hpp"
 #include "apps/workloads/keyvalue/client_keys.hpp"
 #include "apps/workloads/keyvalue/holders.hpp"
 #include "apps/workloads/keyvalue/phase_figures.hpp"

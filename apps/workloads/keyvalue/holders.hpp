@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "apps/keyvalue/cluster_spec.hpp"
-#include "apps/keyvalue/sharding.hpp"
+#include "apps/software/kv/server/cluster_spec.hpp"
+#include "apps/software/kv/server/sharding.hpp"
 
 namespace nearside {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/keyvalue/cluster_spec.hpp"
+#include "apps/software/kv/server/cluster_spec.hpp"
 #include "apps/workloads/workload.hpp"
 
 namespace nearside {

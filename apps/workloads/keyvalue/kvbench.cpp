@@ -5,7 +5,7 @@
 #include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/kvbench_run.hpp"
 #include "platform/api/key_value_client.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -6,7 +6,7 @@
 
 namespace nearside {
 
-/// See docs/kvbench.md.
+/// See docs/workloads/kvbench.md.
 std::unique_ptr<Workload> make_kvbench();
 
 }  // namespace nearside

@@ -5,7 +5,7 @@
 
 #include "apps/workloads/keyvalue/key_dealer.hpp"
 #include "platform/api/key_value_client.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 #include "platform/api/waiting.hpp"
 
 namespace nearside::kvbench {
@@ -77,10 +77,10 @@ class Run final : public ClientProgram {
     std::uint64_t issued = 0;
     std::uint64_t answered = 0;
     Condition an_answer;
-    Pace pace(static_cast<double>(spec_.operations_of(phase)) / holders_.servers);
+    RunawayGuard guard(static_cast<double>(spec_.operations_of(phase)) / holders_.servers);
     keep_in_flight(client, depth_at(client, phase, server), [&](Context& lane) {
       if (!dealer.has_next(server)) return false;
-      pace.step(lane.now());
+      guard.step(lane.now());
       const std::uint64_t number = dealer.take(server);
       const std::uint64_t turn = issued++;
       kv::Request request = request_for(phase, number);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::kvbench {
 namespace {

@@ -7,7 +7,7 @@
 #include "apps/datasets/java_properties.hpp"
 #include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/ycsb_run.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

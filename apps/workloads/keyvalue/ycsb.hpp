@@ -6,7 +6,7 @@
 
 namespace nearside {
 
-/// See docs/ycsb.md.
+/// See docs/workloads/ycsb.md.
 std::unique_ptr<Workload> make_ycsb();
 
 }  // namespace nearside

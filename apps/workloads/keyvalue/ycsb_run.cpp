@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "apps/workloads/keyvalue/ycsb_records.hpp"
-#include "platform/api/pace.hpp"
+#include "platform/api/runaway_guard.hpp"
 #include "platform/api/waiting.hpp"
 
 namespace nearside::ycsb {
@@ -96,13 +96,13 @@ class Run final : public ClientProgram {
                const std::function<PhaseFigures*(Worker&, std::uint64_t turn)>& operation) {
     const Instant began = client.now();
     std::uint64_t next = 0;
-    Pace pace(most_time == longest_duration && operations < UINT64_MAX
-                  ? static_cast<double>(operations)
-                  : 0);
+    RunawayGuard guard(most_time == longest_duration && operations < UINT64_MAX
+                           ? static_cast<double>(operations)
+                           : 0);
     keep_in_flight(client, spec_.threads, [&](Context& lane) {
       const std::uint64_t turn = next++;
       if (turn >= operations) return false;
-      pace.step(lane.now());
+      guard.step(lane.now());
       const Duration elapsed = lane.now() - began;
       const Duration due =
           from_seconds(spec_.target > 0 ? static_cast<double>(turn) / spec_.target : 0);

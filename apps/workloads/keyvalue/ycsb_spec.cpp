@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "apps/workloads/workload.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::ycsb {
 namespace {

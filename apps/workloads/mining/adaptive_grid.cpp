@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 

@@ -11,7 +11,7 @@
 #include "apps/workloads/mining/associations.hpp"
 #include "apps/workloads/mining/level_counter.hpp"
 #include "apps/workloads/mining/rules.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

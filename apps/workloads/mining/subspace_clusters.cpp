@@ -8,7 +8,7 @@
 #include <numeric>
 #include <utility>
 
-#include "platform/core/csv.hpp"
+#include "platform/text/csv.hpp"
 
 namespace nearside {
 namespace {

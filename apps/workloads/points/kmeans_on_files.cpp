@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "apps/pfs/file_system.hpp"
+#include "apps/software/pfs/file_system.hpp"
 #include "apps/workloads/files/block_pipeline.hpp"
 #include "apps/workloads/files/processes.hpp"
 #include "apps/workloads/points/clustering.hpp"

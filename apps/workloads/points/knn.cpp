@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/workloads/points/neighbour_search.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

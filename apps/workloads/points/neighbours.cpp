@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "platform/core/csv.hpp"
+#include "platform/text/csv.hpp"
 
 namespace nearside {
 

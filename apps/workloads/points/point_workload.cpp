@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 

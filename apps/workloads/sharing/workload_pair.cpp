@@ -6,7 +6,7 @@
 
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/sharing/side_by_side.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

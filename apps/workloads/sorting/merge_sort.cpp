@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "apps/pfs/file_system.hpp"
+#include "apps/software/pfs/file_system.hpp"
 #include "apps/workloads/files/block_pipeline.hpp"
 #include "apps/workloads/files/processes.hpp"
 #include "apps/workloads/sorting/sort_plan.hpp"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "apps/pfs/spec.hpp"
+#include "apps/software/pfs/spec.hpp"
 #include "apps/workloads/node_share.hpp"
 #include "apps/workloads/sorting/sorted_run.hpp"
 #include "apps/workloads/target.hpp"

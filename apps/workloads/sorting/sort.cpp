@@ -6,7 +6,7 @@
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/sorting/merge_sort.hpp"
 #include "platform/core/random.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

@@ -9,7 +9,7 @@
 #include "apps/datasets/tbl_files.hpp"
 #include "apps/datasets/tpch_generator.hpp"
 #include "apps/workloads/tpch/query_run.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside {
 namespace {

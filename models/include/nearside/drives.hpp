@@ -1,11 +1,12 @@
 #pragma once
 
-// Public: disks, SSDs and arrays for a platform of your own. docs/embedding.md lists the names.
+// Public: disks, SSDs and arrays for a platform of your own. docs/guide/embedding.md lists the
+// names.
 
 #include <nearside/component.hpp>
 
+#include "models/builder/ssd_drive.hpp"
+#include "models/builder/system_config.hpp"
 #include "models/disk/disk.hpp"
-#include "models/flash/ssd.hpp"
-#include "models/storage/raid0.hpp"
-#include "models/system/ssd_drive.hpp"
-#include "models/system/system_config.hpp"
+#include "models/ssd/ssd.hpp"
+#include "models/volume/raid0.hpp"

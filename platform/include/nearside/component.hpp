@@ -1,6 +1,6 @@
 #pragma once
 
-// Public: what a component of your own is made of. docs/embedding.md lists the names.
+// Public: what a component of your own is made of. docs/guide/embedding.md lists the names.
 
 #include "platform/core/error.hpp"
 #include "platform/core/parameters.hpp"

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
-#include "apps/os/frames.hpp"
-#include "apps/os/volume.hpp"
+#include "apps/software/os/frames.hpp"
+#include "apps/software/os/volume.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

@@ -2,8 +2,8 @@
 #include <map>
 #include <numeric>
 
-#include "apps/hashtable/spill_area.hpp"
-#include "apps/keyvalue/sharding.hpp"
+#include "apps/software/kv/hash/spill_area.hpp"
+#include "apps/software/kv/server/sharding.hpp"
 #include "platform/core/random.hpp"
 #include "tests/apps/keyvalue/client_run.hpp"
 #include "tests/apps/keyvalue/server_bench.hpp"

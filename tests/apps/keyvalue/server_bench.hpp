@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "apps/keyvalue/cluster.hpp"
-#include "models/system/runtime.hpp"
-#include "models/system/system_config.hpp"
+#include "apps/software/kv/server/cluster.hpp"
+#include "models/builder/system_config.hpp"
+#include "platform/runtime/runtime.hpp"
 #include "tests/support/smartdisk.hpp"
 
 namespace Catch {

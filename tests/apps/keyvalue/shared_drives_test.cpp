@@ -1,6 +1,6 @@
-#include "apps/os/partition.hpp"
+#include "apps/software/os/partition.hpp"
 #include "apps/workloads/sharing/workload_pair.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "tests/support/placements.hpp"
 
 namespace nearside::test {

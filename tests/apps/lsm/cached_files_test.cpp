@@ -1,4 +1,4 @@
-#include "apps/os/cached_files.hpp"
+#include "apps/software/os/cached_files.hpp"
 
 #include <list>
 

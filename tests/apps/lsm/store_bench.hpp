@@ -1,8 +1,8 @@
 #pragma once
 
-#include "apps/lsm/store.hpp"
-#include "models/system/runtime.hpp"
-#include "models/system/system_config.hpp"
+#include "apps/software/kv/lsm/store.hpp"
+#include "models/builder/system_config.hpp"
+#include "platform/runtime/runtime.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

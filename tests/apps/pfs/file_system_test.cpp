@@ -1,4 +1,4 @@
-#include "apps/pfs/file_system.hpp"
+#include "apps/software/pfs/file_system.hpp"
 
 #include <algorithm>
 

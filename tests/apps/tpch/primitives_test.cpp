@@ -5,9 +5,9 @@
 #include "apps/workloads/relational/bucket_sort.hpp"
 #include "apps/workloads/relational/join.hpp"
 #include "apps/workloads/relational/tuple_sort.hpp"
-#include "models/system/runtime.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "platform/core/random.hpp"
+#include "platform/runtime/runtime.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

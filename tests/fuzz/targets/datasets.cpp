@@ -14,9 +14,9 @@
 #include "apps/datasets/storm_tables.hpp"
 #include "apps/datasets/tbl_files.hpp"
 #include "apps/workloads/io/trace_pass.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/table_reader.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/table_reader.hpp"
+#include "platform/text/text.hpp"
 #include "tests/fuzz/targets/harness.hpp"
 
 namespace nearside::fuzz {

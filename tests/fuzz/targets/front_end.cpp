@@ -1,16 +1,16 @@
 // What the `nearside` front end reads itself.
 
-#include "apps/report/claims_page.hpp"
-#include "apps/report/findings_page.hpp"
-#include "apps/report/sweep_page.hpp"
+#include "apps/cli/import/disksim.hpp"
+#include "apps/cli/import/mqsim.hpp"
+#include "apps/cli/report/loose_runs.hpp"
+#include "apps/cli/report/page/claims_page.hpp"
+#include "apps/cli/report/page/findings_page.hpp"
+#include "apps/cli/report/page/sweep_page.hpp"
+#include "apps/cli/report/saved_sweep.hpp"
+#include "apps/cli/reproduce/experiment.hpp"
+#include "apps/cli/sweep/runs/run_file.hpp"
+#include "apps/cli/sweep/slurm/replies.hpp"
 #include "tests/fuzz/targets/harness.hpp"
-#include "tools/nearside/import/disksim.hpp"
-#include "tools/nearside/import/mqsim.hpp"
-#include "tools/nearside/report/loose_runs.hpp"
-#include "tools/nearside/report/saved_sweep.hpp"
-#include "tools/nearside/reproduce/experiment.hpp"
-#include "tools/nearside/runs/run_file.hpp"
-#include "tools/nearside/slurm/replies.hpp"
 
 namespace nearside::fuzz {
 namespace {

@@ -3,9 +3,9 @@
 #include <elf.h>
 #include <fmt/format.h>
 
-#include "apps/execution/image.hpp"
-#include "models/cpu/timing.hpp"
-#include "models/system/system_config.hpp"
+#include "apps/software/process/image.hpp"
+#include "models/builder/system_config.hpp"
+#include "models/compute/timing.hpp"
 #include "tests/fuzz/targets/harness.hpp"
 #include "tests/isa/riscv/surroundings.hpp"
 

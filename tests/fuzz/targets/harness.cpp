@@ -6,7 +6,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::fuzz {
 namespace {

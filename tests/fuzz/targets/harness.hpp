@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 
 namespace nearside::fuzz {

@@ -5,17 +5,17 @@
 #include <array>
 #include <cmath>
 
+#include "apps/cli/study/breakeven/key_range.hpp"
 #include "apps/workloads/io/io.hpp"
 #include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/ycsb.hpp"
 #include "isa/script/parser.hpp"
-#include "models/system/system_config.hpp"
-#include "platform/core/csv.hpp"
-#include "platform/core/numbers.hpp"
-#include "platform/core/sheet.hpp"
-#include "platform/core/text.hpp"
+#include "models/builder/system_config.hpp"
+#include "platform/text/csv.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/sheet.hpp"
+#include "platform/text/text.hpp"
 #include "tests/fuzz/targets/harness.hpp"
-#include "tools/nearside/breakeven/key_range.hpp"
 
 namespace nearside::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/isa/riscv/surroundings.hpp"
 #include "tests/support/guests.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "platform/core/random.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 #include "tests/isa/riscv/edge_values.hpp"
 #include "tests/support/support.hpp"
 

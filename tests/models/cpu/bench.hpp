@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <functional>
 
-#include "models/cpu/timing.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
+#include "models/compute/timing.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

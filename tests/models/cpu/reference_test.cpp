@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 
-#include "models/cpu/pipeline/issue_calendar.hpp"
-#include "models/cpu/pipeline/lru_sets.hpp"
+#include "models/compute/pipeline/issue_calendar.hpp"
+#include "models/compute/pipeline/lru_sets.hpp"
 #include "platform/core/random.hpp"
 #include "tests/models/cpu/bench.hpp"
 

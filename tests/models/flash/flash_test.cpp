@@ -1,7 +1,7 @@
 #include <deque>
 
-#include "models/flash/ssd.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
+#include "models/ssd/ssd.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

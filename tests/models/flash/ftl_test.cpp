@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "models/ftl/region_map.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
+#include "models/ssd/ftl/region_map.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

@@ -1,6 +1,6 @@
 // The whole drive, through its TLM port.
 
-#include "models/flash/ssd.hpp"
+#include "models/ssd/ssd.hpp"
 
 #include <tlm_utils/simple_initiator_socket.h>
 
@@ -8,7 +8,7 @@
 #include <deque>
 #include <numeric>
 
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

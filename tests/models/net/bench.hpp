@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "models/system/runtime.hpp"
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
+#include "platform/runtime/runtime.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

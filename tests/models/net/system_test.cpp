@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "models/builder/system_config.hpp"
 #include "models/net/topology.hpp"
-#include "models/system/system_config.hpp"
 #include "platform/core/random.hpp"
 #include "tests/models/net/bench.hpp"
 

@@ -1,4 +1,4 @@
-#include "models/system/system_config.hpp"
+#include "models/builder/system_config.hpp"
 #include "platform/core/parameters.hpp"
 #include "platform/core/presets.hpp"
 #include "tests/support/support.hpp"

@@ -5,8 +5,8 @@
 
 #include "platform/core/fifo.hpp"
 #include "platform/core/random.hpp"
-#include "platform/core/real_text.hpp"
 #include "platform/core/units.hpp"
+#include "platform/text/real_text.hpp"
 #include "tests/support/support.hpp"
 
 // Each of these stands in for something slower in the standard library, and is checked against it.

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "platform/core/output_file.hpp"
-#include "platform/core/text_reader.hpp"
+#include "platform/text/text_reader.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

@@ -3,11 +3,11 @@
 #include <random>
 
 #include "platform/core/error.hpp"
-#include "platform/core/numbers.hpp"
 #include "platform/core/quantity.hpp"
 #include "platform/core/random.hpp"
 #include "platform/core/statistics.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/numbers.hpp"
+#include "platform/text/text.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {

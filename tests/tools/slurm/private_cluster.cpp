@@ -13,7 +13,7 @@
 #include <sstream>
 
 #include "platform/core/interruption.hpp"
-#include "platform/core/text.hpp"
+#include "platform/text/text.hpp"
 
 namespace nearside::test {
 namespace {

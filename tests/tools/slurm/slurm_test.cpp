@@ -90,7 +90,7 @@ TEST_CASE("slurm: the command that the docs show") {
   const PrivateCluster cluster;
   Scratch scratch;
   scratch.write("study.toml", "scenario = 'spu'\nset.workload.rows = 64\nvary.seed = [1, 2]\n");
-  const Outcome outcome = scratch.shell(shown_commands("slurm.md", "--executor"));
+  const Outcome outcome = scratch.shell(shown_commands("guide/slurm.md", "--executor"));
   INFO(outcome.err);
   CHECK_THAT(outcome.out, Contains("2 simulated, 0 already done, 0 failed"));
 }

@@ -1,4 +1,4 @@
-/* Remote procedures for active storage: see docs/programs.md.
+/* Remote procedures for active storage: see docs/workloads/programs.md.
  *
  * `main` runs on the host. An element that is sent a request starts the same program, as far as
  * `main`, and then runs the procedure. Elements share files, and no memory.

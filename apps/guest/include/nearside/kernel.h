@@ -1,4 +1,4 @@
-/* A kernel that runs on any placement: see docs/own-kernel.md.
+/* A kernel that runs on any placement: see docs/guide/own-kernel.md.
  *
  *   NEARSIDE_KERNEL(.record_size = 8, .result_size = sizeof(Sum), .process = add, .merge = merge);
  *

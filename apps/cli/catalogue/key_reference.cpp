@@ -1,0 +1,98 @@
+#include "apps/cli/catalogue/key_reference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "apps/cli/catalogue/key_sets.hpp"
+#include "platform/core/presets.hpp"
+
+namespace nearside {
+namespace {
+
+struct KeyRow {
+  std::string key;
+  std::string help;
+  std::string accepts;
+  std::optional<std::string> default_text;
+};
+
+struct KeySection {
+  std::string title;
+  std::vector<KeyRow> rows;
+};
+
+/// Adds the keys that are new, under the `title`, or without one under their first word.
+void add_rows(std::vector<KeySection>& sections, const KeySet& set, const std::string& title = "") {
+  for (const Parameter& parameter : set.keys.all()) {
+    const std::string wanted =
+        title.empty() ? parameter.key.substr(0, parameter.key.find('.')) : title;
+    auto section = std::find_if(sections.begin(), sections.end(),
+                                [&wanted](const KeySection& each) { return each.title == wanted; });
+    if (section == sections.end()) section = sections.insert(section, {wanted, {}});
+    const auto is_it = [&parameter](const KeyRow& row) { return row.key == parameter.key; };
+    if (std::none_of(section->rows.begin(), section->rows.end(), is_it))
+      section->rows.push_back(
+          {parameter.key, parameter.help, parameter.accepts, parameter.default_text});
+  }
+}
+
+std::vector<KeySection> key_sections() {
+  std::vector<KeySection> sections;
+  for (const char* preset : reference_presets) add_rows(sections, system_keys(preset, true));
+  for (const Preset& preset : presets()) {
+    if (preset.is_system()) add_rows(sections, system_keys(std::string(preset.name)));
+  }
+  for (const char* preset : reference_stores) add_rows(sections, store_keys(config_named(preset)));
+  add_rows(sections, file_system_keys({}));
+  add_rows(sections, guest_keys());
+  add_rows(sections, trace_keys());
+  for (const WorkloadEntry& entry : workloads())
+    add_rows(sections, workload_keys(entry), std::string("workload: ") + entry.name);
+  return sections;
+}
+
+std::string markdown_cell(std::string_view text) {
+  std::string cell;
+  for (const char c : text) {
+    if (c == '|' || c == '*' || c == '<') cell += '\\';
+    cell += c;
+  }
+  return cell;
+}
+
+}  // namespace
+
+std::string key_reference() {
+  std::string text = R"page(# Configuration keys
+
+`nearside keys` prints this page from the specs. A key without a default gets its value from the
+[preset](configuration.md#layers), and a preset can replace a default. `nearside describe PRESET`
+shows the values that hold, with their sources.
+
+Any processor whose `timing` is `pipeline` has the same keys for that as `host` has here, and the
+controller of any SSD can have an accelerator.
+)page";
+  for (const KeySection& section : key_sections()) {
+    text += fmt::format("\n## {}\n\n| Key | Meaning | Takes | Default |\n|---|---|---|---|\n",
+                        section.title);
+    for (const KeyRow& row : section.rows) {
+      const std::string value = row.default_text.value_or("");
+      text += fmt::format("| `{}` | {} | {} | {} |\n", row.key, markdown_cell(row.help),
+                          markdown_cell(row.accepts),
+                          row.default_text ? "`" + (value.empty() ? "\"\"" : value) + "`" : "");
+    }
+  }
+  return text;
+}
+
+std::vector<std::string> all_keys() {
+  std::set<std::string> keys;
+  for (const KeySection& section : key_sections()) {
+    for (const KeyRow& row : section.rows) keys.insert(row.key);
+  }
+  return {keys.begin(), keys.end()};
+}
+
+}  // namespace nearside

@@ -1,0 +1,45 @@
+#include "apps/cli/catalogue/script_summary.hpp"
+
+#include "isa/script/commands.hpp"
+#include "platform/text/table.hpp"
+
+namespace nearside {
+
+std::string script_summary() {
+  Table commands("ll");
+  for (const script::Command& command : script::commands()) {
+    commands.add({std::string(command.name), std::string(command.meaning)});
+  }
+  Table rest("ll");
+  rest.add({"COMMAND ... on N cores", "Work that no more than N cores can share"});
+  rest.add({"disk_read ... [at ADDRESS | random] [depth D]",
+            "Where, if not after the last request, and how many at once"});
+  rest.add({"disk_write ... [forced]", "The same; a forced write bypasses the drive's cache"});
+  rest.add({"kv_get loops N [at K] [random [among M]] [depth D]",
+            "Numbered keys; a single KEY is a number or \"text\""});
+  rest.add({"kv_put ... [version V] [stored V] [force] [mode M]",
+            "Also [tag T]; M is write_back, write_through or flush"});
+  rest.add({"kv_... [drive D | drive all] [identity I]",
+            "Where and as whom, if not drive 0 and identity 1"});
+  rest.add({"kv_... expect [STATUS] [key KEY] [version V]", "Fails the run if the reply differs"});
+  rest.add({"net_send ... to NODES [tag T]",
+            "NODES: host, drive 3, node 0, every node, next [N], previous [N]"});
+  rest.add({"net_receive loops N from NODES [tag T]", "The same, or any"});
+  rest.add(
+      {"net_broadcast ... [from node K]", "The root, if not the first node; net_reduce has 'to'"});
+  rest.add({"schema 1", "The version of the language; it may be left out"});
+  rest.add({"param NAME = VALUE", "A value that --set script.NAME=VALUE can change"});
+  rest.add({"let NAME = VALUE", "A value worked out from others, with units: 4KiB * rows"});
+  rest.add({"pipeline SIZE [from PLACE] [to PLACE] ... end", "Stages that overlap, page by page"});
+  rest.add({"  COMMAND loops N [passes 10% | 8B per page]", "One stage, and what it passes on"});
+  rest.add({"on every PLACE ... end", "Runs on each drive, coproc or node (where --on says)"});
+  rest.add({"on PLACE [K] ... end", "Runs on one of them"});
+  rest.add({"parallel ... end", "Runs its statements side by side"});
+  rest.add({"sequence ... end", "Runs its statements in order"});
+  rest.add({"phase NAME ... end", "The same, and is reported by name"});
+  return "Commands, written 'COMMAND loops N instructions SIZE':\n" + commands.text() +
+         "\nDefinitions and blocks:\n" + rest.text() +
+         "\nSee docs/reference/scripts.md, in the folder that 'nearside home' prints.\n";
+}
+
+}  // namespace nearside

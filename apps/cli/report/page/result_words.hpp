@@ -1,0 +1,136 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "platform/text/text.hpp"
+
+namespace nearside {
+
+// What the terminal's table and the report say alike of a result, which they hold in different
+// kinds of JSON.
+
+/// "97.0%"
+inline std::string percent(double fraction) {
+  return fmt::format("{:.1f}%", 100 * fraction);
+}
+
+inline constexpr const char* hypothetical_mark = " (hypothetical)";
+inline constexpr const char* hypothetical_in_words =
+    "the real drive runs no programs (drive.programmable is false)";
+
+/// With a space before it, to follow a verdict that draws on such runs.
+inline std::string hypothetical_caveat() {
+  return fmt::format(" Runs on the drive's own processor are hypothetical: {}.",
+                     hypothetical_in_words);
+}
+
+struct LimitInWords {
+  std::string name;  ///< "NAND buses", "flash read latency".
+  std::string load;  ///< "94.7% busy", "81.0% of the time".
+
+  [[nodiscard]] std::string text() const { return name + ", " + load; }
+};
+
+/// Of a result, or of one of its phases, which is then the `span`.
+template <class AnyJson>
+LimitInWords limit_in_words(const AnyJson& result, const AnyJson& span) {
+  const auto number = [](const AnyJson& object, const char* field) {
+    return object.at(field).template get<double>();
+  };
+  const AnyJson& component =
+      result.at("components").at(span.at("bottleneck").template get<std::string>());
+  const auto group = component.at("class").template get<std::string>();
+  if (!span.contains("limit")) {  // Release 1.0 saved only the component.
+    const double busy = number(span.contains("utilization") ? span : component, "utilization");
+    const double queued = number(component, "queued_s");
+    return {group, busy > 0 || queued == 0 ? percent(busy) + " busy"
+                                           : percent(queued / number(span, "time_s")) + " full"};
+  }
+  const AnyJson& limit = span.at("limit");
+  LimitInWords words{limit.at("name").template get<std::string>(), percent(number(limit, "share"))};
+  const AnyJson& kind = limit.at("kind");
+  if (kind == "buffer") return {words.name, words.load + " full"};
+  words.load += kind == "saturation" ? " busy" : " of the time";
+  if (kind == "barrier") {
+    words.load += ", while most nodes wait";
+  } else if (limit.contains("units") &&
+             2 * number(limit, "busy_units") <= number(limit, "share") * number(limit, "units")) {
+    words.load +=
+        fmt::format(", with {:.0f} of {:.0f}{} {}", std::max(1.0, number(limit, "busy_units")),
+                    number(limit, "units"), group == words.name ? "" : " " + group,
+                    kind == "saturation" ? "in use" : "busy");
+  }
+  return words;
+}
+
+/// What of its placement a run computed on: "8 x 2 cores", "1 of 16 cores", "16 accelerators".
+template <class AnyJson>
+std::string use_in_words(const AnyJson& result) {
+  const auto count = [&result](const char* field) {
+    return result.at("used").at(field).template get<std::uint64_t>();
+  };
+  if (!result.contains("used")) return "-";
+  const std::uint64_t cores = count("cores");
+  std::string words =
+      count("accelerators") > 0 ? counted(count("accelerators"), "accelerator") : "";
+  if (cores == 0) return words.empty() ? "-" : words;
+  if (!words.empty()) words += ", ";
+  if (cores < count("of_cores"))
+    return words + fmt::format("{} of {} cores", cores, count("of_cores"));
+  if (count("nodes") > 1) words += fmt::format("{} x ", count("nodes"));
+  return words + counted(cores / count("nodes"), "core");
+}
+
+/// An entry of `rests_on`.
+struct DecidingKey {
+  std::string key;
+  std::string source;
+  bool decides_time = true;  ///< Or else the energy.
+
+  bool operator==(const DecidingKey& other) const {
+    return key == other.key && source == other.source;
+  }
+};
+using DecidingKeys = std::vector<DecidingKey>;
+
+/// Of a run or a comparison.
+template <class AnyJson>
+DecidingKeys deciding_keys_in(const AnyJson& result) {
+  DecidingKeys keys;
+  for (const AnyJson& entry : result.value("rests_on", AnyJson::array())) {
+    keys.push_back({entry.at("key").template get<std::string>(),
+                    entry.at("source").template get<std::string>(), entry.at("decides") == "time"});
+  }
+  return keys;
+}
+
+/// "Rests on host.cpi.add and host.cpi.other (assumed); the energy also on pcie.energy (paper)."
+inline std::string rests_on_in_words(const DecidingKeys& list) {
+  const auto by_source = [&list](bool of_time) {
+    std::vector<std::pair<std::string, std::vector<std::string>>> groups;
+    for (const DecidingKey& entry : list) {
+      if (entry.decides_time != of_time) continue;
+      auto group = std::find_if(groups.begin(), groups.end(), [&entry](const auto& known) {
+        return known.first == entry.source;
+      });
+      if (group == groups.end()) group = groups.insert(group, {entry.source, {}});
+      group->second.push_back(entry.key);
+    }
+    std::string words;
+    for (const auto& [source, keys] : groups)
+      words +=
+          fmt::format("{}{} ({})", words.empty() ? "" : ", ", list_in_words(keys, "and"), source);
+    return words;
+  };
+  const std::string time = by_source(true);
+  const std::string energy = by_source(false);
+  if (time.empty()) return "The energy rests on " + energy + ".";
+  return "Rests on " + time + (energy.empty() ? "" : "; the energy also on " + energy) + ".";
+}
+
+}  // namespace nearside

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/cli/report/page/page.hpp"
+#include "apps/cli/report/page/run_result.hpp"
+
+namespace nearside::report {
+
+/// The page of a run or a comparison. `warnings` go under the verdict.
+std::string run_page(const Comparison& comparison, const std::vector<std::string>& warnings = {});
+
+/// From the diagram to the configuration.
+void add_run_sections(Page& page, const std::vector<RunResult>& runs);
+
+/// "spmv of a matrix · spu · seed 1"
+std::string subject_of(const RunResult& run);
+
+}  // namespace nearside::report

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/cli/run/scenario.hpp"
+#include "platform/api/machine.hpp"
+#include "platform/sim/trace_selection.hpp"
+
+namespace nearside {
+
+/// A scenario's command line.
+struct Options {
+  std::optional<std::string> config;
+  std::optional<std::string> calibration;
+  std::vector<std::string> assignments;
+  std::optional<std::string> script;
+  std::optional<std::string> workload;
+  std::optional<std::string> program;
+  std::vector<std::string> program_arguments;
+  std::optional<std::string> input;
+  std::optional<std::string> trace;
+  std::optional<std::string> format;
+  std::optional<Placement> placement;
+  bool compare = false;
+  bool check = false;
+  std::uint64_t seed = 1;
+
+  std::optional<std::string> output;
+  std::optional<std::string> json;
+  std::optional<std::string> report;
+  std::optional<std::string> latency;
+  std::optional<std::string> files_read;
+  std::optional<std::string> vcd;
+  TraceSelection vcd_selection;
+  std::optional<std::string> perfetto;
+  TraceSelection perfetto_selection;
+  Bytes perfetto_limit{30'000'000};
+
+  // With either of these, nothing else is read.
+  bool help = false;
+  bool version = false;
+};
+
+/// Throws InputError for bad usage.
+Options parse_options(const Scenario& scenario, const std::vector<std::string>& arguments);
+
+}  // namespace nearside

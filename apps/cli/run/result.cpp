@@ -1,0 +1,272 @@
+#include "apps/cli/run/result.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "apps/cli/run/diagnosis.hpp"
+#include "apps/workloads/latency_fields.hpp"
+#include "platform/api/key_value.hpp"
+#include "platform/runtime/runtime.hpp"
+#include "platform/sim/bottleneck.hpp"
+#include "platform/text/numbers.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr double joules_in_a_watt_hour = 3600;
+
+double ratio(double amount, double whole) {
+  return whole > 0 ? amount / whole : 0;
+}
+
+Json components(const Simulation& simulation) {
+  Json all = Json::object();
+  // Appended, because the names are distinct and a lookup would search them all.
+  auto& entries = all.get_ref<Json::object_t&>();
+  entries.reserve(simulation.monitors().size());
+  for (const EnergyMonitor* monitor : simulation.monitors()) {
+    const Usage usage = monitor->usage(simulation.now());
+    entries.emplace_back(
+        monitor->component().name,
+        Json{{"class", monitor->component().group},
+             {"units", monitor->component().units},
+             {"busy_s", usage.busy_seconds},
+             {"held_s", usage.held_seconds},
+             {"queued_s", to_seconds(monitor->time_with_queue(simulation.now()))},
+             {"utilization", ratio(usage.busy_seconds, to_seconds(simulation.now()))},
+             {"active_j", usage.active_energy.value()},
+             {"idle_j", usage.idle_energy.value()},
+             {"bytes", monitor->bytes().value()}});
+  }
+  return all;
+}
+
+Json energy_figures(Energy energy, Power peak, Duration elapsed) {
+  const double average = ratio(energy.value(), to_seconds(elapsed));
+  // The two are summed apart, and rounding must not put a constant power's peak below its average.
+  return {{"energy_j", energy.value()},
+          {"energy_wh", energy.value() / joules_in_a_watt_hour},
+          {"average_w", average},
+          {"peak_w", std::max(peak.value(), average)}};
+}
+
+Json equipment(const Simulation& simulation, const Machine& machine) {
+  const Instant end = simulation.now();
+  std::array<std::optional<Energy>, equipment_names.size()> energies;
+  for (const EnergyMonitor* monitor : simulation.monitors()) {
+    std::optional<Energy>& total = energies.at(static_cast<std::size_t>(monitor->equipment()));
+    total = total.value_or(Energy()) + monitor->usage(end).energy();
+  }
+  const std::array counts{machine.hosts, machine.drives, machine.buffers.count};
+  Json all = Json::object();
+  for (std::size_t index = 0; index < energies.size(); ++index) {
+    const std::optional<Energy>& energy = energies[index];
+    if (!energy) continue;
+    const auto kind = static_cast<Equipment>(index);
+    Json& fields = all[equipment_names.at(index)] = Json::object();
+    if (kind != Equipment::network) fields["count"] = counts.at(index);
+    fields.update(energy_figures(*energy, simulation.meter().peak(kind, end), end));
+  }
+  return all;
+}
+
+/// Six digits are plenty for a chart, and a sweep keeps thousands of these.
+Json power_over_time(const Simulation& simulation, const Json& equipment_present) {
+  Json fields;
+  for (std::size_t index = 0; index < equipment_names.size(); ++index) {
+    const std::string name = equipment_names.at(index);
+    if (!equipment_present.contains(name)) continue;
+    const PowerMeter::History history =
+        simulation.meter().history(static_cast<Equipment>(index), simulation.now());
+    fields["interval_s"] = to_seconds(history.interval);
+    Json& watts = fields[name + "_w"] = Json::array();
+    for (const Power power : history.averages) watts.push_back(to_six_digits(power.value()));
+  }
+  return fields;
+}
+
+Json split_of_time(const std::vector<Node*>& nodes, Instant end) {
+  const auto mean = [&](Occupation occupation) {
+    double seconds = 0;
+    for (const Node* node : nodes) seconds += to_seconds(node->time_split().time(occupation, end));
+    return seconds / static_cast<double>(nodes.size());
+  };
+  return {{"compute_s", mean(Occupation::compute)},
+          {"io_s", mean(Occupation::storage)},
+          {"communication_s", mean(Occupation::protocol) + mean(Occupation::message)},
+          {"idle_s", mean(Occupation::idle)}};
+}
+
+/// Of the hosts, this counts all: those that stay idle are charged too.
+Json use_of(const System& system, Placement placement) {
+  const Machine& machine = system.machine();
+  const std::uint32_t count =
+      placement == Placement::host ? machine.hosts : machine.find(placement)->nodes;
+  std::uint64_t nodes = 0;
+  std::uint64_t cores = 0;
+  std::uint64_t accelerators = 0;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const Node& node = system.node({placement, index});
+    nodes += node.cores_used() > 0 || node.has_used_accelerator() ? 1 : 0;
+    cores += node.cores_used();
+    accelerators += node.has_used_accelerator() ? 1 : 0;
+  }
+  return {{"nodes", nodes},
+          {"of_nodes", count},
+          {"cores", cores},
+          {"of_cores", std::uint64_t{count} * machine.find(placement)->cores},
+          {"accelerators", accelerators}};
+}
+
+Json request_figures(const RequestTotals& totals, Duration elapsed) {
+  const DurationHistogram& latencies = totals.latencies;
+  const double seconds = to_seconds(elapsed);
+  Json fields{{"count", latencies.count()},
+              {"bytes", totals.bytes.value()},
+              {"iops", ratio(static_cast<double>(latencies.count()), seconds)},
+              {"bytes_per_s", ratio(static_cast<double>(totals.bytes.value()), seconds)}};
+  add_latency_fields(fields, latencies);
+  for (const Duration latency : latencies.percentiles())
+    fields["percentiles_s"].push_back(to_seconds(latency));
+  return fields;
+}
+
+Json status_counts(const std::map<kv::Status, std::uint64_t>& statuses) {
+  Json counts = Json::object();
+  for (const auto& [status, count] : statuses) counts[std::string(kv::name_of(status))] = count;
+  return counts;
+}
+
+/// Of all requests, and then of each operation. Rates are over the `elapsed` time.
+Json requests(const Simulation& simulation, Duration elapsed) {
+  RequestTotals all;
+  Json operations = Json::object();
+  for (std::size_t index = 0; index < access_names.size(); ++index) {
+    const auto access = static_cast<Access>(index);
+    const RequestTotals& totals = simulation.requests(access);
+    if (totals.latencies.count() == 0) continue;
+    operations[access_names.at(index)] = request_figures(totals, elapsed);
+    all.latencies.add(totals.latencies);
+    if (access != Access::trim) all.bytes += totals.bytes;
+  }
+  std::map<kv::Status, std::uint64_t> statuses;
+  for (const auto& [command, totals] : simulation.commands()) {
+    Json& figures = operations[std::string(kv::name_of(command))];
+    figures = request_figures(totals.requests, elapsed);
+    figures["statuses"] = status_counts(totals.statuses);
+    all.latencies.add(totals.requests.latencies);
+    all.bytes += totals.requests.bytes;
+    for (const auto& [status, count] : totals.statuses) statuses[status] += count;
+  }
+  Json fields = request_figures(all, elapsed);
+  if (simulation.reported() == RequestKind::key_value) fields["statuses"] = status_counts(statuses);
+  fields["time_s"] = to_seconds(elapsed);
+  fields["operations"] = std::move(operations);
+  return fields;
+}
+
+Json flash(const FlashCounts& counts, Duration elapsed) {
+  Json fields{{"pages_read", counts.pages_read},     {"pages_programmed", counts.pages_programmed},
+              {"pages_moved", counts.pages_moved},   {"blocks_erased", counts.blocks_erased},
+              {"least_erases", counts.least_erases}, {"most_erases", counts.most_erases},
+              {"suspensions", counts.suspensions},   {"mapping_misses", counts.mapping_misses}};
+  if (counts.bytes_written > Bytes()) {
+    fields["write_amplification"] = ratio(static_cast<double>(counts.bytes_programmed.value()),
+                                          static_cast<double>(counts.bytes_written.value()));
+    fields["runs_to_wear_out"] = ratio(1, counts.share_of_life);
+    fields["lifetime_s"] = ratio(to_seconds(elapsed), counts.share_of_life);
+  }
+  return fields;
+}
+
+Json disk_figures(const DiskCounts& counts) {
+  return {{"cache_hits", counts.cache_hits},
+          {"partial_hits", counts.partial_hits},
+          {"cache_misses", counts.cache_misses},
+          {"seeks", counts.seeks},
+          {"spin_ups", counts.spin_ups},
+          {"bytes_read", counts.bytes_read.value()},
+          {"bytes_written", counts.bytes_written.value()}};
+}
+
+}  // namespace
+
+void add_measurements(Json& result, const Simulation& simulation, const System& system,
+                      const Runtime& runtime, const PlannedRun& run) {
+  result["time_s"] = to_seconds(simulation.now());
+  result.update(energy_figures(simulation.energy(), simulation.meter().peak(simulation.now()),
+                               simulation.now()));
+  result["peak_window_s"] = to_seconds(std::min(PowerGauge::window, simulation.now()));
+  result["equipment"] = equipment(simulation, system.machine());
+  result["power_over_time"] = power_over_time(simulation, result.at("equipment"));
+  result["host_link"] = {{"name", system.host_link_name()},
+                         {"bytes", system.host_link_bytes().value()}};
+  std::vector<Node*> nodes = system.nodes(run.placement);
+  if (run.program->uses_one_node()) nodes.resize(1);
+  result["time_split"] = split_of_time(nodes, simulation.now());
+  const bool nodes_wait =
+      nodes.size() > 1 &&
+      2 * result.at("time_split").at("idle_s").get<double>() > to_seconds(simulation.now());
+  add_bottleneck(result, simulation, Interval::so_far(simulation), nodes_wait);
+  result["used"] = use_of(system, run.placement);
+  result["components"] = components(simulation);
+  for (const PhaseLog::Phase& phase : runtime.phases()) {
+    result["phases"].push_back({{"name", phase.name},
+                                {"runs", phase.runs},
+                                {"start_s", to_seconds(phase.first_start)},
+                                {"time_s", to_seconds(phase.interval.time)},
+                                {"energy_j", phase.energy.value()}});
+    if (phase.interval.time == Duration()) continue;
+    Json& fields = result["phases"].back();
+    add_bottleneck(fields, simulation, phase.interval, false);
+  }
+  Json figures = requests(simulation, runtime.program_time() - simulation.warm_up());
+  // A load whose requests all ended in a cache still has them, and they are none.
+  if (figures.at("count") == 0 && simulation.reported() == RequestKind::block &&
+      run.program->jobs().empty())
+    return;
+  result["requests"] = std::move(figures);
+  if (const auto counts = system.flash_counts()) result["flash"] = flash(*counts, simulation.now());
+  if (const auto counts = system.disk_counts()) result["disk"] = disk_figures(*counts);
+}
+
+void add_metrics(Json& result, const std::vector<Metric>& metrics) {
+  for (const Metric& metric : metrics) result["metrics"][metric.name] = tidy_number(metric.value);
+}
+
+void add_cores(Json& result, const std::vector<CoreFigures>& cores) {
+  if (cores.empty()) return;
+  Json all;
+  std::uint64_t instructions = 0;
+  for (const CoreFigures& each : cores) {
+    Json& fields = all[to_text(each.placement)];
+    for (const Metric& figure : each.figures) fields[figure.name] = tidy_number(figure.value);
+    instructions += fields.at("instructions").get<std::uint64_t>();
+  }
+  result["instructions"] = instructions;
+  result["cores"] = std::move(all);
+}
+
+void add_jobs(Json& result, const std::vector<JobTotals>& jobs) {
+  for (const JobTotals& job : jobs) {
+    Json fields{{"name", job.name}, {"time_s", to_seconds(job.time)}};
+    fields.update(request_figures(job.requests, job.time));
+    result["jobs"].push_back(std::move(fields));
+  }
+}
+
+void add_answer(Json& result, const Answer& answer) {
+  answer.summarise(result["answer"]);
+  result["answer_kind"] = answer.noun();
+  result["answer_digest"] = answer.digest().text();
+}
+
+Json tidy_number(double number) {
+  const bool whole = number == std::floor(number) && std::abs(number) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+}
+
+}  // namespace nearside

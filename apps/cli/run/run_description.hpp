@@ -1,0 +1,10 @@
+#pragma once
+
+#include "apps/cli/run/result.hpp"
+
+namespace nearside {
+
+/// What a result says before anything is simulated: what was run, and with which values.
+Json describe_run(const Job& job, const PlannedRun& run, const Options& options);
+
+}  // namespace nearside

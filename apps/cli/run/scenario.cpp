@@ -1,0 +1,93 @@
+#include "apps/cli/run/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include "apps/cli/command/exit_status.hpp"
+#include "apps/cli/command/key_help.hpp"
+#include "apps/cli/command/scenario_help.hpp"
+#include "apps/cli/report/page/run_page.hpp"
+#include "apps/cli/run/comparison.hpp"
+#include "apps/cli/run/simulate.hpp"
+#include "apps/cli/run/summary.hpp"
+#include "platform/core/output_file.hpp"
+#include "platform/text/json_text.hpp"
+#include "platform/text/text.hpp"
+
+namespace nearside {
+namespace {
+
+std::string check_report(const Job& job) {
+  std::string report = fmt::format("No errors in {}. Nothing was simulated.\n", job.title);
+  if (job.runs.empty()) return report;
+  for (const BoundValue& value : job.runs.front().values) {
+    report += fmt::format("  {} = {}\n", value.key, value.setting.text);
+  }
+  return report;
+}
+
+std::string help_on(const Additions& additions) {
+  std::string text;
+  for (const WorkloadEntry& entry : additions.workloads) {
+    const std::unique_ptr<Workload> workload = entry.make();
+    Parameters keys;
+    keys.group("workload", *workload);
+    text += fmt::format("\nIts own workload {}: {}\n{}", entry.name, entry.summary,
+                        describe_keys(keys, {}));
+  }
+  for (const ComponentEntry& entry : additions.components) {
+    Parameters keys;
+    if (entry.declare) keys.group(entry.name, entry);
+    text += fmt::format("\nIts own component {}:\n{}", entry.name, describe_keys(keys, {}));
+  }
+  return text;
+}
+
+void run_command(const Scenario& scenario, const Additions& additions, const Options& options) {
+  const Stopwatch watch;
+  const Job job = plan_job(scenario, additions.components, options);
+  Outputs outputs(options, job);
+  if (options.check) {
+    check_system(job, options);
+    if (outputs.takes_standard_output()) {
+      tell(check_report(job));
+    } else {
+      print(check_report(job));
+    }
+    return;
+  }
+
+  const Json result = options.compare
+                          ? simulate_and_compare(job, options, outputs, watch)
+                          : simulate(job, job.runs.front(), options, outputs.of_run(0), watch);
+  if (OutputFile* file = outputs.json()) file->write(json_text(result));
+  // From the saved form, so that `nearside report` makes the same page of it.
+  if (OutputFile* file = outputs.report())
+    file->write(report::run_page(report::Comparison(report::Json::parse(json_text(result)))));
+  outputs.commit();
+  if (outputs.takes_standard_output()) return;
+  print(options.compare ? summarise_comparison(job.title, result)
+                        : summarise_run(job.title, result));
+  if (!outputs.names().empty()) print("\nWrote " + list_in_words(outputs.names(), "and") + "\n");
+}
+
+}  // namespace
+
+int run_scenario(const Scenario& scenario, const Additions& additions, int argc, char** argv) {
+  return run_main([&] {
+    for (const WorkloadEntry& entry : additions.workloads) add_workload(entry);
+    const Options options = parse_options(scenario, {argv + 1, argv + argc});
+    if (options.help) {
+      print(scenario_help(scenario).text() + help_on(additions));
+    } else if (options.version) {
+      print("nearside " NEARSIDE_VERSION "\n");
+    } else {
+      run_command(scenario, additions, options);
+    }
+  });
+}
+
+int run_scenario(std::string_view name, int argc, char** argv) {
+  return run_scenario(*find_scenario(name), {}, argc, argv);
+}
+
+}  // namespace nearside

@@ -1,0 +1,70 @@
+#include "apps/cli/run/simulate.hpp"
+
+#include "apps/cli/run/diagnosis.hpp"
+#include "apps/cli/run/run_description.hpp"
+#include "apps/cli/run/traces.hpp"
+#include "platform/core/warnings.hpp"
+#include "platform/runtime/runtime.hpp"
+
+namespace nearside {
+namespace {
+
+/// The one system of this process, which is never taken down: SystemC searches all its ports for
+/// each one that is destroyed, and with thousands of drives that takes longer than the run.
+const System& build_system(Simulation& simulation, const Job& job, const Machine& machine) {
+  static const System* const system = new System(simulation, job.system, machine);
+  for (const ComponentEntry& entry : job.added_components)
+    entry.build(simulation.adding(Equipment::hosts));
+  return *system;
+}
+
+void run_with_progress(Simulation& simulation, Runtime& runtime, const PlannedRun& run,
+                       const Stopwatch& command) {
+  ProgressLine progress(to_text(run.placement), command);
+  if (StatusLine::is_on_terminal()) {
+    simulation.agenda().set_heartbeat([&, planned = run.program->planned_pages()] {
+      progress.update(simulation.now(), static_cast<double>(runtime.pages_done()), planned);
+    });
+  }
+  runtime.run([&run](Context& host) { run.program->run(host); });
+}
+
+}  // namespace
+
+void check_system(const Job& job, const Options& options) {
+  Simulation simulation;
+  build_system(simulation, job, job.system.machine());
+  check_filters(simulation, options);
+}
+
+Json simulate(const Job& job, const PlannedRun& run, const Options& options, const RunFiles& files,
+              const Stopwatch& command) {
+  Simulation simulation(run.program->reports_key_values() ? RequestKind::key_value
+                                                          : RequestKind::block);
+  // Other people's modules may keep time with the kernel.
+  if (job.added_components.empty()) simulation.agenda().run_ahead();
+  const System& system = build_system(simulation, job, run.machine);
+  check_filters(simulation, options);
+  Runtime runtime(simulation, system, run.phases());
+  Traces traces(simulation, job, run, options, files);
+  for (Tracer* tracer : traces.tracers()) simulation.add_tracer(*tracer);
+  run_with_progress(simulation, runtime, run, command);
+  traces.finish();
+
+  Json result = describe_run(job, run, options);
+  add_measurements(result, simulation, system, runtime, run);
+  add_rests_on(result, simulation, job, run);
+  add_cores(result, run.program->cores());
+  add_jobs(result, run.program->jobs());
+  add_metrics(result, run.program->metrics(runtime.program_time()));
+  if (const Answer* answer = run.program->answer()) {
+    add_answer(result, *answer);
+    if (files.answer != nullptr) answer->write(*files.answer);
+  }
+  if (files.answer != nullptr) files.answer->flush();
+  if (!readings_noted().empty()) result["read_as"] = readings_noted();
+  result["warnings"] = warnings_given();
+  return result;
+}
+
+}  // namespace nearside

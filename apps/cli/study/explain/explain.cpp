@@ -1,0 +1,52 @@
+#include "apps/cli/study/explain/explain.hpp"
+
+#include <fmt/format.h>
+
+#include "apps/cli/study/command.hpp"
+#include "apps/cli/study/explain/explanation.hpp"
+#include "platform/core/output_file.hpp"
+#include "platform/core/stopwatch.hpp"
+
+namespace nearside {
+
+CommandHelp explain_help() {
+  CommandHelp help("explain", "Rank the parameters by their effect, and test the best placement");
+  help.usages = {"[OPTION]... [--] SCENARIO [OPTION]..."};
+  help.description =
+      "Reruns a scenario with each main parameter halved and doubled, ranks them by their effect,\n"
+      "and says whether the best placement depends on a value that is only assumed or fitted.";
+  help.options.add_options()(
+      "keys", one_value("A,B"),
+      "the keys to change, in which * is any text; default: the main speeds, counts, "
+      "powers and software costs, a script's parameters, and all that is fitted");
+  decision::add_common_options(help.options);
+  help.examples = {"-- spu --workload kmeans",
+                   "--keys 'ssd.*_time,workload.k' --json why.json -- spu --workload kmeans",
+                   "-- run --config 970pro --workload io --on host"};
+  help.exit_status = "0 done, 1 the scenario as given could not finish, 2 bad usage or input";
+  return help;
+}
+
+void explain(const CommandHelp& help, const std::vector<std::string>& arguments) {
+  const decision::CommandLine line(arguments, help.options);
+  const std::optional<std::string> keys = line.given.text("keys");
+  decision::Command command(line);
+
+  const Stopwatch watch;
+  const decision::Trial baseline = command.study().run_baseline();
+  baseline.require("The scenario as given");
+
+  const std::vector<decision::Factor> factors =
+      keys ? decision::named_factors(baseline, *keys) : decision::main_factors(baseline);
+  constexpr double long_wait = 120;  // Seconds of one core.
+  if (watch.seconds() * 2 * static_cast<double>(factors.size()) > long_wait) {
+    tell(fmt::format("This takes {} more runs of about {:.1f} s each; --keys chooses fewer.\n",
+                     2 * factors.size(), watch.seconds()));
+  }
+  const decision::Explanation explanation{
+      baseline, decision::measure_sensitivities(command.study(), factors), command.metrics()};
+  command.deliver("sensitivity", explanation.verdict(), explanation.to_json(),
+                  explanation.details());
+}
+
+}  // namespace nearside

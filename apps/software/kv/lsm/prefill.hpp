@@ -1,0 +1,11 @@
+#pragma once
+
+#include "apps/software/kv/lsm/tree.hpp"
+
+namespace nearside::lsm {
+
+/// See Store::prefill.
+bool prefill(Tree& tree, Bytes capacity, std::uint64_t count,
+             const std::function<kv::Item(std::uint64_t)>& nth);
+
+}  // namespace nearside::lsm

@@ -1,0 +1,102 @@
+#include "apps/software/kv/lsm/store_spec.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "apps/software/kv/capacity.hpp"
+#include "apps/software/os/partition.hpp"
+
+namespace nearside::lsm {
+namespace {
+
+constexpr Bytes least_page_cache{std::uint64_t{1} << 20U};
+
+/// A compaction writes its tables before it deletes the old ones, and a full store still takes
+/// deletes.
+Bytes usable_part(const StoreSpec& spec, Bytes storage) {
+  const Bytes wanted =
+      std::max(Bytes(storage.value() / 50),
+               (spec.memtable_size * 2 * spec.level0.stop_at) + (spec.table_size * 64));
+  return storage - std::min(wanted, Bytes(storage.value() / 2));
+}
+
+}  // namespace
+
+void LevelZeroSpec::declare(Parameters& keys) {
+  constexpr Range files{"1", "1000"};
+  keys.add("compact_at", compact_at, files, "The files in level 0 at which it is compacted");
+  keys.add("slow_at", slow_at, files, "The files at which each write is delayed");
+  keys.add("stop_at", stop_at, files, "The files at which a full memtable stops all writes");
+  keys.add("delay", delay, {"0s", "1s"}, "Of each write, from slow_at on");
+}
+
+void StoreCosts::declare(Parameters& keys) {
+  constexpr Range counts{"0", "1e9"};
+  keys.add("write", write, counts, "Operations to log a write and put it in the memtable");
+  keys.add("search", search, counts, "Operations to search the memtables, or one table");
+  keys.add("entry", entry, counts, "Operations for each entry that is merged or scanned");
+  keys.add("copied_byte", copied_byte, counts,
+           "Operations for a byte that enters or leaves a file or the memtable");
+  keys.add("checked_byte", checked_byte, counts,
+           "Operations for the checksum of a byte that is written");
+}
+
+void StoreSpec::declare(Parameters& keys) {
+  constexpr Range sizes{"1KiB", "4GiB"};
+  keys.add("memtable_size", memtable_size, sizes,
+           "A memtable that has grown past this becomes a table");
+  keys.add("table_size", table_size, sizes, "A compaction ends a table that has reached this");
+  keys.add("block_size", block_size, {"64B", "4MiB"}, "A table ends a block that has reached this");
+  keys.add("levels", levels, {"2", "16"}, "Levels, with level 0");
+  keys.group("level0", level0);
+  keys.add("level1_size", level1_size, {"1KiB", "1TiB"}, "Level 1 is compacted from this size on");
+  keys.add("level_ratio", level_ratio, {"2", "1000"}, "How many times more each next level holds");
+  keys.add("deepest_flush", deepest_flush, {"0", "15"},
+           "The deepest level that a memtable's table goes to if it overlaps nothing");
+  keys.add("compact_for_seeks", compacts_for_seeks,
+           "Whether a table is compacted once look-ups have often searched it in vain");
+  keys.add("bloom_bits", bloom_bits, {"0", "64"},
+           "Bits a key in each table's Bloom filter; 0 for none");
+  keys.add("block_cache", block_cache, {"0B", "16TiB"}, "For the blocks that look-ups have read");
+  keys.add("open_tables", open_tables, {"1", "1e9"},
+           "Tables whose index and filter stay in memory");
+  keys.add("value_log.enabled", has_value_log,
+           "Whether large values go to a log of their own, which compaction does not copy");
+  keys.add("value_log.threshold", value_log_threshold, {"1B", "4GiB"},
+           "The smallest value that goes there");
+  keys.add("flush_writes_table", flush_writes_table,
+           "Whether a flush also writes the memtable out as a table");
+  kv::declare_capacity(keys, capacity);
+  keys.group("page_cache", page_cache);
+  keys.group("operations", operations);
+}
+
+void StoreSpec::check(const Config& config, const Machine& machine, Placement placement) const {
+  if (level0.compact_at > level0.slow_at || level0.slow_at > level0.stop_at) {
+    refuse_settings(
+        config, {"store.level0.compact_at", "store.level0.slow_at", "store.level0.stop_at"},
+        fmt::format(
+            "store.level0 must have compact_at <= slow_at <= stop_at, but they are {}, {} and {}",
+            level0.compact_at, level0.slow_at, level0.stop_at));
+  }
+  page_cache.check(config, "store.page_cache");
+  const Tier& tier = *machine.find(placement);
+  const std::string place = to_text(placement);
+  if (tier.memory < own_memory() + least_page_cache) {
+    refuse_settings(config,
+                    {machine.dram_key(placement), "store.memtable_size", "store.block_cache"},
+                    fmt::format("the {}'s free memory of {} is too small for two memtables of {}, "
+                                "a block cache of {} and a page cache of at least {}",
+                                place, to_text(tier.memory), to_text(memtable_size),
+                                to_text(block_cache), to_text(least_page_cache)));
+  }
+  const Bytes storage = os::Partition(machine, {placement, 0}).size();
+  kv::check_capacity(config, capacity, storage, usable_part(*this, storage));
+}
+
+Bytes capacity_of(const StoreSpec& spec, const Machine& machine, Placement placement) {
+  return spec.capacity.value_or(usable_part(spec, os::Partition(machine, {placement, 0}).size()));
+}
+
+}  // namespace nearside::lsm

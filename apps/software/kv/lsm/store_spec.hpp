@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "apps/software/os/page_cache_spec.hpp"
+#include "platform/api/machine.hpp"
+
+namespace nearside::lsm {
+
+/// When level 0 is compacted and holds writes up, in files.
+struct LevelZeroSpec {
+  std::uint32_t compact_at = 0;
+  std::uint32_t slow_at = 0;
+  std::uint32_t stop_at = 0;
+  Duration delay;
+
+  void declare(Parameters& keys);
+};
+
+/// What the store's software does, in operations that each node prices.
+struct StoreCosts {
+  double write = 0;
+  double search = 0;
+  double entry = 0;
+  double copied_byte = 0;
+  double checked_byte = 0;
+
+  void declare(Parameters& keys);
+};
+
+/// The keys under "store." with store.engine=lsm.
+struct StoreSpec {
+  Bytes memtable_size;
+  Bytes table_size;
+  Bytes block_size;
+  std::uint32_t levels = 0;
+  LevelZeroSpec level0;
+  Bytes level1_size;
+  double level_ratio = 0;
+  std::uint32_t deepest_flush = 0;
+  bool compacts_for_seeks = false;
+
+  std::uint32_t bloom_bits = 0;
+  Bytes block_cache;
+  std::uint32_t open_tables = 0;
+
+  bool has_value_log = false;
+  Bytes value_log_threshold;
+  bool flush_writes_table = false;
+
+  std::optional<Bytes> capacity;
+  os::PageCacheSpec page_cache;
+  StoreCosts operations;
+
+  void declare(Parameters& keys);
+  /// Throws InputError for values that cannot work together, or on the nodes of the placement.
+  void check(const Config& config, const Machine& machine, Placement placement) const;
+
+  /// Of a node's memory, what is not left to the page cache.
+  [[nodiscard]] Bytes own_memory() const { return (memtable_size * 2) + block_cache; }
+};
+
+/// The most that the files of a store on a node of the placement may take.
+Bytes capacity_of(const StoreSpec& spec, const Machine& machine, Placement placement);
+
+}  // namespace nearside::lsm

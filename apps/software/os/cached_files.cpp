@@ -1,0 +1,285 @@
+#include "apps/software/os/cached_files.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "apps/software/os/requests.hpp"
+
+namespace nearside::os {
+namespace {
+
+/// For each disk.
+constexpr Bytes write_back_batch{std::uint64_t{8} << 20U};
+/// A descriptor, the inode, a bitmap and its group's counts.
+constexpr std::uint64_t blocks_in_transaction = 4;
+
+Span in_whole_blocks(Span span) {
+  return {span.begin - (span.begin % ExtentAllocator::block_size.value()),
+          ExtentAllocator::whole_blocks(Bytes(span.end)).value()};
+}
+
+}  // namespace
+
+CachedFiles::File::~File() {
+  files_.punch(*this, {0, allocated_});
+  files_.set_dirty(files_.dirty_ - Bytes(size_ - written_) - overwritten_.size());
+  std::vector<File*>& unsettled = files_.unsettled_;
+  unsettled.erase(std::remove(unsettled.begin(), unsettled.end(), this), unsettled.end());
+}
+
+CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size)
+    : spec_(spec),
+      allocator_(partition),
+      partition_size_(partition.size()),
+      cache_size_(cache_size),
+      read_ahead_(spec.read_ahead * partition.disks()),
+      write_batch_(write_back_batch * partition.disks()),
+      clean_(cache_size) {}
+
+CachedFiles::Handle CachedFiles::open_device() {
+  Handle device = create();
+  device->extents_[0] = {0, partition_size_.value() / ExtentAllocator::block_size.value()};
+  return device;
+}
+
+void CachedFiles::preload(File& file, Bytes size) {
+  const Span added{file.size_, file.size_ + size.value()};
+  allocator_.extend(file.extents_, added);
+  clean_.use(file.number_, in_whole_blocks(added));
+  file.size_ = file.allocated_ = file.written_ = file.committed_ = added.end;
+}
+
+void CachedFiles::allocate(File& file, Bytes size) {
+  allocator_.extend(file.extents_, {0, size.value()});
+  file.size_ = file.allocated_ = file.written_ = file.committed_ = size.value();
+}
+
+void CachedFiles::append(File& file, Bytes size, Instant now) {
+  if (size == Bytes()) return;
+  if (file.size_ == file.committed_) unsettled_.push_back(&file);
+  if (file.size_ == file.allocated_) file.dirty_since_ = now;
+  file.size_ += size.value();
+  set_dirty(dirty_ + size);
+}
+
+void CachedFiles::overwrite(File& file, Span span, Instant now) {
+  if (span.size() == Bytes()) return;
+  if (file.overwritten_.empty()) {
+    unsettled_.push_back(&file);
+    file.dirty_since_ = now;
+  }
+  set_dirty(dirty_ + file.overwritten_.add(in_whole_blocks(span)));
+}
+
+void CachedFiles::access_directly(Context& context, File& file, Access access, Span span) {
+  std::vector<BlockRequest> requests;
+  allocator_.add_requests(requests, access, file.extents_, span);
+  submit(context, requests);
+}
+
+void CachedFiles::throttle(Context& context) {
+  progress_.wait_until(context, "the page cache to write back", [&] {
+    start_write_back(context);
+    return is_off_ || dirty_ <= share_of_cache(spec_.dirty_share);
+  });
+}
+
+bool CachedFiles::read(Context& context, File& file, Span span) {
+  start_write_back(context);
+  const bool continues = std::exchange(file.end_of_last_read_, span.end) == span.begin;
+  span.end = std::min(span.end, file.written_);
+  if (span.begin >= span.end) return false;
+  std::vector<Span> gaps = uncached(file, span);
+  if (gaps.empty()) return false;
+  if (continues) {
+    const std::uint64_t ahead = std::min(gaps.front().begin + read_ahead_.value(), file.written_);
+    gaps = uncached(file, {span.begin, std::max(span.end, ahead)});
+  }
+  std::vector<BlockRequest> requests;
+  for (const Span gap : gaps) allocator_.add_requests(requests, Access::read, file.extents_, gap);
+  submit(context, requests);
+  for (const Span gap : gaps) clean_.use(file.number_, gap);
+  return true;
+}
+
+std::vector<BlockRequest> CachedFiles::misses(const File& file, Span span) {
+  std::vector<BlockRequest> requests;
+  for (const Span gap : uncached(file, span))
+    allocator_.add_requests(requests, Access::read, file.extents_, gap);
+  return requests;
+}
+
+void CachedFiles::hold(const File& file, Span span) {
+  clean_.use(file.number_, in_whole_blocks(span));
+}
+
+void CachedFiles::evict(Context& context, File& file, Span span) {
+  write_out(context, file, partition_size_);
+  clean_.drop(file.number_, span);
+}
+
+std::vector<Span> CachedFiles::uncached(const File& file, Span span) {
+  std::vector<Span> gaps = clean_.missing(file.number_, in_whole_blocks(span));
+  if (file.overwritten_.empty()) return gaps;
+  std::vector<Span> rest;
+  for (const Span gap : gaps) {
+    for (const Span part : file.overwritten_.missing(gap)) rest.push_back(part);
+  }
+  return rest;
+}
+
+void CachedFiles::sync(Context& context, File& file) {
+  const std::uint64_t size = file.size_;
+  if (file.committed_ == size) return;
+  write_out(context, file, file.size());
+  commit(context, file, size);
+}
+
+void CachedFiles::sync_in_place(Context& context, File& file) {
+  write_out(context, file, partition_size_);
+  submit(context, allocator_.flush());
+}
+
+void CachedFiles::sync_all(Context& context) {
+  std::vector<Handle> files;
+  files.reserve(unsettled_.size());
+  for (File* file : unsettled_) files.push_back(file->shared_from_this());
+  for (const Handle& file : files) write_out(context, *file, file->size());
+  for (const Handle& file : files) sync(context, *file);
+}
+
+void CachedFiles::punch(File& file, Span span) {
+  allocator_.release(file.extents_, span);
+  clean_.drop(file.number_, span);
+}
+
+void CachedFiles::wipe(Context& context) {
+  submit(context, allocator_.wipe());
+  submit(context, allocator_.flush());
+}
+
+void CachedFiles::cut_power() {
+  is_off_ = true;
+  progress_.notify();
+}
+
+void CachedFiles::restore_power(Context& context) {
+  progress_.wait_until(context, "storage to stop", [this] { return submissions_ == 0; });
+  // Lets the tasks that were queued behind those requests find that the power is off.
+  context.pause(Duration(1));
+  for (File* file : std::exchange(unsettled_, {})) {
+    allocator_.release(file->extents_, {file->committed_, file->allocated_});
+    file->size_ = file->allocated_ = file->written_ = file->committed_;
+  }
+  set_dirty({});
+  clean_.clear();
+  is_off_ = false;
+}
+
+Bytes CachedFiles::used() const {
+  Bytes total = allocator_.allocated();
+  for (const File* file : unsettled_) {
+    total += ExtentAllocator::whole_blocks(file->size()) -
+             ExtentAllocator::whole_blocks(Bytes(file->allocated_));
+  }
+  return total;
+}
+
+void CachedFiles::start_write_back(Context& context) {
+  if (is_writing_back_ || next_to_write_back(context.now()) == nullptr) return;
+  is_writing_back_ = true;
+  context.start([this](Context& own) {
+    while (File* file = next_to_write_back(own.now())) {
+      write_out(own, *file->shared_from_this(), write_batch_);
+    }
+    is_writing_back_ = false;
+  });
+}
+
+CachedFiles::File* CachedFiles::next_to_write_back(Instant now) const {
+  File* oldest = nullptr;
+  for (File* file : unsettled_) {
+    if (!file->awaits_write_back()) continue;
+    if (oldest == nullptr || file->dirty_since_ < oldest->dirty_since_) oldest = file;
+  }
+  if (is_off_ || oldest == nullptr) return nullptr;
+  const bool is_due = dirty_ > share_of_cache(spec_.background_share) ||
+                      now - oldest->dirty_since_ >= spec_.dirty_time;
+  return is_due ? oldest : nullptr;
+}
+
+// Blocks are allocated only now, so a file that is written in small pieces still lies together.
+void CachedFiles::write_out(Context& context, File& file, Bytes most) {
+  const Gate::Pass pass(file.writer_, context, "a file's write-back");
+  if (!file.overwritten_.empty()) {
+    write_out_in_place(context, file, most);
+    return;
+  }
+  const Span span{file.allocated_, std::min(file.size_, file.allocated_ + most.value())};
+  if (is_off_ || span.size() == Bytes()) return;
+  allocator_.extend(file.extents_, span);
+  file.allocated_ = span.end;
+  std::vector<BlockRequest> requests;
+  allocator_.add_requests(requests, Access::write, file.extents_, span);
+  submit(context, requests);
+  file.written_ = span.end;
+  set_dirty(dirty_ - span.size());
+  clean_.use(file.number_, in_whole_blocks(span));
+}
+
+void CachedFiles::write_out_in_place(Context& context, File& file, Bytes most) {
+  std::vector<BlockRequest> requests;
+  Bytes size;
+  for (const Span span : file.overwritten_.take(most)) {
+    allocator_.add_requests(requests, Access::write, file.extents_, span);
+    clean_.use(file.number_, span);
+    size += span.size();
+  }
+  if (file.overwritten_.empty())
+    unsettled_.erase(std::find(unsettled_.begin(), unsettled_.end(), &file));
+  // The rest goes behind the other files, as Linux takes them in turns.
+  file.dirty_since_ = context.now();
+  submit(context, requests);
+  set_dirty(dirty_ - size);
+}
+
+// As ext4 does with barriers: the transaction, a flush of the drive's cache, and then the commit
+// record. That covers all that has been written of any file, so syncs that wait together share it.
+void CachedFiles::commit(Context& context, const File& file, std::uint64_t size) {
+  const Gate::Pass pass(journal_, context, "the journal");
+  if (is_off_ || file.committed_ >= size) return;
+  std::vector<std::pair<std::weak_ptr<File>, std::uint64_t>> covered;
+  covered.reserve(unsettled_.size());
+  for (File* each : unsettled_) covered.emplace_back(each->weak_from_this(), each->written_);
+  submit(context, allocator_.journal_write(blocks_in_transaction, false));
+  submit(context, allocator_.flush());
+  submit(context, allocator_.journal_write(1, true));
+  if (is_off_) return;
+  for (const auto& [handle, written] : covered) {
+    if (const Handle each = handle.lock()) each->committed_ = written;
+  }
+  const auto is_settled = [](const File* each) {
+    return each->committed_ == each->size_ && each->overwritten_.empty();
+  };
+  unsettled_.erase(std::remove_if(unsettled_.begin(), unsettled_.end(), is_settled),
+                   unsettled_.end());
+}
+
+void CachedFiles::submit(Context& context, const std::vector<BlockRequest>& requests) {
+  if (is_off_) return;
+  ++submissions_;
+  submit_all(context, requests);
+  --submissions_;
+  if (is_off_) progress_.notify();
+}
+
+void CachedFiles::set_dirty(Bytes dirty) {
+  if (dirty < std::exchange(dirty_, dirty)) progress_.notify();
+  clean_.resize(cache_size_ - std::min(dirty_, cache_size_));
+}
+
+Bytes CachedFiles::share_of_cache(double share) const {
+  return Bytes(static_cast<std::uint64_t>(share * static_cast<double>(cache_size_.value())));
+}
+
+}  // namespace nearside::os

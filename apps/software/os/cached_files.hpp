@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "apps/software/os/extents.hpp"
+#include "apps/software/os/page_cache_spec.hpp"
+#include "platform/api/waiting.hpp"
+
+namespace nearside::os {
+
+/// Files behind the page cache of one node, on a journaling file system. A file either only grows,
+/// or has its blocks from the start and is written anywhere. It keeps their sizes and no bytes. It
+/// must outlive its files, and the tasks that it starts.
+class CachedFiles {
+ public:
+  /// Is deleted with its last owner, and what was still dirty is then never written.
+  class File : public std::enable_shared_from_this<File> {
+   public:
+    File(CachedFiles& files, std::uint64_t number) : files_(files), number_(number) {}
+    ~File();
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+
+    [[nodiscard]] std::uint64_t number() const { return number_; }
+    [[nodiscard]] Bytes size() const { return Bytes(size_); }
+    /// How much of it a power cut would leave.
+    [[nodiscard]] Bytes durable_size() const { return Bytes(committed_); }
+
+   private:
+    friend class CachedFiles;
+
+    CachedFiles& files_;
+    std::uint64_t number_;
+    // Each of these four is at most the one before.
+    std::uint64_t size_ = 0;
+    std::uint64_t allocated_ = 0;
+    std::uint64_t written_ = 0;
+    std::uint64_t committed_ = 0;
+    SpanSet overwritten_;  ///< And not yet on its way to storage.
+    std::uint64_t end_of_last_read_ = UINT64_MAX;
+    Instant dirty_since_;
+    Extents extents_;
+    Gate writer_;
+
+    [[nodiscard]] bool awaits_write_back() const {
+      return size_ > allocated_ || !overwritten_.empty();
+    }
+  };
+  using Handle = std::shared_ptr<File>;
+
+  CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size);
+
+  Handle create() { return std::make_shared<File>(*this, files_created_++); }
+  /// A file whose offsets are the partition's addresses, as those of a block device are. It is used
+  /// like an allocated one, and takes no blocks.
+  Handle open_device();
+  /// Adds bytes that were written before the run, and are the newest in the cache.
+  void preload(File& file, Bytes size);
+  /// Gives an empty file the blocks for this size, as fallocate does. There must be `room`.
+  void allocate(File& file, Bytes size);
+
+  /// Takes no time: the caller charges the copy, and then calls `throttle`.
+  void append(File& file, Bytes size, Instant now);
+  /// The same for a part of an allocated file.
+  void overwrite(File& file, Span span, Instant now);
+  /// Reads or writes a part of an allocated file past the cache, as O_DIRECT does.
+  void access_directly(Context& context, File& file, Access access, Span span);
+  /// Starts any write-back that is due, and waits while too much is dirty.
+  void throttle(Context& context);
+  /// Returns whether it had to wait for storage.
+  bool read(Context& context, File& file, Span span);
+  /// For a reader that reads ahead by itself: the requests for what the cache lacks of the span,
+  /// and the call that follows them.
+  [[nodiscard]] std::vector<BlockRequest> misses(const File& file, Span span);
+  void hold(const File& file, Span span);
+  /// Writes back what is dirty of the file, and forgets the span, as POSIX_FADV_DONTNEED does.
+  void evict(Context& context, File& file, Span span);
+  /// Makes all of the file durable, as fdatasync does.
+  void sync(Context& context, File& file);
+  /// The same for an allocated file, which needs a flush of the drive and no journal.
+  void sync_in_place(Context& context, File& file);
+  void sync_all(Context& context);
+  /// Frees whole blocks that have been synced.
+  void punch(File& file, Span span);
+  /// Writes over every block that has held data. No file may have any.
+  void wipe(Context& context);
+
+  /// From now on nothing becomes durable, and no call waits for storage.
+  void cut_power();
+  [[nodiscard]] bool is_off() const { return is_off_; }
+  /// Cuts every file back to its durable size, and empties the cache.
+  void restore_power(Context& context);
+
+  /// Of storage, once all is written back.
+  [[nodiscard]] Bytes used() const;
+  [[nodiscard]] Bytes dirty() const { return dirty_; }
+  [[nodiscard]] Bytes room() const { return allocator_.capacity() - used(); }
+
+ private:
+  void start_write_back(Context& context);
+  [[nodiscard]] File* next_to_write_back(Instant now) const;
+  void write_out(Context& context, File& file, Bytes most);
+  void write_out_in_place(Context& context, File& file, Bytes most);
+  [[nodiscard]] std::vector<Span> uncached(const File& file, Span span);
+  void commit(Context& context, const File& file, std::uint64_t size);
+  void submit(Context& context, const std::vector<BlockRequest>& requests);
+  void set_dirty(Bytes dirty);
+  [[nodiscard]] Bytes share_of_cache(double share) const;
+
+  const PageCacheSpec& spec_;
+  ExtentAllocator allocator_;
+  Bytes partition_size_;
+  Bytes cache_size_;
+  Bytes read_ahead_;
+  Bytes write_batch_;
+  RangeCache clean_;
+  Bytes dirty_;
+  std::vector<File*> unsettled_;  ///< Those that are not all durable, which are few.
+  std::uint64_t files_created_ = 0;
+  std::uint64_t submissions_ = 0;  ///< That storage is working on.
+  bool is_writing_back_ = false;
+  bool is_off_ = false;
+  Gate journal_;
+  Condition progress_;
+};
+
+}  // namespace nearside::os

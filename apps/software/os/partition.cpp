@@ -1,0 +1,62 @@
+#include "apps/software/os/partition.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace nearside::os {
+
+namespace {
+
+std::uint32_t sharers_at(const Machine& machine, Placement placement) {
+  if (placement == Placement::drive) return machine.drives;
+  const Tier* tier = machine.find(placement);
+  return placement == Placement::host && tier != nullptr ? tier->nodes : 1;
+}
+
+}  // namespace
+
+Partition::Partition(const Machine& machine, NodeId node)
+    : sharers_(sharers_at(machine, node.placement)),
+      index_(node.index),
+      chunk_(machine.drive_chunk.value()),
+      size_(machine.capacity.value() / sharers_),
+      start_(machine.first_address / sharers_),
+      disks_(machine.drives / std::gcd(machine.drives, sharers_) * machine.disks_in_drive),
+      has_own_drive_(sharers_ > 1 && sharers_ == machine.drives) {
+  if (!machine.is_buffer(node)) return;
+  sharers_ = 1;
+  has_own_drive_ = false;
+  size_ = machine.buffers.capacity;
+  start_ = 0;
+  disks_ = 1;
+}
+
+void Partition::add(std::vector<BlockRequest>& all, BlockRequest request, Bytes largest) const {
+  const std::uint64_t end = start_ + request.address + request.size.value();
+  for (request.address += start_; request.address < end; request.address += largest.value()) {
+    request.size = std::min(largest, Bytes(end - request.address));
+    if (sharers_ == 1) {
+      all.push_back(request);
+    } else {
+      add_by_chunks(all, request);
+    }
+  }
+}
+
+std::vector<BlockRequest> Partition::flush() const {
+  BlockRequest request{Access::flush, 0, {}};
+  if (has_own_drive_) request.only_drive = index_;
+  return {request};
+}
+
+// In the array's addresses, the other nodes' chunks lie between those of this one.
+void Partition::add_by_chunks(std::vector<BlockRequest>& all, BlockRequest request) const {
+  const std::uint64_t end = request.address + request.size.value();
+  for (std::uint64_t place = request.address; place < end; place += request.size.value()) {
+    request.size = Bytes(std::min(end - place, chunk_ - (place % chunk_)));
+    request.address = (((place / chunk_ * sharers_) + index_) * chunk_) + (place % chunk_);
+    all.push_back(request);
+  }
+}
+
+}  // namespace nearside::os

@@ -1,0 +1,234 @@
+#include "models/compute/node.hpp"
+
+#include <algorithm>
+
+namespace nearside {
+namespace {
+
+/// A TLM payload's length is 32 bits.
+constexpr Bytes largest_payload{std::uint64_t{1} << 30U};
+constexpr Bytes largest_segment{std::uint64_t{256} << 10U};
+
+/// Takes at most `limit` off `left`.
+Bytes take(Bytes& left, Bytes limit) {
+  const Bytes part = std::min(left, limit);
+  left -= part;
+  return part;
+}
+
+tlm::tlm_command command_for(Access access) {
+  if (access == Access::flush || access == Access::trim) return tlm::TLM_IGNORE_COMMAND;
+  return access == Access::write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
+}
+
+}  // namespace
+
+Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
+           const std::string& label, const ProcessorSpec& processor, const DramSpec* dram)
+    : sc_module(name),
+      io_port(simulation, "io_port"),
+      simulation_(simulation),
+      id_(id),
+      path_(this->name()),
+      label_(label),
+      processor_(processor),
+      segment_size_(largest_segment),
+      cores_(simulation, Component::with_one_activity(leaf_name(*this, "cpu"), label + " cores",
+                                                      processor.cores, processor.idle_core_power(),
+                                                      {"compute", processor.busy_core_power(),
+                                                       processor.prefix + "dynamic_power"},
+                                                      processor.prefix + "static_power")),
+      protocol_(simulation.cause(label + " cores", "network protocol on " + label + " cores")) {
+  if (dram == nullptr) return;
+  dram_bandwidth_ = dram->bandwidth;
+  dram_ = std::make_unique<Dram>("dram", simulation, *dram, label + " DRAM");
+  dram_port_ = std::make_unique<InitiatorPort>(simulation, "dram_port");
+  dram_port_->socket.bind(dram_->processor_port.socket);
+}
+
+void Node::add_accelerator(const AcceleratorSpec& spec) {
+  if (!spec.enabled) return;
+  accelerator_spec_ = spec;
+  accelerator_ = std::make_unique<Resource>(
+      simulation_,
+      Component::with_one_activity(
+          leaf_name(*this, "accelerator"), label_ + " accelerators", 1, spec.static_power,
+          {"compute", spec.static_power + spec.dynamic_power, spec.prefix + "dynamic_power"},
+          spec.prefix + "static_power"));
+  accelerator_latency_ = &simulation_.cause("", "accelerator latency", {spec.prefix + "latency"});
+}
+
+Duration Node::time_for(const Work& work) const {
+  const Duration on_cores = processor_.time_for(work);
+  return dram_ ? std::max(on_cores, work.memory_traffic / dram_bandwidth_) : on_cores;
+}
+
+void Node::run_firmware(const Work& work, Callback done) {
+  start_computing(work, 0, done);
+}
+
+void Node::compute(const Work& work, Callback done) {
+  start_computing(work, processor_.cores_for(work), done);
+}
+
+void Node::start_computing(const Work& work, std::uint32_t cores_of_program, Callback done) {
+  const Duration time = processor_.time_for(work);
+  Computation& computation = computations_.start(
+      {this, dram_ ? work.memory_traffic : Bytes(), 2, done, Occupation::compute, {}, 0});
+  time_split_.begin(Occupation::compute, simulation_.now());
+  const Callback cores_done = then<&Computation::part_done>(&computation);
+  if (accelerates(work)) {
+    use_accelerator(work, then<&Computation::leave_accelerator>(&computation));
+  } else if (time == Duration()) {
+    simulation_.agenda().post(cores_done);
+  } else {
+    weigh(work);
+    computation.cores = cores_of_program;
+    cores_wanted_ += computation.cores;
+    most_cores_wanted_ = std::max(most_cores_wanted_, cores_wanted_);
+    cores_.use(time, work.memory_traffic, cores_done, processor_.cores_for(work));
+  }
+  computation.access_memory();
+}
+
+void Node::use_accelerator(const Work& work, Callback done) {
+  const auto [seconds, key] = accelerator_spec_.seconds_for(work);
+  accelerator_->cause().add_work(seconds);
+  accelerator_->cause().weigh(accelerator_spec_.prefix, key, seconds);
+  accelerator_->use(from_seconds(seconds), work.scanned, done);
+}
+
+void Node::weigh(const Work& work) {
+  static constexpr std::array cpi_keys{"cpi.add", "cpi.multiply", "cpi.other"};  // By Operation.
+  Cause& cause = cores_.cause();
+  cause.add_work(processor_.cycles_for(work));
+  for (const Operation kind : PerOperation::kinds) {
+    cause.weigh(processor_.prefix, cpi_keys[static_cast<std::size_t>(kind)],
+                work.operations[kind] * processor_.cycles[kind]);
+  }
+  // Most of a compiled program's instructions are of the last kind.
+  cause.weigh(processor_.prefix,
+              processor_.timing == TimingModel::fixed ? cpi_keys.back() : "clock", work.cycles);
+  cause.weigh("", work.keyed.key, work.keyed.count * processor_.cycles[Operation::other]);
+}
+
+void Node::serve_network(double message_cycles, double byte_cycles, Bytes memory_traffic,
+                         Callback done) {
+  const double cycles = message_cycles + byte_cycles;
+  protocol_.add_work(cycles);
+  protocol_.weigh("", "network.nic.cycles_per_message", message_cycles);
+  protocol_.weigh("", "network.nic.cycles_per_byte", byte_cycles);
+  const Duration time = from_seconds(cycles / processor_.clock.value());
+  Computation& computation = computations_.start(
+      {this, dram_ ? memory_traffic : Bytes(), 2, done, Occupation::protocol, time, 0});
+  if (time == Duration()) {
+    simulation_.agenda().post(then<&Computation::part_done>(&computation));
+  } else {
+    cores_.acquire(then<&Computation::begin_protocol>(&computation));
+  }
+  computation.access_memory();
+}
+
+// It counts only while it has the core, because until then the program's work is running.
+void Node::Computation::begin_protocol() {
+  node->time_split_.begin(Occupation::protocol, node->simulation_.now());
+  node->cores_.begin();
+  node->simulation_.agenda().after(protocol_time, node->protocol_,
+                                   then<&Computation::end_protocol>(this));
+}
+
+void Node::Computation::end_protocol() {
+  node->time_split_.end(Occupation::protocol, node->simulation_.now());
+  node->cores_.end();
+  node->cores_.release();
+  part_done();
+}
+
+void Node::Computation::leave_accelerator() {
+  node->simulation_.agenda().after(node->accelerator_spec_.latency, *node->accelerator_latency_,
+                                   then<&Computation::part_done>(this));
+}
+
+void Node::Computation::access_memory() {
+  if (traffic_left == Bytes()) {
+    part_done();
+    return;
+  }
+  node->dram_port_->send_and_release(
+      node->memory_payloads_.take(tlm::TLM_READ_COMMAND, 0, take(traffic_left, largest_payload)),
+      then<&Computation::access_memory>(this));
+}
+
+void Node::Computation::part_done() {
+  if (--parts_left > 0) return;
+  node->cores_wanted_ -= cores;
+  if (occupation == Occupation::compute) node->time_split_.end(occupation, node->simulation_.now());
+  node->computations_.finish(*this, done);
+}
+
+void Node::access(const BlockRequest& request, Lease* lease, Callback done, Duration waited) {
+  StorageRequest& job = requests_.take();
+  job.node = this;
+  job.record.node = path_;
+  job.record.access = request.access;
+  job.record.address = request.address;
+  job.record.size = job.left = request.size;
+  job.record.issued = simulation_.now() - waited;
+  job.fields.requester = id_;
+  job.fields.access = request.access;
+  job.fields.forced = request.forced;
+  job.fields.lease = lease;
+  job.fields.queue = request.queue;
+  job.fields.finds_data = request.finds_data;
+  job.fields.only_drive = request.only_drive;
+  job.done = done;
+  time_split_.begin(Occupation::storage, simulation_.now());
+  job.send_part();
+}
+
+void Node::StorageRequest::send_part() {
+  const std::uint64_t address = record.address + (record.size - left).value();
+  Payload& payload =
+      node->block_payloads_.take(command_for(record.access), address, take(left, largest_payload));
+  extension<BlockFields>(payload) = fields;
+  node->io_port.send_and_release(payload, left == Bytes() ? then<&StorageRequest::finish>(this)
+                                                          : then<&StorageRequest::send_part>(this));
+}
+
+void Node::StorageRequest::finish() {
+  record.completed = node->simulation_.now();
+  node->time_split_.end(Occupation::storage, record.completed);
+  node->simulation_.record(record);
+  node->requests_.finish(*this, done);
+}
+
+void Node::send(Node& destination, Bytes size, Lease* lease, Callback done) {
+  if (&destination == this || size == Bytes()) {
+    simulation_.agenda().post(done);
+    return;
+  }
+  Delivery& delivery = deliveries_.start({this, &destination, size, lease, done});
+  for (Node* party : {this, &destination})
+    party->time_split_.begin(Occupation::message, simulation_.now());
+  delivery.send_segment();
+}
+
+void Node::send_whole_messages() {
+  segment_size_ = largest_payload;
+}
+
+void Node::Delivery::send_segment() {
+  if (left == Bytes()) {
+    for (Node* party : {node, destination})
+      party->time_split_.end(Occupation::message, node->simulation_.now());
+    node->deliveries_.finish(*this, done);
+    return;
+  }
+  Payload& payload =
+      node->message_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, take(left, node->segment_size_));
+  extension<MessageFields>(payload) = {node->id_, destination->id_,
+                                       left == Bytes() ? lease : nullptr};
+  node->io_port.send_and_release(payload, then<&Delivery::send_segment>(this));
+}
+
+}  // namespace nearside

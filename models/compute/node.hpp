@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "models/compute/accelerator_spec.hpp"
+#include "models/compute/node_spec.hpp"
+#include "models/compute/time_split.hpp"
+#include "models/memory/dram.hpp"
+#include "platform/sim/protocols.hpp"
+
+namespace nearside {
+
+/// A place where programs and stages run: cores, usually a DRAM, and a port to the rest of the
+/// system. Host, controller and coprocessor are all this, with different parameters.
+class Node : public sc_core::sc_module {
+ public:
+  /// `label` names its class in tables: "host" gives "host cores" and "host DRAM".
+  /// A node without a DRAM works straight from a buffer, at no extra cost.
+  Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId id,
+       const std::string& label, const ProcessorSpec& processor, const DramSpec* dram);
+
+  /// Gives it one, if the spec is enabled.
+  void add_accelerator(const AcceleratorSpec& spec);
+
+  /// Carries its storage requests and its messages.
+  InitiatorPort io_port;
+
+  /// The socket by which devices reach the DRAM. Only for a node that has one.
+  tlm::tlm_target_socket<>& dma_socket() { return dram_->dma_port.socket; }
+
+  [[nodiscard]] NodeId id() const { return id_; }
+  [[nodiscard]] const TimeSplit& time_split() const { return time_split_; }
+  [[nodiscard]] std::uint32_t cores() const { return processor_.cores; }
+  /// The most that have computed at once, without the network's work.
+  [[nodiscard]] std::uint32_t cores_used() const {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(most_cores_wanted_, cores()));
+  }
+  [[nodiscard]] bool has_used_accelerator() const {
+    return accelerator_ && accelerator_->monitor().bytes() > Bytes();
+  }
+
+  /// Whether the work would go to the accelerator, and not to the cores.
+  [[nodiscard]] bool accelerates(const Work& work) const { return accelerator_spec_.takes(work); }
+  /// How long the work takes on the cores with nothing else running.
+  [[nodiscard]] Duration time_for(const Work& work) const;
+
+  /// The work runs to its end once it has its cores, or the accelerator.
+  void compute(const Work& work, Callback done);
+  /// The same for firmware, whose cores do not count as used by the program.
+  void run_firmware(const Work& work, Callback done);
+  /// The same for the work of sending or receiving, on one core. It counts as communication.
+  void serve_network(double message_cycles, double byte_cycles, Bytes memory_traffic,
+                     Callback done);
+
+  /// One storage request. For the `lease`, see BlockFields. Its latency includes the time that it
+  /// has already `waited`.
+  void access(const BlockRequest& request, Lease* lease, Callback done, Duration waited = {});
+
+  /// Calls back when the last byte has arrived.
+  void send(Node& destination, Bytes size, Lease* lease, Callback done);
+  /// For a node on a network, whose NIC cuts messages up itself.
+  void send_whole_messages();
+
+ private:
+  /// The cores and the DRAM work at the same time, and the later one ends it.
+  struct Computation {
+    Node* node = nullptr;
+    Bytes traffic_left;
+    int parts_left = 0;
+    Callback done;
+    Occupation occupation = Occupation::compute;
+    Duration protocol_time;
+    std::uint32_t cores = 0;
+
+    void begin_protocol();
+    void end_protocol();
+    void leave_accelerator();
+    void access_memory();
+    void part_done();
+  };
+
+  /// One too long for a payload goes as several, in turn.
+  struct StorageRequest {
+    Node* node = nullptr;
+    RequestRecord record;
+    BlockFields fields;
+    Bytes left;
+    Callback done;
+
+    void send_part();
+    void finish();
+  };
+
+  /// A long message goes in segments, so that what is in flight stays bounded.
+  struct Delivery {
+    Node* node = nullptr;
+    Node* destination = nullptr;
+    Bytes left;
+    Lease* lease = nullptr;
+    Callback done;
+
+    void send_segment();
+  };
+
+  void start_computing(const Work& work, std::uint32_t cores_of_program, Callback done);
+  void use_accelerator(const Work& work, Callback done);
+  /// Tells the cores' Cause which keys price the work.
+  void weigh(const Work& work);
+
+  Simulation& simulation_;
+  NodeId id_;
+  std::string path_;
+  std::string label_;
+  ProcessorSpec processor_;
+  Bandwidth dram_bandwidth_;
+  Bytes segment_size_;
+  Resource cores_;
+  Cause& protocol_;
+  std::uint64_t cores_wanted_ = 0;  ///< By the work that is running or waiting.
+  std::uint64_t most_cores_wanted_ = 0;
+  AcceleratorSpec accelerator_spec_;
+  std::unique_ptr<Resource> accelerator_;
+  Cause* accelerator_latency_ = nullptr;
+  TimeSplit time_split_;
+  std::unique_ptr<Dram> dram_;
+  std::unique_ptr<InitiatorPort> dram_port_;
+  PayloadPool memory_payloads_, block_payloads_, message_payloads_;
+  Pool<Computation> computations_;
+  Pool<StorageRequest> requests_;
+  Pool<Delivery> deliveries_;
+};
+
+}  // namespace nearside

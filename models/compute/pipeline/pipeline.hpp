@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "isa/riscv/timing.hpp"
+#include "models/compute/pipeline/branch_predictor.hpp"
+#include "models/compute/pipeline/delay_line.hpp"
+#include "models/compute/pipeline/issue_calendar.hpp"
+#include "models/compute/pipeline/memory_hierarchy.hpp"
+#include "models/compute/pipeline/passages.hpp"
+#include "models/compute/pipeline/recent_stores.hpp"
+
+namespace nearside::pipeline {
+
+/// An out-of-order core, timed in one pass. No instruction can delay an older one, so the cycles in
+/// which each is fetched, decoded, issued and committed follow from those of the ones before it.
+class Pipeline final : public riscv::Timing {
+ public:
+  /// The spec must have been checked.
+  explicit Pipeline(const PipelineSpec& spec);
+
+  [[nodiscard]] bool follows_instructions() const override { return true; }
+  void retire(const riscv::Retired* first, std::size_t count) override;
+  void overwritten(riscv::Address first, std::uint64_t size) override {
+    memory_.invalidate(first, size);
+  }
+  [[nodiscard]] riscv::CoreCounts counts() const override;
+
+ private:
+  /// Takes instructions through the stages.
+  template <bool HasNarrowStage>
+  class Pass;
+
+  Pipeline(const PipelineSpec& spec, const PipelineSpec::Sizes& sizes);
+
+  MemoryHierarchy memory_;
+  BranchPredictor predictor_;
+  IssueCalendar calendar_;
+  RecentStores stores_;
+
+  UnitLatencies latency_;
+  Cycle load_latency_;
+  /// From asking the instruction cache until the instruction is in the fetch queue. The cache is
+  /// pipelined, so this shows only when fetching starts afresh.
+  Cycle fetch_delay_;
+  Cycle misprediction_latency_;
+  Reach fetch_queue_, window_, commit_width_;
+  /// Whether fetching or decoding is narrower than the fetch queue. If not, the queue already keeps
+  /// both within their widths.
+  bool has_narrow_stage_;
+
+  Passages passages_;
+  DelayLine fetch_slots_, decode_slots_;  ///< Pace the stages, if one is narrow.
+  DelayLine load_store_queue_;            ///< The `after_commit` of the last loads and stores.
+  std::array<Cycle, riscv::no_result + 1> register_ready_{};
+  Cycle next_fetch_;  ///< Nothing enters the fetch queue before this.
+  std::uint64_t instructions_ = 0;
+};
+
+}  // namespace nearside::pipeline

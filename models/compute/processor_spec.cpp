@@ -1,0 +1,54 @@
+#include "models/compute/processor_spec.hpp"
+
+#include <algorithm>
+
+namespace nearside {
+
+void ProcessorSpec::declare(Parameters& keys) {
+  constexpr Range cycle_range{"0.001", "100000"};
+  prefix = keys.prefix();
+  keys.add("cores", cores, {"1", "4096"}, "Cores");
+  keys.add("clock", clock, {"1kHz", "1THz"}, "Clock frequency");
+  keys.add_choice("timing", timing, {"fixed", "pipeline"},
+                  "What prices a compiled program's instructions: the cpi keys, or an out-of-order "
+                  "pipeline with caches. Scripts and other workloads always use the cpi keys")
+      .or_default("fixed");
+  if (timing == TimingModel::pipeline) pipeline.declare(keys);
+  keys.add("cpi.add", cycles[Operation::add], cycle_range, "Cycles for an addition");
+  keys.add("cpi.multiply", cycles[Operation::multiply], cycle_range, "Cycles for a multiplication");
+  keys.add("cpi.other", cycles[Operation::other], cycle_range, "Cycles for any other operation");
+  keys.add("dynamic_power", dynamic_power, {"0W", "10kW"},
+           "What a busy core draws on top of its static power");
+  keys.add("static_power", static_power, {"0W", "10kW"}, "What a core always draws");
+  keys.add("gates", gates, {"1", "1e12"}, "Gates in a core; both powers scale with them");
+  keys.add("rated_gates", rated_gates, {"1", "1e12"},
+           "The gate count at which the powers are given");
+}
+
+void ProcessorSpec::check(const Config& config) const {
+  if (timing == TimingModel::pipeline) pipeline.check(config, prefix);
+}
+
+std::uint32_t ProcessorSpec::cores_for(const Work& work) const {
+  return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(work.parallelism, 1, cores));
+}
+
+double ProcessorSpec::cycles_for(const Work& work) const {
+  double total = work.cycles;
+  for (const Operation kind : PerOperation::kinds) total += work.operations[kind] * cycles[kind];
+  return total;
+}
+
+Duration ProcessorSpec::time_for(const Work& work) const {
+  return from_seconds(cycles_for(work) / (clock.value() * cores_for(work)));
+}
+
+Power ProcessorSpec::idle_core_power() const {
+  return static_power * (gates / rated_gates);
+}
+
+Power ProcessorSpec::busy_core_power() const {
+  return (static_power + dynamic_power) * (gates / rated_gates);
+}
+
+}  // namespace nearside

@@ -1,0 +1,24 @@
+#include "models/memory/dram.hpp"
+
+#include <utility>
+
+namespace nearside {
+
+Dram::Dram(const sc_core::sc_module_name& name, Simulation& simulation, const DramSpec& spec,
+           std::string group)
+    : sc_module(name),
+      processor_port(simulation, "processor_port", [this](Request& request) { access(request); }),
+      dma_port(simulation, "dma_port", [this](Request& request) { access(request); }),
+      timer_(spec.bandwidth),
+      array_(simulation,
+             Component::with_one_activity(
+                 this->name(), std::move(group), 1, spec.static_power,
+                 {"access", spec.static_power + spec.dynamic_power, spec.prefix + "dynamic_power"},
+                 spec.prefix + "static_power", spec.prefix + "bandwidth")) {}
+
+void Dram::access(Request& request) {
+  const Bytes size = size_of(request.payload());
+  array_.use(timer_.time_for(size), size, then<&Request::complete>(&request));
+}
+
+}  // namespace nearside

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+
+#include "models/ssd/package.hpp"
+#include "models/ssd/seat.hpp"
+
+namespace nearside {
+
+/// The wires from the controller to some packages, which take turns on them.
+class Channel : public sc_core::sc_module {
+ public:
+  Channel(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
+          const ProcessorSpec* coprocessor, SsdSeat seat, std::uint32_t index)
+      : sc_module(name),
+        link_(simulation,
+              Component::with_one_activity(
+                  leaf_name(*this, "link"), "channels", 1, Power(),
+                  {"transfer", spec.channel_energy * spec.bus_bandwidth, "ssd.channel_energy"}, {},
+                  "ssd.bus_bandwidth")) {
+    for (std::uint32_t position = 0; position < spec.geometry.packages; ++position) {
+      packages_.emplace_back(("package" + std::to_string(position)).c_str(), simulation, spec,
+                             coprocessor,
+                             seat.coprocessor(spec.geometry.package_index(index, position)), link_);
+    }
+  }
+
+  Package& package(std::uint32_t position) { return packages_.at(position); }
+  [[nodiscard]] const std::deque<Package>& packages() const { return packages_; }
+
+ private:
+  Resource link_;
+  std::deque<Package> packages_;
+};
+
+}  // namespace nearside

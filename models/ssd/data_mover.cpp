@@ -1,0 +1,195 @@
+#include "models/ssd/data_mover.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace nearside {
+namespace {
+
+using Kind = Place::Kind;
+
+// A batch is formed as late as can be, to find the most planes. A write's data must be fetched
+// first, so one write is prepared while another programs. If reads go first, the next one has to be
+// at the die when the last ends.
+constexpr std::uint32_t read_turns = 1;
+constexpr std::uint32_t urgent_read_turns = 2;
+constexpr std::uint32_t write_turns = 2;
+
+}  // namespace
+
+DataMover::DataMover(const sc_core::sc_module_name& name, Simulation& simulation,
+                     const SsdSpec& spec)
+    : sc_module(name),
+      dram_port(simulation, "dram_port"),
+      host_dma_port(simulation, "host_dma_port"),
+      agenda_(simulation.agenda()),
+      geometry_(spec.geometry),
+      read_turns_(spec.priority.favours_reads() ? urgent_read_turns : read_turns),
+      transfer_buffer_(simulation,
+                       Component::buffer(leaf_name(*this, "transfer_buffer"), "transfer buffer",
+                                         spec.transfer_buffer_pages(), "ssd.transfer_buffer")),
+      compute_buffer_(simulation,
+                      Component::buffer(leaf_name(*this, "compute_buffer"), "compute buffer",
+                                        spec.compute_buffer_pages(), "ssd.compute_buffer")),
+      page_buffers_(geometry_.total_packages()),
+      lanes_(std::size_t{2} * geometry_.total_dies()),
+      pages_programmed_(geometry_.total_packages()) {
+  for (std::uint32_t index = 0; index < geometry_.total_packages(); ++index) {
+    package_ports_.emplace_back(simulation, ("package_port" + std::to_string(index)).c_str());
+  }
+}
+
+void DataMover::attach(std::uint32_t index, Package& package) {
+  package_ports_.at(index).socket.bind(package.port.socket);
+  page_buffers_.at(index) = package.page_buffer();
+  for (std::uint32_t die = 0; die < geometry_.dies; ++die) {
+    for (const bool writes : {false, true}) {
+      Lane& lane = lane_for({index, die, 0, 0}, writes);
+      lane.mover = this;
+      lane.die = &package.die_monitor(die);
+      lane.free_turns = writes ? write_turns : read_turns_;
+    }
+  }
+}
+
+DataMover::Lane& DataMover::lane_for(const PageAddress& address, bool writes) {
+  const std::size_t die = (std::size_t{address.package} * geometry_.dies) + address.die;
+  return lanes_[(2 * die) + (writes ? 1 : 0)];
+}
+
+Resource* DataMover::buffer_for(const Route& route) {
+  if (route.stays_in_package()) {
+    return route.from.kind == Kind::flash ? page_buffers_[route.to.package] : nullptr;
+  }
+  if (route.from.kind == Kind::controller || route.to.kind == Kind::nowhere) return nullptr;
+  return route.to.kind == Kind::controller && route.leased ? &compute_buffer_ : &transfer_buffer_;
+}
+
+void DataMover::move(const Piece& piece) {
+  const bool writes = piece.route.to.kind == Kind::flash;
+  if (!writes && piece.route.from.kind != Kind::flash) {
+    Transfer& transfer = new_transfer(nullptr, piece.route);
+    transfer.pieces.assign(1, piece);
+    transfer.reserve();
+    return;
+  }
+  if (writes) ++pages_programmed_[piece.address.package];
+  Lane& lane = lane_for(piece.address, writes);
+  lane.die->add_waiting(1);
+  lane.queue.push(piece);
+  lane.post_dispatch();
+}
+
+void DataMover::erase(const PageAddress& address, Callback done) {
+  Payload& payload = nand_payloads_.take(tlm::TLM_IGNORE_COMMAND, 0, {});
+  extension<NandFields>(payload) = {NandCommand::erase, address.die, false};
+  package_ports_[address.package].send_and_release(payload, done);
+}
+
+DataMover::Transfer& DataMover::new_transfer(Lane* lane, const Route& route) {
+  Transfer& transfer = transfers_.take();
+  transfer.mover = this;
+  transfer.lane = lane;
+  transfer.buffer = buffer_for(route);
+  return transfer;
+}
+
+// Posted, so that pages which arrive in the same instant can share an operation.
+void DataMover::Lane::post_dispatch() {
+  if (free_turns > 0 && !queue.empty() && !std::exchange(dispatch_posted, true)) {
+    mover->agenda_.post(then<&Lane::dispatch>(this));
+  }
+}
+
+void DataMover::Lane::dispatch() {
+  dispatch_posted = false;
+  for (; free_turns > 0 && !queue.empty(); --free_turns) {
+    Transfer& transfer = mover->new_transfer(this, queue.oldest().route);
+    const std::uint32_t planes = mover->geometry_.planes;
+    queue.take_batch(
+        transfer.buffer == nullptr ? planes : std::min(planes, transfer.buffer->units()),
+        transfer.pieces);
+    transfer.reserve();
+  }
+}
+
+void DataMover::Transfer::reserve() {
+  if (buffer == nullptr) {
+    mover->agenda_.post(then<&Transfer::fetch>(this));
+    return;
+  }
+  buffer->monitor().add_bytes(size());
+  buffer->acquire(then<&Transfer::fetch>(this), static_cast<std::uint32_t>(pieces.size()));
+}
+
+void DataMover::Transfer::fetch() {
+  if (route().stays_in_package() || route().to.kind == Kind::nowhere) {
+    const bool reads = route().from.kind == Kind::flash;
+    cross(reads ? route().from : route().to, reads ? tlm::TLM_READ_COMMAND : tlm::TLM_WRITE_COMMAND,
+          then<&Transfer::finish>(this));
+  } else {
+    cross(route().from, tlm::TLM_READ_COMMAND, then<&Transfer::pass_through_dram>(this));
+  }
+}
+
+// Data that only passes through is written and read back.
+void DataMover::Transfer::pass_through_dram() {
+  if (route().from.kind == Kind::flash) end_turn();
+  const bool passes = route().from.kind != Kind::controller && route().to.kind != Kind::controller;
+  mover->dram_port.send_and_release(
+      mover->memory_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, size() * (passes ? 2 : 1)),
+      then<&Transfer::deliver>(this));
+}
+
+void DataMover::Transfer::deliver() {
+  cross(route().to, tlm::TLM_WRITE_COMMAND, then<&Transfer::finish>(this));
+}
+
+void DataMover::Transfer::finish() {
+  end_turn();
+  const bool leasable = route().leased && buffer != &mover->transfer_buffer_;
+  if (buffer != nullptr && !leasable) buffer->release(static_cast<std::uint32_t>(pieces.size()));
+  for (const Piece& piece : pieces) piece.owner->delivered(piece, leasable ? buffer : nullptr);
+  mover->transfers_.give_back(*this);
+}
+
+/// Reads the batch from a place, or writes it there.
+void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callback done) {
+  if (place.kind == Kind::controller) {
+    mover->agenda_.post(done);
+    return;
+  }
+  if (place.kind == Kind::host) {
+    mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, 0, size()), done);
+    return;
+  }
+  NandCommand command = NandCommand::exchange;
+  Bytes length = size();
+  if (place.kind == Kind::flash) {
+    command = direction == tlm::TLM_WRITE_COMMAND ? NandCommand::program : NandCommand::read;
+    if (route().to.kind == Kind::nowhere) command = NandCommand::sense;
+    length = sum(&Piece::on_bus);
+    lane->die->add_waiting(-static_cast<std::int64_t>(pieces.size()));
+  }
+  Payload& payload = mover->nand_payloads_.take(direction, pieces.front().address.row, length);
+  auto& fields = extension<NandFields>(payload);
+  fields.command = command;
+  fields.die = pieces.front().address.die;
+  fields.stays_in_package = route().stays_in_package();
+  mover->package_ports_[place.package].send_and_release(payload, done);
+}
+
+void DataMover::Transfer::end_turn() {
+  if (lane == nullptr) return;
+  ++lane->free_turns;
+  std::exchange(lane, nullptr)->post_dispatch();
+}
+
+Bytes DataMover::Transfer::sum(Bytes Piece::* field) const {
+  Bytes total;
+  for (const Piece& piece : pieces) total += piece.*field;
+  return total;
+}
+
+}  // namespace nearside

@@ -1,0 +1,30 @@
+#include "models/ssd/die_queue.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace nearside {
+namespace {
+
+/// Keeps the search short in a long queue. Pages issued together lie well within it.
+constexpr std::size_t lookahead = 64;
+
+bool can_join(const Piece& piece, const std::vector<Piece>& batch) {
+  return piece.address.row == batch.front().address.row && piece.route == batch.front().route &&
+         std::none_of(batch.begin(), batch.end(), [&piece](const Piece& member) {
+           return member.address.plane == piece.address.plane;
+         });
+}
+
+}  // namespace
+
+void DieQueue::take_batch(std::uint32_t limit, std::vector<Piece>& batch) {
+  batch.clear();
+  batch.push_back(pieces_.take_front());
+  const Piece* const end = pieces_.begin() + std::min(pieces_.size(), lookahead);
+  for (Piece* piece = pieces_.begin(); piece != end && batch.size() < limit; ++piece) {
+    if (can_join(*piece, batch)) batch.push_back(pieces_.take(piece));
+  }
+}
+
+}  // namespace nearside

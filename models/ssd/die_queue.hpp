@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/ssd/piece.hpp"
+
+namespace nearside {
+
+/// The reads, or the writes, that wait for one die. It hands them out as multi-plane batches.
+class DieQueue {
+ public:
+  void push(const Piece& piece) { pieces_.push_back(piece); }
+  [[nodiscard]] bool empty() const { return pieces_.empty(); }
+  [[nodiscard]] const Piece& oldest() const { return pieces_.front(); }
+
+  /// Replaces `batch` with the oldest piece and up to `limit` - 1 that can share its operation:
+  /// those on the same route, in the same row, on other planes.
+  void take_batch(std::uint32_t limit, std::vector<Piece>& batch);
+
+ private:
+  Fifo<Piece> pieces_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/ssd/ftl/ftl_layout.hpp"
+#include "models/ssd/ftl/steady_state.hpp"
+
+namespace nearside {
+
+/// Where the data lies when a run begins, as a formula that serves every region, so that a full
+/// drive costs no memory. The first blocks are full, in order from the oldest and emptiest.
+///
+/// A unit has a rank: its place among all that those blocks hold. Ranks follow the units' order
+/// after sequential writes, and are a shuffle of it in the steady state.
+class InitialState {
+ public:
+  InitialState(const FtlLayout& layout, const FtlSpec& spec);
+
+  [[nodiscard]] BlockIndex full_blocks() const { return full_blocks_; }
+  [[nodiscard]] std::uint32_t valid_units(BlockIndex block) const;
+  [[nodiscard]] std::optional<Slot> slot_of(std::uint32_t region, Unit unit) const;
+  [[nodiscard]] std::optional<Unit> unit_in(std::uint32_t region, Slot slot) const;
+
+ private:
+  struct Run {
+    BlockIndex first_block;
+    std::uint64_t first_rank;
+    std::uint32_t valid;
+  };
+
+  [[nodiscard]] const Run& run_of(BlockIndex block) const;
+  [[nodiscard]] std::uint64_t turn_for(std::uint32_t region) const;
+
+  std::uint64_t slots_;  ///< In a block.
+  std::uint64_t units_;
+  bool shuffled_;
+  std::vector<Run> runs_;
+  BlockIndex full_blocks_ = 0;
+  std::uint64_t surplus_ = 0;  ///< The runs hold this many too many, so the first are garbage.
+  std::uint64_t stride_ = 1;   ///< From one unit's rank to the next one's, modulo their number.
+  std::uint64_t inverse_stride_ = 1;
+};
+
+}  // namespace nearside

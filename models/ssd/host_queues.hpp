@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "models/compute/node.hpp"
+#include "models/ssd/ssd_spec.hpp"
+
+namespace nearside {
+
+/// The host's submission queues, as in NVMe. The drive takes commands from them in turn while it
+/// has room, fetches each, runs its firmware on a core of the controller, has it carried out and
+/// posts its completion.
+class HostQueues {
+ public:
+  using Executor = std::function<void(Payload& payload, Callback done)>;
+
+  HostQueues(const QueueSpec& spec, Node& controller, InitiatorPort& host_memory, Executor execute);
+
+  void submit(Request& request, std::uint32_t queue);
+
+ private:
+  struct Queue {
+    Fifo<Request*> waiting;
+    std::uint32_t taken = 0;
+    bool in_line = false;
+  };
+
+  struct Command {
+    HostQueues* queues = nullptr;
+    Queue* queue = nullptr;
+    Request* request = nullptr;
+
+    void fetch();
+    void decode();
+    void execute();
+    void post_completion();
+    void finish();
+  };
+
+  void line_up(Queue& queue);
+  void arbitrate();
+  void transfer(tlm::tlm_command direction, Bytes size, Callback done);
+
+  const QueueSpec& spec_;
+  Node& controller_;
+  InitiatorPort& host_memory_;
+  Executor execute_;
+  std::vector<std::unique_ptr<Queue>> queues_;  ///< Each is made when it is first used.
+  Fifo<Queue*> line_;                           ///< Those that have a command to give.
+  std::uint32_t taken_ = 0;
+  Pool<Command> commands_;
+  PayloadPool payloads_;
+};
+
+}  // namespace nearside

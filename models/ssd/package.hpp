@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+
+#include "models/compute/node.hpp"
+#include "models/ssd/die_turns.hpp"
+
+namespace nearside {
+
+/// A flash package: dies on one NAND bus and, optionally, a coprocessor with its page buffer.
+/// A die senses, programs or erases without the bus, and is occupied until its registers are empty.
+class Package : public sc_core::sc_module {
+ public:
+  /// `id` is that of its coprocessor, if it has one.
+  Package(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
+          const ProcessorSpec* coprocessor, NodeId id, Resource& channel);
+
+  /// Takes NandFields commands from the controller.
+  TargetPort port;
+
+  /// Null without a coprocessor.
+  Node* coprocessor() { return coprocessor_.get(); }
+  /// The controller reserves its pages before it sends a read.
+  Resource* page_buffer() { return page_buffer_.get(); }
+  EnergyMonitor& die_monitor(std::uint32_t die) { return dies_[die]; }
+  [[nodiscard]] std::uint64_t suspensions() const;
+
+ private:
+  /// After its command, a read is sense, then transfer; a program is transfer, then program.
+  struct DieOperation {
+    Package* package = nullptr;
+    Request* request = nullptr;
+    NandFields fields;
+    EnergyMonitor* die = nullptr;
+    DieTurns* turns = nullptr;
+    Duration wire_time;
+    Bytes wire_bytes;
+    Callback after_wires;
+
+    void send_command();
+    void start();
+    void sensed();
+    void program();
+    void finish();
+
+    void use_wires(Duration time, Bytes size, Callback next);
+    void claim_channel();
+    void drive_wires();
+    void leave_wires();
+    [[nodiscard]] Duration time_for_row(const std::vector<Duration>& by_page_type) const;
+  };
+
+  void execute(Request& request);
+
+  Agenda& agenda_;
+  const SsdSpec& spec_;
+  Resource& channel_;
+  Resource bus_;
+  Cause& reading_;
+  Cause& programming_;
+  Cause& erasing_;
+  std::deque<EnergyMonitor> dies_;
+  std::unique_ptr<EnergyMonitor> control_;  ///< Null unless it does one thing at a time.
+  std::deque<DieTurns> turns_;              ///< Then one, or else one for each die.
+  std::unique_ptr<Resource> page_buffer_;
+  std::unique_ptr<Node> coprocessor_;
+  Pool<DieOperation> operations_;
+};
+
+}  // namespace nearside

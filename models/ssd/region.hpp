@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/ssd/collector.hpp"
+
+namespace nearside {
+
+/// New data for one flash page.
+struct PageWrite {
+  std::vector<UnitBytes> units;
+  Place source;
+  Bytes size;  ///< To be fetched from there.
+  Callback done;
+
+  /// Drops the units from `first` up to `end`.
+  void discard(Unit first, Unit end);
+};
+
+/// One region of the flash: its map, the writes that wait for space in it, and the garbage
+/// collection that makes the space. Writes get their pages in order of arrival.
+class Region {
+ public:
+  Region(FlashBackEnd& flash, std::uint32_t index);
+
+  [[nodiscard]] const RegionMap& map() const { return map_; }
+
+  /// `write` must last until it is done.
+  void write(PageWrite& write);
+  /// The units from `first` up to `end`.
+  void trim(Unit first, Unit end);
+
+ private:
+  /// Reads the old data of the units that are only partly new, and then programs the page.
+  struct Programming final : PieceOwner {
+    Region* region = nullptr;
+    PageWrite* write = nullptr;
+    RegionPage page = 0;
+    std::uint32_t reads_left = 0;
+
+    void start();
+    void program();
+    void delivered(const Piece& piece, Resource* buffer) override;
+  };
+
+  void admit();
+
+  FlashBackEnd& flash_;
+  std::uint32_t index_;
+  RegionMap map_;
+  Collector collector_;
+  Fifo<PageWrite*> waiting_;
+  std::uint32_t free_turns_;
+  Pool<Programming> programmings_;
+  std::vector<Unit> units_;  ///< Scratch.
+};
+
+}  // namespace nearside

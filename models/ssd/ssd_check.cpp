@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "models/ssd/ssd_spec.hpp"
+
+namespace nearside {
+namespace {
+
+constexpr std::uint64_t most_packages = 4096;
+constexpr std::uint64_t most_planes = 65536;
+constexpr double largest_capacity = 0x1p62;
+/// The FTL numbers them with 32 bits.
+constexpr double most_slots_in_a_die = 0x1p31;
+constexpr std::size_t most_bits_in_a_cell = 5;
+
+struct SsdCheck {
+  const SsdSpec& spec;
+  const Config& config;
+  const std::string& prefix;
+
+  [[noreturn]] void refuse(std::vector<std::string> keys, const std::string& cause) const {
+    for (std::string& key : keys) key.insert(0, prefix);
+    refuse_settings(config, keys, cause);
+  }
+
+  void check_size() const {
+    const Geometry& geometry = spec.geometry;
+    const std::uint64_t packages = geometry.total_packages();
+    const std::uint64_t planes = packages * geometry.dies * geometry.planes;
+    if (packages > most_packages || planes > most_planes) {
+      refuse({"channels", "packages", "dies", "planes"},
+             fmt::format("the drive would have {} packages and {} planes; the limits are {} and {}",
+                         packages, planes, most_packages, most_planes));
+    }
+    const double capacity = static_cast<double>(geometry.total_pages()) *
+                            static_cast<double>(geometry.page_size.value());
+    if (capacity > largest_capacity) {
+      refuse({"blocks", "pages", "page_size"}, "the drive would hold more than the limit of 4 EiB");
+    }
+    const Bytes unit = spec.ftl.mapping_unit.value_or(geometry.page_size);
+    if (capacity / geometry.total_dies() / static_cast<double>(unit.value()) >
+        most_slots_in_a_die) {
+      refuse({"blocks", "pages", "planes", "mapping_unit"},
+             "a die would hold more than the limit of 2^31 mapping units");
+    }
+  }
+
+  void check_pages() const {
+    const Bytes page = spec.geometry.page_size;
+    const auto unless_off = [](Bytes size) {
+      return size == Bytes() ? std::nullopt : std::optional(size);
+    };
+    for (const auto& [key, size] : {std::pair{"page_buffer", spec.page_buffer},
+                                    {"transfer_buffer", spec.transfer_buffer},
+                                    {"compute_buffer", spec.compute_buffer},
+                                    {"write_buffer", unless_off(spec.write_buffer)},
+                                    {"mapping_cache", spec.ftl.mapping_cache}}) {
+      if (size && *size < page) {
+        refuse({key, "page_size"}, fmt::format("{}{} is {}, too small for one page of {}", prefix,
+                                               key, to_text(*size), to_text(page)));
+      }
+    }
+    for (const auto& [key, size] : {std::pair{"mapping_unit", spec.ftl.mapping_unit},
+                                    {"transfer_unit", spec.transfer_unit}}) {
+      if (size && page.value() % size->value() != 0) {
+        refuse({key, "page_size"}, fmt::format("{}{} is {}, which does not divide a page of {}",
+                                               prefix, key, to_text(*size), to_text(page)));
+      }
+    }
+    for (const auto& [key, count] : {std::pair{"read_time", spec.read_time.size()},
+                                     {"program_time", spec.program_time.size()}}) {
+      if (count == 0 || count > most_bits_in_a_cell) {
+        refuse({key}, fmt::format("{}{} has {} times; give one, or one for each of a cell's up to "
+                                  "{} bits",
+                                  prefix, key, count, most_bits_in_a_cell));
+      }
+    }
+  }
+
+  void check_allocation() const {
+    if (!spec.ftl.superblocks || spec.geometry.planes == 1 || spec.ftl.allocation.back() == 'P')
+      return;
+    refuse({"allocation", "superblocks"},
+           fmt::format("the planes of a superblock are filled in turn, so {0}allocation must end "
+                       "in P; or set {0}superblocks=false",
+                       prefix));
+  }
+
+  void check_spare() const {
+    const FtlLayout layout = spec.layout();
+    const std::vector<std::string> keys{"spare", "gc.threshold", "blocks",
+                                        "pages", "mapping_unit", "mapping_cache"};
+    if (layout.rows == 0) refuse(keys, prefix + "spare leaves no page to be addressed");
+    if (layout.has_spare_enough()) return;
+    const std::string cause = fmt::format(
+        "too little spare for garbage collection, which keeps {} of a plane's {} blocks erased and "
+        "needs room to move data",
+        layout.erased_blocks, spec.geometry.blocks);
+    if (layout.most_rows() <= layout.table_rows) {
+      refuse(keys, fmt::format("{}: raise {}blocks", cause, prefix));
+    }
+    const double needed = 1 - (static_cast<double>(layout.most_rows() - layout.table_rows) /
+                               spec.geometry.blocks / spec.geometry.pages);
+    refuse(keys, fmt::format("{}: {}spare is {}, and must be at least {}", cause, prefix,
+                             spec.ftl.spare, std::ceil(needed * 1e4) / 1e4));
+  }
+};
+
+}  // namespace
+
+void SsdSpec::check(const Config& config, const std::string& prefix) const {
+  const SsdCheck check{*this, config, prefix};
+  check.check_size();
+  check.check_pages();
+  check.check_allocation();
+  check.check_spare();
+}
+
+}  // namespace nearside

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/link/link_spec.hpp"
+#include "models/ssd/ftl/ftl_layout.hpp"
+#include "platform/core/parameters.hpp"
+
+namespace nearside {
+
+/// The links between the coprocessors of neighbouring packages.
+struct RingSpec {
+  bool enabled = false;
+  LinkSpec link;
+  Duration latency;
+
+  void declare(Parameters& keys);
+};
+
+/// The queues in which the host submits commands.
+struct QueueSpec {
+  std::uint32_t count = 0;
+  std::uint32_t depth = 0;
+  std::uint32_t commands = 0;
+  Bytes command_size;
+  Bytes completion_size;
+  double firmware_operations = 0;
+
+  void declare(Parameters& keys);
+};
+
+/// What reads may do to get at a die.
+struct PrioritySpec {
+  bool reads_first = false;
+  bool suspend_programs = false;
+  bool suspend_erases = false;
+  Duration program_suspend_time;
+  Duration erase_suspend_time;
+  std::uint32_t most_overtakes = 0;
+
+  void declare(Parameters& keys);
+
+  [[nodiscard]] bool favours_reads() const {
+    return reads_first || suspend_programs || suspend_erases;
+  }
+  /// Nothing if it cannot be suspended.
+  [[nodiscard]] std::optional<Duration> time_to_suspend_program() const {
+    return suspend_programs ? std::optional(program_suspend_time) : std::nullopt;
+  }
+  [[nodiscard]] std::optional<Duration> time_to_suspend_erase() const {
+    return suspend_erases ? std::optional(erase_suspend_time) : std::nullopt;
+  }
+};
+
+/// An SSD, apart from its processors.
+struct SsdSpec {
+  Geometry geometry;
+  std::vector<Duration> read_time;  ///< By page type.
+  std::vector<Duration> program_time;
+  Duration erase_time;
+  Duration command_time;
+  bool one_operation_per_package = false;
+  PrioritySpec priority;
+  std::uint32_t endurance = 0;
+  Power read_power;
+  Power program_power;
+  Power selected_power;
+  Power standby_power;
+  Bandwidth bus_bandwidth;
+  std::optional<Bytes> transfer_unit;
+  EnergyPerByte bus_energy;
+  EnergyPerByte channel_energy;
+  std::optional<Bytes> page_buffer;
+  std::optional<Bytes> transfer_buffer;
+  std::optional<Bytes> compute_buffer;
+  Bytes write_buffer;
+  Bandwidth write_buffer_bandwidth;
+  FtlSpec ftl;
+  QueueSpec queues;
+  RingSpec links;
+
+  void declare(Parameters& keys);
+  /// Throws InputError for values that cannot work together. `prefix` is that of its keys.
+  void check(const Config& config, const std::string& prefix) const;
+
+  [[nodiscard]] FtlLayout layout() const { return {geometry, ftl}; }
+  /// What can be addressed: a whole number of stripes.
+  [[nodiscard]] Bytes capacity() const { return layout().capacity(); }
+  [[nodiscard]] std::uint32_t page_buffer_pages() const;
+  [[nodiscard]] std::uint32_t transfer_buffer_pages() const;
+  [[nodiscard]] std::uint32_t compute_buffer_pages() const;
+};
+
+}  // namespace nearside

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "models/ssd/page_access.hpp"
+#include "models/ssd/regions.hpp"
+#include "models/volume/number_map.hpp"
+
+namespace nearside {
+
+/// Completes writes once their data is in the controller's DRAM. It gathers them into a page for
+/// each region, and sends a page on when it is full, on a flush, or when it needs the space.
+class WriteBuffer {
+ public:
+  WriteBuffer(Simulation& simulation, const sc_core::sc_module& drive, FlashBackEnd& flash,
+              Regions& regions);
+
+  void write(const PageAccess& access);
+  /// Calls back once all that it holds now is in flash.
+  void flush(Callback done);
+
+  [[nodiscard]] bool holds(std::uint32_t region, Unit unit) const {
+    return !newest_.empty() && newest_.count(key(region, unit)) > 0;
+  }
+  /// Forgets the units from `first` up to `end`, which were trimmed or have gone past it.
+  void discard(std::uint32_t region, Unit first, Unit end);
+
+ private:
+  /// A write on its way in.
+  struct Arrival final : PieceOwner {
+    WriteBuffer* buffer = nullptr;
+    PageAccess access;
+    std::uint32_t sectors = 0;
+
+    void fetch();
+    void delivered(const Piece& piece, Resource* held) override;
+    void store();
+  };
+
+  struct Page {
+    WriteBuffer* buffer = nullptr;
+    PageWrite write;
+    std::uint32_t region = 0;
+    std::uint32_t sectors = 0;
+    std::uint64_t number = 0;  ///< In the order in which they were sent on.
+
+    void programmed();
+  };
+
+  struct Flush {
+    std::uint64_t pages_before;  ///< It waits for those with a lower number.
+    std::uint64_t pages_left;
+    Callback done;
+  };
+
+  static std::uint64_t key(std::uint32_t region, Unit unit) {
+    return (std::uint64_t{region} << 32U) | unit;
+  }
+
+  std::uint32_t gather(std::uint32_t region, const UnitBytes& part);
+  void send_on(std::uint32_t region);
+  void send_on_if_full(std::uint32_t region);
+  void gather_at_most(std::uint32_t sectors);
+  void wind_down() { gather_at_most(most_gathered_ = 0); }
+
+  FlashBackEnd& flash_;
+  Regions& regions_;
+  Resource space_;                  ///< In sectors.
+  std::unique_ptr<Resource> port_;  ///< Null without a rate of its own.
+  std::vector<Page*> gathering_;    ///< By region, or null.
+  std::uint32_t gathered_ = 0;      ///< Sectors in those.
+  std::uint32_t most_gathered_;
+  std::uint32_t next_to_send_ = 0;
+  std::uint32_t last_written_ = 0;
+  NumberMap<std::uint64_t, const Page*> newest_;
+  std::uint64_t pages_sent_ = 0;
+  std::uint64_t pages_on_their_way_ = 0;
+  std::deque<Flush> flushes_;
+  Pool<Arrival> arrivals_;
+  Pool<Page> pages_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,32 @@
+#include "models/volume/block_protocol.hpp"
+
+namespace nearside {
+
+BlockRequest block_request_in(const Payload& payload) {
+  BlockRequest request{payload.is_write() ? Access::write : Access::read, payload.get_address(),
+                       size_of(payload), false};
+  if (const auto* fields = find_extension<BlockFields>(payload)) {
+    request.access = fields->access.value_or(request.access);
+    request.forced = fields->forced;
+    request.only_drive = fields->only_drive;
+  }
+  return request;
+}
+
+tlm::tlm_response_status judge_block_request(const Payload& payload, Bytes capacity) {
+  const BlockRequest request = block_request_in(payload);
+  if (request.access == Access::flush) return tlm::TLM_OK_RESPONSE;
+  if (request.access != Access::trim && !payload.is_read() && !payload.is_write()) {
+    return tlm::TLM_COMMAND_ERROR_RESPONSE;
+  }
+  if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  const unsigned width = payload.get_streaming_width();
+  if (request.size == Bytes() || (width != 0 && width < payload.get_data_length())) {
+    return tlm::TLM_BURST_ERROR_RESPONSE;
+  }
+  const Bytes start(request.address);
+  if (start > capacity || request.size > capacity - start) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  return tlm::TLM_OK_RESPONSE;
+}
+
+}  // namespace nearside

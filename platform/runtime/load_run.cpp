@@ -1,0 +1,80 @@
+#include "platform/runtime/load_run.hpp"
+
+#include <utility>
+
+namespace nearside {
+
+void LoadRun::start(const Load& load, Node& node, Callback done) {
+  load_ = &load;
+  node_ = &node;
+  done_ = done;
+  began_ = agenda_.now();
+  exhausted_ = false;
+  agenda_.post(then<&LoadRun::advance>(this));
+}
+
+void LoadRun::advance() {
+  while (!alarm_set_ && !runs_alone_ && !exhausted_ && completions_awaited_ == 0) {
+    if (pause_ > Duration()) {
+      if (taken_ == 0) set_alarm(std::exchange(pause_, {}));
+      return;
+    }
+    const Duration elapsed = agenda_.now() - began_;
+    if (!next_) next_ = load_->next(elapsed);
+    if (!next_) {
+      exhausted_ = true;
+    } else if (next_->not_before > elapsed) {
+      set_alarm(next_->not_before - elapsed);
+    } else if (next_->barrier && taken_ > 0) {
+      return;
+    } else {
+      issue(*next_, elapsed);
+      next_.reset();
+    }
+  }
+  if (exhausted_ && taken_ == 0) done_();
+}
+
+void LoadRun::issue(PacedRequest& paced, Duration elapsed) {
+  if (++taken_ == load_->depth) completions_awaited_ = load_->completions_before_refill;
+  runs_alone_ = paced.barrier;
+  if (load_->thinks_as_one) std::swap(pause_, paced.think_time);
+  const BlockRequest& request = paced.request;
+  const Duration waited = load_->is_open_loop ? elapsed - paced.not_before : Duration();
+  Slot& slot = slots_.start({this, paced.think_time, began_ + elapsed - waited,
+                             request.access == Access::trim ? Bytes() : request.size});
+  node_->access(request, nullptr, then<&Slot::completed>(&slot), waited);
+}
+
+void LoadRun::set_alarm(Duration delay) {
+  alarm_set_ = true;
+  agenda_.after(delay, pace_, then<&LoadRun::alarm>(this));
+}
+
+void LoadRun::alarm() {
+  alarm_set_ = false;
+  advance();
+}
+
+void LoadRun::Slot::completed() {
+  ++run->requests_done_;
+  RequestTotals* totals = run->load_->totals;
+  if (totals != nullptr && run->agenda_.now() - run->began_ >= run->load_->warm_up) {
+    totals->latencies.add(run->agenda_.now() - issued);
+    totals->bytes += moved;
+  }
+  if (think_time == Duration()) {
+    vacate();
+  } else {
+    run->agenda_.after(think_time, run->pace_, then<&Slot::vacate>(this));
+  }
+}
+
+void LoadRun::Slot::vacate() {
+  --run->taken_;
+  if (run->completions_awaited_ > 0) --run->completions_awaited_;
+  run->runs_alone_ = false;
+  run->slots_.finish(*this, then<&LoadRun::advance>(run));
+}
+
+}  // namespace nearside

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "models/compute/node.hpp"
+#include "platform/api/load.hpp"
+
+namespace nearside {
+
+/// Carries out Loads, one at a time and by callbacks alone. It looks one request ahead.
+class LoadRun {
+ public:
+  /// `requests_done` counts the requests that have completed.
+  LoadRun(Agenda& agenda, std::uint64_t& requests_done)
+      : agenda_(agenda),
+        pace_(agenda.critical_path().cause("", "the load's own pace")),
+        requests_done_(requests_done) {}
+
+  /// Issues the load from the node. It must last until `done`.
+  void start(const Load& load, Node& node, Callback done);
+
+ private:
+  /// A place among the outstanding requests, taken until the think time has passed.
+  struct Slot {
+    LoadRun* run = nullptr;
+    Duration think_time;
+    Instant issued;
+    Bytes moved;
+
+    void completed();
+    void vacate();
+  };
+
+  void advance();
+  void issue(PacedRequest& paced, Duration elapsed);
+  void set_alarm(Duration delay);
+  void alarm();
+
+  Agenda& agenda_;
+  Cause& pace_;
+  std::uint64_t& requests_done_;
+  Pool<Slot> slots_;
+
+  const Load* load_ = nullptr;
+  Node* node_ = nullptr;
+  Callback done_;
+  Instant began_;
+  std::optional<PacedRequest> next_;
+  std::uint64_t taken_ = 0;
+  std::uint64_t completions_awaited_ = 0;  ///< Since the queue was full.
+  Duration pause_;  ///< Of the whole load, to begin once nothing is outstanding.
+  bool exhausted_ = false;
+  bool alarm_set_ = false;
+  bool runs_alone_ = false;  ///< What is outstanding is a barrier.
+};
+
+}  // namespace nearside

@@ -1,0 +1,269 @@
+#include "platform/runtime/program_thread.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <utility>
+
+#include "platform/api/key_value_client.hpp"
+#include "platform/api/team.hpp"
+#include "platform/core/error.hpp"
+
+namespace nearside {
+namespace {
+
+/// SystemC's default is small enough for an ordinary stack frame to overrun.
+constexpr int stack_size = 1 << 20;
+
+/// A computation that would need more time slices than this gets longer ones.
+constexpr std::uint64_t most_slices = 1U << 16U;
+
+/// The part of the work between two fractions of it.
+Work part_of(Work work, double from, double to) {
+  for (const Operation kind : PerOperation::kinds) work.operations[kind] *= to - from;
+  work.cycles *= to - from;
+  work.keyed.count *= to - from;
+  const auto traffic = static_cast<double>(work.memory_traffic.value());
+  work.memory_traffic =
+      Bytes(static_cast<std::uint64_t>(std::floor(traffic * to) - std::floor(traffic * from)));
+  return work;
+}
+
+}  // namespace
+
+ProgramThread::ProgramThread(Runtime& runtime)
+    : runtime_(runtime),
+      stream_run_(runtime.simulation_, runtime.system_, runtime.pages_done_),
+      load_run_(runtime.simulation_.agenda(), runtime.pages_done_) {}
+
+void ProgramThread::begin(Node& node, const Task& task, ProgramThread* parent) {
+  node_ = &node;
+  task_ = &task;
+  parent_ = parent;
+  ++runtime_.working_tasks_;
+  // Through the agenda, so that a thread which has just ended a task is asleep by then.
+  runtime_.simulation_.agenda().post(waker());
+}
+
+void ProgramThread::wake() {
+  woken_by_ = &runtime_.simulation_.critical_path().current();
+  notify();
+}
+
+void ProgramThread::call_in_kernel() {
+  woken_by_ = &runtime_.simulation_.critical_path().current();
+  runtime_.simulation_.agenda().in_kernel(std::exchange(started_, true)
+                                              ? then<&ProgramThread::notify>(this)
+                                              : then<&ProgramThread::spawn>(this));
+}
+
+void ProgramThread::spawn() {
+  sc_core::sc_spawn_options options;
+  options.set_stack_size(stack_size);
+  try {
+    sc_core::sc_spawn([this] { serve_tasks(); }, sc_core::sc_gen_unique_name("task"), &options);
+  } catch (const sc_core::sc_report& refusal) {
+    throw SimulationError(
+        fmt::format("the program needs {} threads or more, and one was refused ({}). Each takes "
+                    "1 MiB of address space and two memory mappings, so raise 'ulimit -v' or "
+                    "vm.max_map_count, or simulate fewer nodes or processes",
+                    runtime_.threads_.size(), refusal.get_msg()));
+  }
+}
+
+void ProgramThread::serve_tasks() {
+  try {
+    runtime_.simulation_.agenda().critical_path().resume(*woken_by_);
+    while (true) {
+      run_task();
+      sleep("its turn");
+    }
+  } catch (const sc_core::sc_unwind_exception&) {
+    throw;
+  } catch (...) {
+    runtime_.simulation_.agenda().fail(std::current_exception());
+  }
+}
+
+void ProgramThread::run_task() {
+  (*task_)(*this);
+  task_ = nullptr;
+  if (std::exchange(own_task_, nullptr) && --runtime_.started_tasks_ == 0)
+    runtime_.started_tasks_ended_.notify();
+  runtime_.idle_threads_.push_back(this);
+  if (parent_ != nullptr && --parent_->children_ == 0) {
+    parent_->wake();  // It takes this task's place among those working.
+  } else {
+    --runtime_.working_tasks_;
+  }
+}
+
+void ProgramThread::sleep(const char* waiting_for) {
+  waiting_for_ = waiting_for;
+  sc_core::wait(woken_);
+  runtime_.simulation_.agenda().critical_path().resume(*woken_by_);
+}
+
+std::string ProgramThread::status() const {
+  std::string words = fmt::format("a task on {} waits for {}", node_->name(), waiting_for_);
+  if (!awaited_tag_) return words;
+  if (awaited_sender_)
+    words += fmt::format(" from {}", runtime_.system_.node(*awaited_sender_).name());
+  return words + " " + Team::purpose_of(*awaited_tag_);
+}
+
+void ProgramThread::compute(const Work& work) {
+  if (node_->accelerates(work)) {
+    node_->compute(work, waker());
+    sleep("its accelerator");
+    return;
+  }
+  const std::uint64_t slices = std::clamp<std::uint64_t>(
+      node_->time_for(work).value() / work.time_slice.value(), 1, most_slices);
+  const auto fraction = [slices](std::uint64_t slice) {
+    return static_cast<double>(slice) / static_cast<double>(slices);
+  };
+  for (std::uint64_t slice = 0; slice < slices;) {
+    // A task that is alone stays alone until it returns, so it can do the rest in one go.
+    const std::uint64_t next = runtime_.working_tasks_ == 1 ? slices : slice + 1;
+    node_->compute(part_of(work, fraction(slice), fraction(next)), waker());
+    sleep("its processor");
+    slice = next;
+  }
+}
+
+void ProgramThread::pause(Duration time) {
+  runtime_.simulation_.agenda().after(time, runtime_.pauses_, waker());
+  sleep("a pause to end");
+}
+
+void ProgramThread::run_stream(const Stream& stream, Access source_access) {
+  stream_run_.start(stream, *node_, source_access, waker());
+  sleep("a stream");
+}
+
+void ProgramThread::stream(const Stream& stream) {
+  run_stream(stream, Access::read);
+}
+
+void ProgramThread::read(Extent extent) {
+  run_stream({Terminal::storage(extent.first_page, extent.spread), extent.size, {}, {}},
+             Access::read);
+}
+
+void ProgramThread::sense(Extent extent) {
+  run_stream({Terminal::storage(extent.first_page, extent.spread), extent.size, {}, {}},
+             Access::sense);
+}
+
+void ProgramThread::write(Extent extent) {
+  stream(
+      {Terminal::memory(node().placement), extent.size, {}, Terminal::storage(extent.first_page)});
+}
+
+void ProgramThread::submit(const Load& load) {
+  load_run_.start(load, *node_, waker());
+  sleep("its requests");
+}
+
+void ProgramThread::transfer(NodeId destination, Bytes size) {
+  node_->send(runtime_.system_.node(destination), size, nullptr, waker());
+  sleep("a message to be delivered");
+}
+
+void ProgramThread::send(NodeId destination, Message message) {
+  transfer(destination, message.size);
+  message.sender = node();
+  Runtime::Mailbox& mailbox = runtime_.mailbox(destination, message.tag);
+  const auto receiver =
+      std::find_if(mailbox.receivers.begin(), mailbox.receivers.end(),
+                   [&message](const ProgramThread* thread) { return thread->awaits(message); });
+  if (receiver == mailbox.receivers.end()) {
+    mailbox.messages.push_back(std::move(message));
+    return;
+  }
+  (*receiver)->handed_over_ = std::move(message);
+  (*receiver)->wake();
+  mailbox.receivers.erase(receiver);
+}
+
+Message ProgramThread::receive(std::uint32_t tag, std::optional<NodeId> sender) {
+  Runtime::Mailbox& mailbox = runtime_.mailbox(node(), tag);
+  awaited_sender_ = sender;
+  const auto oldest = std::find_if(mailbox.messages.begin(), mailbox.messages.end(),
+                                   [this](const Message& message) { return awaits(message); });
+  if (oldest == mailbox.messages.end()) {
+    awaited_tag_ = tag;
+    mailbox.receivers.push_back(this);
+    sleep("a message");
+    awaited_tag_.reset();
+  } else {
+    handed_over_ = std::move(*oldest);
+    mailbox.messages.erase(oldest);
+  }
+  return std::exchange(handed_over_, {});
+}
+
+void ProgramThread::parallel(const std::vector<Task>& tasks) {
+  for (const Task& task : tasks) start_child(*node_, task);
+  wait_for_children();
+}
+
+void ProgramThread::on(NodeId node, const Task& task) {
+  Node* const home = std::exchange(node_, &runtime_.system_.node(node));
+  task(*this);
+  node_ = home;
+}
+
+void ProgramThread::on_each(Placement placement, const Task& task) {
+  for (Node* node : runtime_.system_.nodes(placement)) start_child(*node, task);
+  wait_for_children();
+}
+
+void ProgramThread::start(Task task) {
+  ProgramThread& thread = runtime_.idle_thread();
+  thread.own_task_ = std::move(task);
+  ++runtime_.started_tasks_;
+  thread.begin(*node_, thread.own_task_, nullptr);
+}
+
+void ProgramThread::suspend(const char* waiting_for) {
+  --runtime_.working_tasks_;
+  sleep(waiting_for);
+}
+
+void ProgramThread::resume() {
+  ++runtime_.working_tasks_;
+  runtime_.simulation_.agenda().post(waker());
+}
+
+void ProgramThread::start_child(Node& node, const Task& task) {
+  ++children_;
+  runtime_.idle_thread().begin(node, task, this);
+}
+
+void ProgramThread::wait_for_children() {
+  if (children_ == 0) return;
+  --runtime_.working_tasks_;
+  sleep("the tasks that it started");
+}
+
+void ProgramThread::phase(const std::string& name, const Task& task) {
+  const std::size_t index = runtime_.phases_.begin(name);
+  task(*this);
+  runtime_.phases_.end(index);
+}
+
+void ProgramThread::report(const kv::Completion& completion) {
+  RequestRecord record;
+  record.node = node_->name();
+  record.size = completion.reply.value_bytes;
+  record.issued = completion.issued;
+  record.completed = now();
+  record.key_value = &completion;
+  runtime_.simulation_.record(record);
+}
+
+}  // namespace nearside

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "platform/runtime/load_run.hpp"
+#include "platform/runtime/runtime.hpp"
+#include "platform/runtime/stream_run.hpp"
+
+namespace nearside {
+
+/// A SystemC thread that runs one task after another, and is the Context that they see.
+/// Each call starts hardware that calls back, and sleeps until it does.
+class ProgramThread final : public Context {
+ public:
+  explicit ProgramThread(Runtime& runtime);
+
+  /// The task must last until it has run. Its `parent`, if any, is told when it ends.
+  void begin(Node& node, const Task& task, ProgramThread* parent);
+
+  [[nodiscard]] bool busy() const { return task_ != nullptr; }
+  [[nodiscard]] bool has_children() const { return children_ > 0; }
+  /// Where its task runs and what it waits for.
+  [[nodiscard]] std::string status() const;
+
+  [[nodiscard]] NodeId node() const override { return node_->id(); }
+  [[nodiscard]] Instant now() const override { return runtime_.simulation_.now(); }
+  void compute(const Work& work) override;
+  void pause(Duration time) override;
+  void stream(const Stream& stream) override;
+  void read(Extent extent) override;
+  void write(Extent extent) override;
+  void sense(Extent extent) override;
+  void submit(const Load& load) override;
+  void transfer(NodeId destination, Bytes size) override;
+  void send(NodeId destination, Message message) override;
+  using Context::receive;
+  Message receive(std::uint32_t tag, std::optional<NodeId> sender) override;
+  void parallel(const std::vector<Task>& tasks) override;
+  void on(NodeId node, const Task& task) override;
+  void on_each(Placement placement, const Task& task) override;
+  void start(Task task) override;
+  void suspend(const char* waiting_for) override;
+  void resume() override;
+  void phase(const std::string& name, const Task& task) override;
+  void report(const kv::Completion& completion) override;
+  void count_requests_from(Instant start) override { runtime_.simulation_.count_from(start); }
+
+ private:
+  void spawn();
+  void serve_tasks();
+  void run_task();
+  void run_stream(const Stream& stream, Access source_access);
+  void start_child(Node& node, const Task& task);
+  void wait_for_children();
+  void sleep(const char* waiting_for);
+  [[nodiscard]] bool awaits(const Message& message) const {
+    return !awaited_sender_ || *awaited_sender_ == message.sender;
+  }
+  /// From a task or a callback, whose chain of causes it takes over.
+  void wake();
+  void notify() { woken_.notify(); }
+  void call_in_kernel();
+  Callback waker() { return then<&ProgramThread::call_in_kernel>(this); }
+
+  Runtime& runtime_;
+  StreamRun stream_run_;
+  LoadRun load_run_;
+  sc_core::sc_event woken_;
+  const CriticalPath::Chain* woken_by_ = nullptr;
+  bool started_ = false;
+  Node* node_ = nullptr;
+  const Task* task_ = nullptr;
+  Task own_task_;  ///< One that nobody waits for.
+  ProgramThread* parent_ = nullptr;
+  std::size_t children_ = 0;
+  const char* waiting_for_ = "its turn";
+  std::optional<std::uint32_t> awaited_tag_;
+  std::optional<NodeId> awaited_sender_;
+  Message handed_over_;
+};
+
+}  // namespace nearside

@@ -1,0 +1,56 @@
+#include "platform/runtime/storage_sink.hpp"
+
+#include <algorithm>
+
+namespace nearside {
+
+void StorageSink::start(std::uint64_t first_page) {
+  first_page_ = first_page;
+  writers_.clear();
+}
+
+void StorageSink::add(Node& node, Bytes output) {
+  Writer& writer = writers_[node.id().index];
+  writer.sink = this;
+  writer.node = &node;
+  writer.gathered += output;
+  const Bytes stripe = system_.page_size() * system_.stripe_pages(node.id().placement);
+  writer.release(stripe * (writer.gathered.value() / stripe.value()));
+}
+
+void StorageSink::flush() {
+  for (auto& [index, writer] : writers_) writer.release(writer.gathered);
+}
+
+void StorageSink::Writer::release(Bytes size) {
+  if (size == Bytes()) return;
+  gathered -= size;
+  ready += size;
+  sink->pages_pending_ += units_to_hold(size, sink->system_.page_size());
+  issue_stripes();
+}
+
+void StorageSink::Writer::issue_stripes() {
+  const System& system = sink->system_;
+  const std::uint64_t stripe = system.stripe_pages(node->id().placement);
+  const std::uint64_t window = stripe * system.stripes_in_flight(node->id().placement);
+  while (ready > Bytes() && outstanding + stripe <= window) {
+    for (std::uint64_t left = stripe; left > 0 && ready > Bytes(); --left) {
+      const Bytes size = std::min(ready, system.page_size());
+      const std::uint64_t page = system.page_near(node->id(), sink->first_page_, pages_issued++);
+      ready -= size;
+      ++outstanding;
+      node->access({Access::write, system.address_of(page), size}, nullptr,
+                   then<&Writer::written>(this));
+    }
+  }
+}
+
+void StorageSink::Writer::written() {
+  --outstanding;
+  --sink->pages_pending_;
+  issue_stripes();
+  sink->page_written_();
+}
+
+}  // namespace nearside

@@ -1,0 +1,207 @@
+#include "platform/runtime/stream_run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "platform/api/thread_limit.hpp"
+
+namespace nearside {
+
+StreamRun::StreamRun(Simulation& simulation, const System& system, std::uint64_t& pages_done)
+    : agenda_(simulation.agenda()),
+      system_(system),
+      pages_done_(pages_done),
+      sink_(system, then<&StreamRun::advance>(this)) {}
+
+void StreamRun::start(const Stream& stream, Node& caller, Access source_access, Callback done) {
+  stream_ = &stream;
+  caller_ = &caller;
+  source_access_ = source_access;
+  done_ = done;
+  total_pages_ = units_to_hold(stream.size, system_.page_size());
+  admitted_ = 0;
+  guard_ = RunawayGuard(static_cast<double>(total_pages_));
+  const Spread spread = stream.source.spread;
+  batch_pages_ =
+      std::max<std::uint64_t>(system_.machine().stripe_pages * spread.width / spread.stride, 1);
+  window_pages_ = batch_pages_ * system_.stripes_in_flight(stream.stages.empty()
+                                                               ? caller.id().placement
+                                                               : stream.stages.front().placement);
+  sink_.start(stream.sink.first_page);
+  agenda_.post(then<&StreamRun::advance>(this));
+}
+
+std::uint64_t StreamRun::source_page(std::uint64_t page) const {
+  return stream_->source.first_page +
+         stream_->source.spread.offset_of(
+             stream_->selection == nullptr ? page : (*stream_->selection)[page]);
+}
+
+Node& StreamRun::node_for(Placement placement, std::uint64_t page, std::uint32_t neighbour) const {
+  if (stream_->uses_all_hosts && placement == Placement::host) {
+    return system_.node(
+        {placement, static_cast<std::uint32_t>(source_page(page) % system_.machine().hosts)});
+  }
+  if (stream_->stays_on_caller && placement == caller_->id().placement) return *caller_;
+  return system_.node_near(placement, source_page(page) + neighbour);
+}
+
+/// At most a stripe's worth of pages, and no part of a stripe of storage that has more to come.
+std::uint64_t StreamRun::end_of_batch() const {
+  const std::uint64_t stripe = system_.machine().stripe_pages;
+  const std::uint64_t limit = admitted_ + batch_pages_;
+  if (limit >= total_pages_) return total_pages_;
+  std::uint64_t end = limit;
+  while (end > admitted_ && source_page(end - 1) / stripe == source_page(limit) / stripe) --end;
+  return end > admitted_ ? end : limit;
+}
+
+/// Lets in as many stripes as there is room for, and ends the stream when nothing is left.
+void StreamRun::advance() {
+  while (admitted_ < total_pages_ &&
+         in_flight_ + sink_.pages_pending() + batch_pages_ <= window_pages_) {
+    for (const std::uint64_t end = end_of_batch(); admitted_ < end; ++admitted_) {
+      ++in_flight_;
+      Page& page = pages_.take();
+      page.run = this;
+      page.index = admitted_;
+      page.load();
+    }
+  }
+  if (admitted_ < total_pages_ || in_flight_ > 0) return;
+  sink_.flush();
+  if (sink_.pages_pending() == 0) done_();
+}
+
+void StreamRun::Page::load() {
+  const Stream& stream = *run->stream_;
+  const System& system = run->system_;
+  stage = 0;
+  size = std::min(system.page_size(), stream.size - system.page_size() * index);
+  if (stream.source.kind == Terminal::Kind::storage) {
+    const bool staged = !stream.stages.empty();
+    node = staged ? &run->node_for(stream.stages.front().placement, index)
+                  : &run->unstaged_reader(index);
+    BlockRequest request{run->source_access_, system.address_of(run->source_page(index)),
+                         system.page_size()};
+    request.finds_data = true;
+    node->access(request, staged ? &lease : nullptr, then<&Page::go_to_stage>(this));
+  } else {
+    // Data in memory lies where it is worked on.
+    const bool is_in_place =
+        !stream.stages.empty() && stream.stages.front().placement == stream.source.placement;
+    node = is_in_place ? &run->node_for(stream.source.placement, index)
+                       : &run->memory_node(stream.source, index);
+    run->agenda_.post(then<&Page::go_to_stage>(this));
+  }
+}
+
+void StreamRun::Page::go_to_stage() {
+  const std::vector<Stage>& stages = run->stream_->stages;
+  if (stage == stages.size()) {
+    go_to_sink();
+    return;
+  }
+  Node& next = run->node_for(stages[stage].placement, index, stages[stage].neighbour);
+  if (&next == node) {
+    process();
+  } else {
+    std::exchange(node, &next)->send(next, size, &next_lease, then<&Page::arrived>(this));
+  }
+}
+
+void StreamRun::Page::arrived() {
+  lease.release();
+  std::swap(lease, next_lease);
+  process();
+}
+
+void StreamRun::Page::process() {
+  step = run->stream_->stages[stage].process({index, size, node->id()});
+  step.work.scanned = size;
+  if (step.lookup) {
+    lookup = *step.lookup;
+    holder = run->stream_->uses_all_hosts
+                 ? &run->node_for(lookup.holder, index)
+                 : &run->memory_node(Terminal::memory(lookup.holder), index);
+    node->send(*holder, lookup.request, nullptr, then<&Page::serve_lookup>(this));
+  } else {
+    compute();
+  }
+}
+
+void StreamRun::Page::serve_lookup() {
+  holder->compute(lookup.work, then<&Page::return_lookup>(this));
+}
+
+void StreamRun::Page::return_lookup() {
+  holder->send(*node, lookup.reply, nullptr, then<&Page::compute>(this));
+}
+
+void StreamRun::Page::compute() {
+  ThreadLimit* const threads = run->stream_->threads;
+  if (threads == nullptr) {
+    node->compute(step.work, then<&Page::pass_on>(this));
+    return;
+  }
+  step.work = threads->narrowed(step.work);
+  threads->acquire(node->id(), step.work,
+                   [this] { node->compute(step.work, then<&Page::release_threads>(this)); });
+}
+
+void StreamRun::Page::release_threads() {
+  run->stream_->threads->release(node->id(), step.work);
+  pass_on();
+}
+
+void StreamRun::Page::pass_on() {
+  size = step.output;
+  ++stage;
+  if (size == Bytes()) {
+    finish();
+  } else {
+    go_to_stage();
+  }
+}
+
+void StreamRun::Page::go_to_sink() {
+  const Terminal& sink = run->stream_->sink;
+  switch (sink.kind) {
+    case Terminal::Kind::nowhere:
+      finish();
+      break;
+    case Terminal::Kind::memory:
+      node->send(run->memory_node(sink, index), size, nullptr, then<&Page::finish>(this));
+      break;
+    case Terminal::Kind::storage:
+      run->sink_.add(*node, size);
+      finish();
+      break;
+  }
+}
+
+void StreamRun::Page::finish() {
+  lease.release();
+  run->pages_.finish(*this, then<&StreamRun::page_finished>(run));
+}
+
+Node& StreamRun::memory_node(const Terminal& terminal, std::uint64_t page) const {
+  return terminal.placement == caller_->id().placement ? *caller_
+                                                       : node_for(terminal.placement, page);
+}
+
+/// With no stage to go to, a page is read to where the stream ends. A copy stays in the drive.
+Node& StreamRun::unstaged_reader(std::uint64_t page) const {
+  if (stream_->sink.kind == Terminal::Kind::memory) return memory_node(stream_->sink, page);
+  return stream_->sink.kind == Terminal::Kind::storage ? node_for(system_.copier(), page)
+                                                       : *caller_;
+}
+
+void StreamRun::page_finished() {
+  ++pages_done_;
+  guard_.step(agenda_.now());
+  --in_flight_;
+  advance();
+}
+
+}  // namespace nearside
