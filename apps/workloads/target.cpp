@@ -16,6 +16,13 @@ Stage sends(Placement placement, Bytes size) {
   return {placement, [size](const Chunk&) { return Step{{}, {}, size}; }};
 }
 
+/// Page i of a stream from it belongs to node i, so a page for each node reaches them all.
+Terminal in_turn(Placement placement) {
+  Terminal memory = Terminal::memory(placement);
+  memory.is_dealt = true;
+  return memory;
+}
+
 }  // namespace
 
 Target::Target(Machine machine, Placement placement, double overhead, std::string input)
@@ -24,6 +31,7 @@ Target::Target(Machine machine, Placement placement, double overhead, std::strin
       overhead_(overhead),
       input_(std::move(input)) {
   for (const Tier& tier : machine_.tiers) {
+    if (tier.stands_aside && tier.placement != placement) continue;
     if (tier.has_dram && tier.nodes == 1) coordinator_ = tier.placement;
     if (tier.placement == placement) break;
   }
@@ -56,13 +64,12 @@ void Target::check_memory(const std::string& what, Bytes size, Placement place,
   if (size <= memory(place)) return;
   const Tier& nodes = *machine_.find(place);
   std::string holder = "a coprocessor's buffer holds";
-  std::string key = "ssd.page_buffer";
+  std::string key = nodes.memory_key;
   if (memory(place) < nodes.memory) {
     holder = "the workload may use";
     key = "workload.memory";
   } else if (nodes.has_dram) {
     holder = "the " + to_text(place) + "'s DRAM holds";
-    key = machine_.dram_key(place);
   }
   throw InputError(
       Location::named(input_),
@@ -82,7 +89,7 @@ void Target::check_storage(const std::string& what, std::uint64_t page_count, do
           "{} would take {}, but {} only {}; raise {}", what,
           with_prefix(static_cast<double>(page_count) * static_cast<double>(pages(1).value()), "B"),
           holder, with_prefix(static_cast<double>(pages(room).value()), "B"),
-          machine_.has_ssd_controller() ? "ssd.blocks" : "drive.count"));
+          machine_.drive_keys.full(machine_.has_ssd_controller() ? "ssd.blocks" : "drive.count")));
 }
 
 void Target::compute(Context& context, const Work& work) const {
@@ -98,11 +105,10 @@ void Target::move(Context& context, Bytes size, Placement from, Placement to) {
   if (from != to) context.stream({Terminal::memory(from), size, {}, Terminal::memory(to)});
 }
 
-// Page i of a stream belongs to node i, so a page for each node reaches them all.
 void Target::broadcast(Context& context, Bytes size) const {
   if (has_several_hosts()) copy_to_hosts(context, size);
   if (!is_distributed()) return;
-  context.stream({Terminal::memory(coordinator_),
+  context.stream({in_turn(coordinator_),
                   pages(tier().nodes),
                   {sends(coordinator_, size)},
                   Terminal::memory(placement_)});
@@ -119,9 +125,8 @@ void Target::gather(Context& context, Bytes size, const Work& work) const {
   }
   if (!is_distributed()) return;
   const Stage receive{coordinator_, [&work](const Chunk&) { return Step{{}, work, {}}; }};
-  stream(
-      context,
-      {Terminal::memory(placement_), pages(tier().nodes), {sends(placement_, size), receive}, {}});
+  stream(context,
+         {in_turn(placement_), pages(tier().nodes), {sends(placement_, size), receive}, {}});
 }
 
 void Target::copy_to_hosts(Context& context, Bytes size) const {

@@ -1,6 +1,8 @@
 #include "models/builder/system_config.hpp"
 
-#include "models/builder/named_drive.hpp"
+#include <fmt/format.h>
+
+#include "models/drive/named_drive_config.hpp"
 #include "platform/core/presets.hpp"
 #include "platform/text/text.hpp"
 
@@ -13,6 +15,35 @@ Config preset_config(const std::string& name) {
   Config config;
   if (!name.empty()) config.load(name);
   return config;
+}
+
+/// What Arm gives for a Cortex-M0+ at 40 nm, which is far simpler than any RV64GC core.
+constexpr double least_joules_a_cycle = 3e-12;
+
+void replace_core(const PlacedProcessor& processor, Config& config) {
+  Config real;
+  real.load("rv64-coproc");
+  const auto real_value = [&real](const std::string& name, Dimension dimension) {
+    return parse_quantity(real.find("coproc." + name)->text, dimension);
+  };
+  for (const std::string name : {"dynamic_power", "static_power", "gates", "rated_gates"}) {
+    const std::string key = processor.prefix + name;
+    if (const Setting* given = config.find(key); given != nullptr && !given->from_preset) {
+      warn(given->key_location,
+           in_quotes(key) +
+               " is not used, because no core runs compiled code for under 3 pJ a cycle; this one "
+               "has the size and powers of the rv64-coproc preset");
+    }
+    Setting setting = *real.find("coproc." + name);
+    setting.note = "a core that can run compiled code: " + setting.note;
+    if (name == "dynamic_power") {
+      setting.text = fmt::format("{:.6g}mW", 1e3 * real_value(name, dimension::power) *
+                                                 processor.spec->clock.value() /
+                                                 real_value("clock", dimension::frequency));
+    }
+    config.erase(key);
+    config.add_default(key, std::move(setting));
+  }
 }
 
 std::string storage_in(const Config& config) {
@@ -34,6 +65,17 @@ const std::vector<std::string>& program_key_prefixes() {
   return prefixes;
 }
 
+bool give_real_cores(const SystemSpec& spec, Config& config) {
+  bool has_changed = false;
+  for (const PlacedProcessor& processor : spec.processors()) {
+    const ProcessorSpec& core = *processor.spec;
+    if (core.busy_core_power().value() / core.clock.value() >= least_joules_a_cycle) continue;
+    replace_core(processor, config);
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 bool asks_for_network(const Config& config) {
   return network_in(config) != "none";
 }
@@ -53,14 +95,18 @@ SystemSpec load_system(const std::string& name_or_path,
   std::vector<std::string> foreign_prefixes = program_key_prefixes();
   foreign_prefixes.emplace_back("overhead.");
   static_cast<void>(keys.bind(config, foreign_prefixes));
-  spec.check(config);
+  spec.complete(config);
   return spec;
 }
 
 void add_system_defaults(Config& config, const std::string& fallback) {
   const std::string name = config.system_preset().empty() ? fallback : config.system_preset();
   Config system = preset_config(name);
-  const bool has_ssds = storage_in(config.find(storage_key) != nullptr ? config : system) == "ssd";
+  const bool names_drives = std::any_of(config.sections().begin(), config.sections().end(),
+                                        [](const Section& each) { return each.table == "drives"; });
+  if (names_drives && name.empty()) system = preset_config("workstation");
+  const bool has_ssds =
+      !names_drives && storage_in(config.find(storage_key) != nullptr ? config : system) == "ssd";
   const bool names_its_ssd = has_ssds && adopt_named_ssd(config, system);
   system.erase("drive.like");
   config.add_defaults(system);

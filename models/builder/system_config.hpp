@@ -21,6 +21,11 @@ SystemSpec load_system(const std::string& name_or_path,
 /// described, adds those of the base system for that kind. Each model of network has a base too.
 void add_system_defaults(Config& config, const std::string& fallback);
 
+/// For a compiled program. No real core runs one for under 3 pJ a cycle, so a processor that would
+/// gets the size and powers of the rv64-coproc preset, at its own clock. Returns whether any did;
+/// the configuration must then be bound again.
+bool give_real_cores(const SystemSpec& spec, Config& config);
+
 /// Whether `network.model` is set to anything but none.
 bool asks_for_network(const Config& config);
 

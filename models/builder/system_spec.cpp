@@ -1,60 +1,44 @@
 #include "models/builder/system_spec.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <numeric>
-#include <string>
-#include <utility>
+
+#include "models/builder/graph_config.hpp"
+#include "platform/core/absent_part.hpp"
 
 namespace nearside {
 namespace {
 
-constexpr Range drive_range{"1", "16384"};
-constexpr Range base_power_range{"0W", "100kW"};
-
-Tier tier_with_dram(Placement placement, const NodeSpec& node, std::uint32_t nodes = 1) {
-  return {placement,         nodes, node.dram.usable(), true, false, node.processor.cores,
-          node.dram.usable()};
-}
-
-Tier tier_of_drives(const SystemSpec& spec, const NodeSpec& node) {
-  Tier tier = tier_with_dram(Placement::drive, node, spec.drives.count);
-  tier.is_linked = spec.has_network() && spec.federation.distribution == Distribution::full;
-  return tier;
-}
-
-void add_tiers_of_disks(const SystemSpec& spec, Machine& machine) {
-  if (spec.has_array_controller)
-    machine.tiers.push_back(tier_with_dram(Placement::controller, spec.controller));
-  if (spec.drive_processor.enabled) {
-    machine.tiers.push_back(tier_of_drives(spec, spec.drive_processor.node));
-    machine.tiers.back().is_hypothetical = !spec.drives.is_programmable;
+/// Without one, a preset's count of such nodes is dropped, and the user's is refused.
+void need_switched_network(Config& config, const SystemSpec& spec, const std::string& key,
+                           const std::string& nodes) {
+  if (spec.network.model == NetworkModel::switched) return;
+  if (!config.find(key)->from_preset) {
+    refuse_settings(config, {key, "network.model"}, nodes + " need network.model=switched");
   }
+  config.erase(key);
 }
 
-void add_tiers_of_ssds(const SystemSpec& spec, Machine& machine) {
-  const Geometry& geometry = spec.ssd.geometry;
-  const std::uint32_t drives = spec.drives.count;
-  machine.page_size = geometry.page_size;
-  machine.has_flash = true;
-  const Bytes chunk = spec.stripe_map().chunk;
-  if (spec.has_ssd_array() && chunk != geometry.page_size) {
-    // Programs take each next page to be on the next drive, so only the host can run them.
-    machine.stripe_pages *=
-        std::max<std::uint64_t>(geometry.stripe_pages(), units_to_hold(chunk, geometry.page_size));
-    return;
+/// Sets the key itself, so that the result says what was built.
+void need_host_switch(Config& config, const SystemSpec& spec) {
+  if (spec.network.model != NetworkModel::switched) return;
+  const std::string key = "network.host_switch";
+  if (const Setting* given = config.find(key)) {
+    NetworkSpec network = spec.network;
+    if (!read_early(config, "network", network, key) || network.switched.has_host_switch) return;
+    if (!given->from_preset) {
+      throw InputError(given->value_location,
+                       "network.host_switch is false, but several hosts, or buffer nodes, need a "
+                       "switch of their own");
+    }
+    config.erase(key);
   }
-  machine.stripe_pages *= geometry.stripe_pages();
-  machine.tiers.push_back(spec.has_network() || spec.has_ssd_array()
-                              ? tier_of_drives(spec, spec.controller)
-                              : tier_with_dram(Placement::controller, spec.controller));
-  // An accelerator is only there to be programmed.
-  machine.tiers.back().is_hypothetical = !spec.drives.is_programmable && !spec.accelerator.enabled;
-  if (!spec.coproc.enabled) return;
-  // The links between packages end at the edge of a drive.
-  machine.tiers.push_back({Placement::coproc, geometry.total_packages() * drives,
-                           geometry.page_size * spec.ssd.page_buffer_pages(), false,
-                           spec.ssd.links.enabled && drives == 1, spec.coproc.processor.cores,
-                           spec.coproc.memory});
+  Setting implied;
+  implied.text = "true";
+  implied.source = Source::assumed;
+  implied.note = "there are several hosts, or buffer nodes";
+  config.add_default(key, implied);
 }
 
 }  // namespace
@@ -63,23 +47,12 @@ void HostSpec::declare(Parameters& keys) {
   keys.add("count", count, {"1", "1024"}, "Identical hosts; more than one need a switched network")
       .or_default("1");
   NodeSpec::declare(keys);
-  keys.add("base_power", base_power, base_power_range,
+  keys.add("base_power", base_power, {"0W", "100kW"},
            "What each host always draws beyond its components: supply, fans and board")
       .or_default("0W");
 }
 
-void CoprocessorSpec::declare(Parameters& keys) {
-  keys.add("enabled", enabled, "Whether the packages have coprocessors at all").or_default("true");
-  if (!enabled) return;
-  processor.declare(keys);
-  keys.add("memory", memory, {"1KiB", "1TiB"},
-           "What a package has for the code and data of a compiled program, beside its page buffer")
-      .or_default("256KiB");
-}
-
 void GeneralSpec::declare(Parameters& keys) {
-  keys.add_choice("storage", storage, {"ssd", "disk"}, "The kind of drive that the host has")
-      .or_default("ssd");
   keys.add("word_size", word_size, {"1B", "32B"}, "Bytes in a stored number or index");
   keys.add("stripes_in_flight", stripes_in_flight, {"1", "65536"},
            "How far a stream runs ahead, in stripes of one page from every plane or disk; auto is "
@@ -87,163 +60,149 @@ void GeneralSpec::declare(Parameters& keys) {
       .or_default("auto");
 }
 
-void ArraySpec::declare(Parameters& keys) {
-  constexpr Range sizes{"512B", "64MiB"};
-  keys.add("count", count, drive_range,
-           "Drives, over which data is striped; at most 1024 without a network")
-      .or_default("1");
-  keys.add("base_power", base_power, base_power_range,
-           "What each drive always draws beyond its components, such as its share of an enclosure")
-      .or_default("0W");
-  keys.add("programmable", is_programmable,
-           "Whether a drive's own processor runs users' programs; if not, work goes to the host by "
-           "default, and a run on that processor is marked as hypothetical")
-      .or_default("true");
-  if (storage == StorageKind::disk) {
-    keys.add("page_size", chunk_size, sizes,
-             "The page in which programs read and write disks; each next page is on the next drive")
-        .or_default("64KiB");
+void SystemSpec::choose_parts(Config& config, const std::optional<Setting>& data) {
+  // A model that does not exist is reported with the keys of one that does.
+  if (!read_early(config, "network", network, "network.model"))
+    network.model = NetworkModel::switched;
+  parts_ = read_graph(config, has_network());
+  data_ = &drives_named(parts_, data);
+  choose_network(config);
+  choose_hosts(config);
+  choose_buffers(config);
+  for (const std::shared_ptr<PartSpec>& part : parts_) {
+    Config own = config.within(part->scope);
+    part->choose(own, *this);
+    config.replace(part->scope, own);
+    check_for_missing_keys(config, *part);
+  }
+}
+
+void SystemSpec::choose_network(Config& config) {
+  const bool is_used = std::any_of(parts_.begin(), parts_.end(),
+                                   [](const auto& part) { return part->is_on_network(); });
+  if (has_network() && !is_used) {
+    warn(data_->named_at, "the network is left out, because no drives have attach = \"network\"");
+    config.erase_if([](const std::string& key, const Setting& /*setting*/) {
+      return starts_with(key, "network.") || key == "system.distribution";
+    });
+    network.model = NetworkModel::none;
+  }
+  if (!has_network()) {
+    remove_absent_part(config, {"network.", "system.distribution"}, "network.model",
+                       "this system has no network");
+  } else if (network.model == NetworkModel::divided) {
+    remove_absent_part(config, {"network.link.bandwidth", "network.link.latency"}, "network.model",
+                       "a divided network has one network.bandwidth and one network.latency");
+    remove_absent_part(config,
+                       {"network.frame.", "network.chunk_size", "network.nic.buffer",
+                        "network.uplink.", "network.tree", "network.host_switch",
+                        "network.buffer_link.", "network.switch.", "network.router."},
+                       "network.model", "a divided network has no frames, switches or routers");
+  } else {
+    remove_absent_part(config,
+                       {"network.bandwidth", "network.latency", "network.header_size",
+                        "network.controller_link.", "network.drive_link."},
+                       "network.model",
+                       "a switched network has the keys under network.link and network.frame");
+  }
+}
+
+void SystemSpec::choose_hosts(Config& config) {
+  host.processor.choose(config, "host");
+  read_early(config, "host", host, "host.count");
+  if (host.count == 1) return;
+  need_switched_network(config, *this, "host.count", "several hosts");
+  need_host_switch(config, *this);
+}
+
+void SystemSpec::choose_buffers(Config& config) {
+  const std::string count_key = "buffer.count";
+  if (!read_early(config, "buffer", buffers, count_key)) {
+    // A bad count is reported alone, and not with every key of the nodes.
+    Config alone;
+    alone.add_default(count_key, *config.find(count_key));
+    Parameters keys;
+    keys.group("buffer", buffers);
+    static_cast<void>(keys.bind(alone));
+  }
+  if (buffers.count > 0) need_switched_network(config, *this, count_key, "buffer nodes");
+  if (buffers.count == 0 || config.find(count_key) == nullptr) {
+    buffers.count = 0;
+    // A sweep from no buffer nodes to some names their kind for all its points.
+    const Setting* count = config.find(count_key);
+    if (count != nullptr && count->from_command_line()) config.erase("buffer.like");
+    remove_absent_part(config, {"buffer.", "network.buffer_link."}, count_key,
+                       "this system has no buffer nodes");
     return;
   }
-  keys.add_text("like", like,
-                "A preset or file whose SSD, with its link and processors, replaces that of the "
-                "presets")
-      .or_default("");
-  if (stripes_flash_pages) return;
-  keys.add("chunk_size", ssd_chunk_size, sizes,
-           "What an array of SSDs puts on one drive before it goes on to the next; auto is a flash "
-           "page, and with any other size only the host computes")
-      .or_default("64KiB");
-}
-
-const char* ArraySpec::chunk_key() const {
-  if (storage == StorageKind::disk) return "drive.page_size";
-  return ssd_chunk_size ? "drive.chunk_size" : "ssd.page_size";
-}
-
-void FederationSpec::declare(Parameters& keys) {
-  keys.add_choice("system.distribution", distribution, {"full", "partial"},
-                  "Whether drives reach each other directly, or the host receives and sends on all "
-                  "that goes between them")
-      .or_default("full");
-  keys.add("drive.groups", groups, drive_range,
-           "How many drives each group has; each has its own switches, and they meet at a router")
-      .or_default("auto");
-  keys.add("drive.disks", disks_in_drive, {"1", "64"},
-           "The disks that each drive stripes over; with several it is a storage server")
-      .or_default("1");
-}
-
-std::uint64_t FederationSpec::drives_in_groups() const {
-  return std::accumulate(groups.begin(), groups.end(), std::uint64_t{0});
-}
-
-void DriveProcessorSpec::declare(Parameters& keys) {
-  keys.add("cpu.enabled", enabled, "Whether each disk has a processor that runs programs")
-      .or_default("true");
-  if (!enabled) return;
-  keys.group("cpu", node.processor);
-  keys.group("dram", node.dram);
+  BufferSpec::add_defaults(config, config.within(data_->scope), data_->has_disks());
+  buffers.node.processor.choose(config, "buffer.cpu");
+  need_host_switch(config, *this);
 }
 
 void SystemSpec::declare(Parameters& keys) {
   keys.group("system", general);
   keys.group("host", host);
-  keys.group("drive", drives);
-  if (has_disks()) {
-    keys.group("drive", drive_processor);
-    keys.group("disk", disk);
-    keys.add("controller.enabled", has_array_controller,
-             "Whether a divided network has an array controller: a processor without a disk")
-        .or_default("false");
-    if (has_array_controller) keys.group("controller", controller);
-  } else {
-    if (!has_network()) {
-      keys.group("pcie", pcie);
-      keys.group("pcie.switch", pcie_switch);
-    }
-    keys.group("controller", controller);
-    keys.group("controller.accelerator", accelerator);
-    keys.group("ssd", ssd);
-    keys.group("coproc", coproc);
-  }
+  for (const std::shared_ptr<PartSpec>& part : parts_) declare_part(*part, keys);
   keys.group("network", network);
-  if (has_network()) federation.declare(keys);
+  if (has_network()) {
+    keys.add_choice(
+            "system.distribution", distribution, {"full", "partial"},
+            "Whether drives reach each other directly, or the host receives and sends on all "
+            "that goes between them")
+        .or_default("full");
+  }
   keys.group("buffer", buffers);
 }
 
-std::vector<Placement> SystemSpec::processors() const {
-  std::vector<Placement> all{Placement::host};
-  if (!has_disks() || has_array_controller) all.push_back(Placement::controller);
-  if (!has_disks() && coproc.enabled) all.push_back(Placement::coproc);
-  if (has_disks() && drive_processor.enabled) all.push_back(Placement::drive);
-  return all;
-}
-
-std::string SystemSpec::processor_group(Placement placement) const {
-  if (placement != Placement::drive) return to_text(placement);
-  return has_disks() ? "drive.cpu" : "controller";
-}
-
-StripeMap SystemSpec::stripe_map() const {
-  if (has_disks()) return {drives.count, drives.chunk_size};
-  return {drives.count, drives.ssd_chunk_size.value_or(ssd.geometry.page_size)};
-}
-
-const ProcessorSpec& SystemSpec::processor_at(Placement placement) const {
-  if (placement == Placement::host) return host.processor;
-  if (placement == Placement::coproc) return coproc.processor;
-  const bool is_in_disk = placement == Placement::drive && has_disks();
-  return is_in_disk ? drive_processor.node.processor : controller.processor;
-}
-
-ProcessorSpec& SystemSpec::processor_at(Placement placement) {
-  return const_cast<ProcessorSpec&>(std::as_const(*this).processor_at(placement));
-}
-
-std::vector<std::uint32_t> SystemSpec::group_sizes() const {
-  if (federation.groups.empty()) return {drives.count};
-  return {federation.groups.begin(), federation.groups.end()};
-}
-
-Bytes SystemSpec::drive_capacity() const {
-  if (!has_disks()) return ssd.capacity();
-  if (federation.disks_in_drive == 1) return disk.capacity();
-  return StripeMap{federation.disks_in_drive, drives.chunk_size}.capacity(disk.capacity());
-}
-
-// One stripe is being read, and one has to end before the next is let in. Beside those, each core
-// needs a page, and the network holds some. A coprocessor's pages are bound by its buffer.
-std::uint64_t SystemSpec::stripes_in_flight(const Machine& machine, const Tier& tier) const {
-  constexpr std::uint64_t least = 4;
-  std::uint64_t pages = tier.has_dram ? std::uint64_t{tier.nodes} * tier.cores : 0;
-  if (tier.placement == Placement::host)
-    pages += tier.nodes * units_to_hold(network.in_round_trip(), machine.page_size);
-  return general.stripes_in_flight.value_or(
-      std::max(least, 2 + ((pages + machine.stripe_pages - 1) / machine.stripe_pages)));
-}
-
-Machine SystemSpec::machine() const {
-  const StripeMap map = stripe_map();
-  Machine machine{{tier_with_dram(Placement::host, host)},
-                  map.chunk,
-                  general.word_size,
-                  drives.count == 1 ? drive_capacity() : map.capacity(drive_capacity()),
-                  std::uint64_t{drives.count} * federation.disks_in_drive};
-  machine.drives = drives.count;
-  machine.hosts = host.count;
-  machine.has_network = has_network();
-  machine.drive_chunk = map.chunk;
-  machine.disks_in_drive = federation.disks_in_drive;
-  if (federation.groups.size() > 1) machine.groups = group_sizes();
-  if (buffers.count > 0)
-    machine.buffers = {buffers.count, buffers.node.dram.usable(), buffers.disk.capacity()};
-  if (has_disks()) {
-    add_tiers_of_disks(*this, machine);
-  } else {
-    add_tiers_of_ssds(*this, machine);
+void SystemSpec::complete(const Config& config) {
+  static_cast<DriveSpec&>(*this) = *data_;
+  host.processor.check(config);
+  for (const std::shared_ptr<PartSpec>& part : parts_)
+    part->check(config.within(part->scope), *this);
+  // Only on a network must a memory hold a page.
+  const Bytes page = data_->is_on_network() ? data_->page_size() : Bytes();
+  host.dram.check(config, page, data_->page_key());
+  if (buffers.count > 0) {
+    buffers.node.processor.check(config);
+    buffers.disk.check(config);
+    buffers.node.dram.check(config, page, data_->page_key());
   }
-  return machine;
+  if (has_network()) network.check(config, group_sizes());
+  if (!data_->is_on_network() && buffers.count > 0) {
+    refuse_settings(
+        config, {"buffer.count"},
+        fmt::format("buffer nodes cannot reach the data, because {} is not on the network",
+                    in_quotes(data_->name)));
+  }
+  if (!data_->is_on_network() && host.count > 1) {
+    warn(data_->named_at,
+         fmt::format("only the first host works, because the others cannot reach {}",
+                     in_quotes(data_->name)));
+  }
+}
+
+const PartSpec* SystemSpec::find(const std::string& name) const {
+  for (const std::shared_ptr<PartSpec>& part : parts_) {
+    if (part->name == name && part->is_present) return part.get();
+  }
+  return nullptr;
+}
+
+// Sets share the switches of one group, unless any has groups of its own.
+std::vector<std::uint32_t> SystemSpec::group_sizes() const {
+  std::vector<std::uint32_t> sizes;
+  bool has_groups = false;
+  for (const std::shared_ptr<PartSpec>& part : parts_) {
+    const auto* drives = dynamic_cast<const DriveSetSpec*>(part.get());
+    if (drives == nullptr || !drives->is_on_network()) continue;
+    has_groups |= !drives->groups.empty();
+    if (drives->groups.empty()) sizes.push_back(drives->count);
+    for (const std::uint64_t size : drives->groups)
+      sizes.push_back(static_cast<std::uint32_t>(size));
+  }
+  if (has_groups) return sizes;
+  return {std::accumulate(sizes.begin(), sizes.end(), std::uint32_t{0})};
 }
 
 }  // namespace nearside

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "platform/api/work.hpp"
+#include "platform/core/absent_part.hpp"
 #include "platform/core/parameters.hpp"
 
 namespace nearside {
@@ -19,6 +20,13 @@ struct AcceleratorSpec {
   Power dynamic_power;
   Power static_power;
   std::string prefix;  ///< Of its keys.
+
+  /// Reads whether the one under `group` is enabled.
+  void choose(Config& config, const std::string& group) {
+    read_early(config, group, *this, group + ".enabled");
+    if (!enabled)
+      remove_absent_part(config, {group + "."}, group + ".enabled", "there is no accelerator");
+  }
 
   void declare(Parameters& keys) {
     constexpr Range power{"0W", "10kW"};

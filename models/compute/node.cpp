@@ -32,7 +32,7 @@ Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId i
       path_(this->name()),
       label_(label),
       processor_(processor),
-      segment_size_(largest_segment),
+
       cores_(simulation, Component::with_one_activity(leaf_name(*this, "cpu"), label + " cores",
                                                       processor.cores, processor.idle_core_power(),
                                                       {"compute", processor.busy_core_power(),
@@ -43,7 +43,7 @@ Node::Node(const sc_core::sc_module_name& name, Simulation& simulation, NodeId i
   dram_bandwidth_ = dram->bandwidth;
   dram_ = std::make_unique<Dram>("dram", simulation, *dram, label + " DRAM");
   dram_port_ = std::make_unique<InitiatorPort>(simulation, "dram_port");
-  dram_port_->socket.bind(dram_->processor_port.socket);
+  dram_port_->socket.bind(dram_->add_socket());
 }
 
 void Node::add_accelerator(const AcceleratorSpec& spec) {
@@ -213,10 +213,6 @@ void Node::send(Node& destination, Bytes size, Lease* lease, Callback done) {
   delivery.send_segment();
 }
 
-void Node::send_whole_messages() {
-  segment_size_ = largest_payload;
-}
-
 void Node::Delivery::send_segment() {
   if (left == Bytes()) {
     for (Node* party : {node, destination})
@@ -224,8 +220,10 @@ void Node::Delivery::send_segment() {
     node->deliveries_.finish(*this, done);
     return;
   }
-  Payload& payload =
-      node->message_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, take(left, node->segment_size_));
+  const bool goes_whole =
+      node->interface_ == Interface::nic && destination->interface_ != Interface::pcie;
+  Payload& payload = node->message_payloads_.take(
+      tlm::TLM_WRITE_COMMAND, 0, take(left, goes_whole ? largest_payload : largest_segment));
   extension<MessageFields>(payload) = {node->id_, destination->id_,
                                        left == Bytes() ? lease : nullptr};
   node->io_port.send_and_release(payload, then<&Delivery::send_segment>(this));

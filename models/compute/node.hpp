@@ -27,10 +27,11 @@ class Node : public sc_core::sc_module {
   /// Carries its storage requests and its messages.
   InitiatorPort io_port;
 
-  /// The socket by which devices reach the DRAM. Only for a node that has one.
-  tlm::tlm_target_socket<>& dma_socket() { return dram_->dma_port.socket; }
+  /// A new socket by which a device reaches the DRAM. Only for a node that has one.
+  TargetSocket& add_dma_socket() { return dram_->add_socket(); }
 
   [[nodiscard]] NodeId id() const { return id_; }
+  void renumber(NodeId id) { id_ = id; }
   [[nodiscard]] const TimeSplit& time_split() const { return time_split_; }
   [[nodiscard]] std::uint32_t cores() const { return processor_.cores; }
   /// The most that have computed at once, without the network's work.
@@ -60,8 +61,9 @@ class Node : public sc_core::sc_module {
 
   /// Calls back when the last byte has arrived.
   void send(Node& destination, Bytes size, Lease* lease, Callback done);
-  /// For a node on a network, whose NIC cuts messages up itself.
-  void send_whole_messages();
+  /// A NIC cuts messages up itself, so a node with one sends them whole, unless they go to PCIe.
+  enum class Interface : std::uint8_t { none, nic, pcie };
+  void set_interface(Interface interface) { interface_ = interface; }
 
  private:
   /// The cores and the DRAM work at the same time, and the later one ends it.
@@ -115,7 +117,7 @@ class Node : public sc_core::sc_module {
   std::string label_;
   ProcessorSpec processor_;
   Bandwidth dram_bandwidth_;
-  Bytes segment_size_;
+  Interface interface_ = Interface::none;
   Resource cores_;
   Cause& protocol_;
   std::uint64_t cores_wanted_ = 0;  ///< By the work that is running or waiting.

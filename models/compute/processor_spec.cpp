@@ -2,7 +2,22 @@
 
 #include <algorithm>
 
+#include "platform/core/absent_part.hpp"
+
 namespace nearside {
+
+void ProcessorSpec::choose(Config& config, const std::string& group) {
+  const std::string timing_key = group + ".timing";
+  // A model that does not exist is reported alone, and not with every key of a pipeline.
+  if (!read_early(config, group, *this, timing_key)) timing = TimingModel::pipeline;
+  if (timing == TimingModel::pipeline) return;
+  Parameters keys;
+  keys.group(group, pipeline);
+  std::vector<std::string> names;
+  for (const Parameter& parameter : keys.all()) names.push_back(parameter.key);
+  remove_absent_part(config, names, timing_key,
+                     "this processor's timing is fixed, and has no pipeline");
+}
 
 void ProcessorSpec::declare(Parameters& keys) {
   constexpr Range cycle_range{"0.001", "100000"};

@@ -26,6 +26,8 @@ struct ProcessorSpec {
   double rated_gates = 0;
   std::string prefix;  ///< Of its keys.
 
+  /// Reads the timing of the processor under `group`, which decides what other keys it has.
+  void choose(Config& config, const std::string& group);
   void declare(Parameters& keys);
   /// Throws InputError for values that cannot work together.
   void check(const Config& config) const;

@@ -19,7 +19,8 @@ Controller::Controller(const sc_core::sc_module& drive, Simulation& simulation,
            Component::with_one_activity(
                leaf_name(drive, "bus"), label + " buses", 1, Power(),
                {"transfer", spec.bus.energy * spec.bus.bandwidth, spec.prefix + "bus.energy"}, {},
-               spec.prefix + "bus.bandwidth")),
+               spec.prefix + "bus.bandwidth")
+               .as(Role::both)),
       mechanism_(simulation, leaf_name(drive, "mechanism"), label + " mechanisms", spec, counts_),
       write_buffer_(agenda_, spec, bus_, mechanism_) {}
 

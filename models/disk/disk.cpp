@@ -21,12 +21,16 @@ Disk::Disk(const sc_core::sc_module_name& name, Simulation& simulation, const Di
       host_port(simulation, "host_port", [this](Request& request) { accept(request, true); }),
       local_port(simulation, "local_port", [this](Request& request) { accept(request, false); }),
       simulation_(simulation),
-      controller_(*this, simulation, filled_in(&spec, this->name()), label) {}
+      controller_(*this, simulation, filled_in(&spec, this->name()), label) {
+  host_port.on_debug = [this](const Payload& payload) {
+    return contents_.debug(payload, capacity());
+  };
+}
 
 // SystemC refuses a socket that is bound to nothing.
 void Disk::before_end_of_elaboration() {
   for (TargetPort* port : {&host_port, &local_port}) {
-    if (port->socket.get_base_port().bind_count() > 0) continue;
+    if (port->socket.is_bound()) continue;
     plugs_.emplace_back(simulation_, sc_core::sc_gen_unique_name("plug")).socket.bind(port->socket);
   }
 }

@@ -21,7 +21,9 @@ Component mechanism_component(std::string name, std::string group, const DiskSpe
            {"rotate", power.idle},
            {"transfer", power.transfer, prefix + "transfer"},
            {"spin_up", power.spin_up, prefix + "spin_up"}},
-          prefix + "idle"};
+          prefix + "idle",
+          {},
+          Role::carries};
 }
 
 /// In the order of the activities.
@@ -38,13 +40,13 @@ std::array<Cause*, 4> causes_of(Simulation& simulation, const std::string& group
 
 }  // namespace
 
-Mechanism::Mechanism(Simulation& simulation, std::string name, std::string group,
+Mechanism::Mechanism(Simulation& simulation, std::string name, const std::string& group,
                      const DiskSpec& spec, DiskCounts& counts)
     : agenda_(simulation.agenda()),
       spec_(spec),
       counts_(counts),
-      monitor_(simulation, mechanism_component(std::move(name), std::move(group), spec)),
-      causes_(causes_of(simulation, monitor_.component().group, spec)),
+      monitor_(simulation, mechanism_component(std::move(name), group, spec)),
+      causes_(causes_of(simulation, group, spec)),
       planner_(spec),
       cache_(spec.cache.segments, spec.segment_sectors()),
       sectors_(spec.layout.capacity ? units_to_hold(*spec.layout.capacity, spec.layout.sector_size)

@@ -30,8 +30,8 @@ class MediaJob : public MediaAccess {
 class Mechanism {
  public:
   /// The spec and the counts must outlive it.
-  Mechanism(Simulation& simulation, std::string name, std::string group, const DiskSpec& spec,
-            DiskCounts& counts);
+  Mechanism(Simulation& simulation, std::string name, const std::string& group,
+            const DiskSpec& spec, DiskCounts& counts);
 
   /// The number of sectors that the drive offers.
   [[nodiscard]] std::uint64_t sectors() const { return sectors_; }

@@ -7,8 +7,7 @@ namespace nearside {
 Dram::Dram(const sc_core::sc_module_name& name, Simulation& simulation, const DramSpec& spec,
            std::string group)
     : sc_module(name),
-      processor_port(simulation, "processor_port", [this](Request& request) { access(request); }),
-      dma_port(simulation, "dma_port", [this](Request& request) { access(request); }),
+      simulation_(simulation),
       timer_(spec.bandwidth),
       array_(simulation,
              Component::with_one_activity(

@@ -15,12 +15,16 @@ class Dram : public sc_core::sc_module {
   Dram(const sc_core::sc_module_name& name, Simulation& simulation, const DramSpec& spec,
        std::string group);
 
-  TargetPort processor_port;
-  TargetPort dma_port;
+  /// A new one, for the processor or a device.
+  TargetSocket& add_socket() {
+    return ports_.add(simulation_, [this](Request& request) { access(request); }).socket;
+  }
 
  private:
   void access(Request& request);
 
+  Simulation& simulation_;
+  AddedPorts<TargetPort> ports_;
   TransferTimer timer_;
   Resource array_;
 };

@@ -1,6 +1,6 @@
 #include "models/net/divided_network.hpp"
 
-#include "models/link/link_component.hpp"
+#include "models/net/wire.hpp"
 
 namespace nearside::net {
 
@@ -10,38 +10,27 @@ DividedNetwork::DividedNetwork(const sc_core::sc_module_name& name, Simulation& 
       agenda_(simulation.agenda()),
       spec_(spec),
       latency_(simulation.cause("", "network latency", {"network.latency"})) {
-  const std::size_t count = endpoints.drives.size() + (endpoints.controller == nullptr ? 1 : 2);
-  const auto add = [&](NodeId id, const std::string& leaf, const char* kind, Node* node) {
-    const Equipment owner = id.placement == Placement::host ? Equipment::hosts : Equipment::drives;
-    elements_.emplace_back(*this, simulation.adding(owner), leaf, kind,
-                           spec.divided.link_of(id, count), node);
-  };
-  add(endpoints.hosts.front()->id(), "host", "the host", endpoints.hosts.front());
-  for (std::uint32_t index = 0; index < endpoints.drives.size(); ++index) {
-    add({Placement::drive, index}, "drive" + std::to_string(index), "drives",
-        endpoints.drives[index]);
-  }
-  if (endpoints.controller != nullptr) {
-    add(endpoints.controller->id(), "controller", "the controller", endpoints.controller);
-  }
+  const std::size_t count = endpoints.drives.size() + endpoints.others.size() + 1;
+  elements_.emplace_back(*this, simulation, endpoints.hosts.front(), spec.divided.host_link(count));
+  for (const Endpoint& drive : endpoints.drives)
+    elements_.emplace_back(*this, simulation, drive,
+                           spec.divided.drive_link(elements_.size() - 1, count));
+  for (const Endpoint& controller : endpoints.others)
+    elements_.emplace_back(*this, simulation, controller, spec.divided.controller_link(count));
 }
 
 DividedNetwork::Element::Element(DividedNetwork& network, Simulation& simulation,
-                                 const std::string& name, const std::string& kind,
-                                 const LinkSpec& link, Node* its_node)
-    : port(simulation, (name + "_port").c_str(),
-           [&network](Request& request) { network.send(request); }),
-      outgoing(simulation,
-               link_component(leaf_name(network, "from_" + name), "links from " + kind, link)),
-      incoming(simulation.adding(Equipment::network),
-               link_component(leaf_name(network, "to_" + name), "links to " + kind, link)),
+                                 const Endpoint& endpoint, const LinkSpec& link)
+    : port(simulation, (endpoint.name + "_port").c_str(),
+           [this, &network](Request& request) { network.send(*this, request); }),
+      outgoing(make_link(simulation.adding(endpoint.equipment),
+                         leaf_name(network, "from_" + endpoint.name), link_of(endpoint, true),
+                         link)),
+      incoming(make_link(simulation.adding(Equipment::network),
+                         leaf_name(network, "to_" + endpoint.name), link_of(endpoint, false),
+                         link)),
       bandwidth(link.bandwidth),
-      node(its_node) {}
-
-DividedNetwork::Element& DividedNetwork::element(NodeId id) {
-  if (id.placement == Placement::drive) return elements_.at(1 + std::size_t{id.index});
-  return id.placement == Placement::host ? elements_.front() : elements_.back();
-}
+      node(endpoint.node) {}
 
 void DividedNetwork::work_on(Element& element, const Request& message, Callback done) {
   const Bytes size = size_of(message.payload());
@@ -54,10 +43,9 @@ void DividedNetwork::work_on(Element& element, const Request& message, Callback 
   }
 }
 
-void DividedNetwork::send(Request& request) {
-  const MessageFields& message = *find_extension<MessageFields>(request.payload());
+void DividedNetwork::send(Element& sender, Request& request) {
   Packet& packet =
-      packets_.start({this, &request, &element(message.from), &element(message.to), 2});
+      packets_.start({this, &request, &sender, &element(request.payload().get_address()), 2});
   work_on(*packet.sender, request, then<&Packet::queue>(&packet));
 }
 
@@ -66,20 +54,20 @@ Bytes DividedNetwork::Packet::size_on_link() const {
 }
 
 void DividedNetwork::Packet::queue() {
-  sender->outgoing.acquire(then<&Packet::start>(this));
+  sender->outgoing->acquire(then<&Packet::start>(this));
 }
 
 void DividedNetwork::Packet::start() {
   const Bytes size = size_on_link();
-  sender->outgoing.begin();
-  network->agenda_.after(size / sender->bandwidth, sender->outgoing.cause(),
+  sender->outgoing->begin();
+  network->agenda_.after(size / sender->bandwidth, sender->outgoing->cause(),
                          then<&Packet::leave_sender>(this));
-  receiver->incoming.use(size / receiver->bandwidth, size, then<&Packet::link_done>(this));
+  receiver->incoming->use(size / receiver->bandwidth, size, then<&Packet::link_done>(this));
 }
 
 void DividedNetwork::Packet::leave_sender() {
-  sender->outgoing.end(UnitState::first_activity, size_on_link());
-  sender->outgoing.release();
+  sender->outgoing->end(UnitState::first_activity, size_on_link());
+  sender->outgoing->release();
   link_done();
 }
 

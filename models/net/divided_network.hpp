@@ -13,18 +13,17 @@ class DividedNetwork : public sc_core::sc_module, public Network {
   DividedNetwork(const sc_core::sc_module_name& name, Simulation& simulation,
                  const NetworkSpec& spec, const Endpoints& endpoints);
 
-  tlm::tlm_target_socket<>& socket_of(NodeId node) override { return element(node).port.socket; }
+  TargetSocket& socket_of(std::uint32_t address) override { return element(address).port.socket; }
   [[nodiscard]] Bytes host_bytes() const override { return elements_.front().bytes_moved; }
 
  private:
   struct Element {
-    /// `name` goes into the names of its components, and `kind` into their class.
-    Element(DividedNetwork& network, Simulation& simulation, const std::string& name,
-            const std::string& kind, const LinkSpec& link, Node* its_node);
+    Element(DividedNetwork& network, Simulation& simulation, const Endpoint& endpoint,
+            const LinkSpec& link);
 
     TargetPort port;
-    Resource outgoing;
-    Resource incoming;
+    std::unique_ptr<Resource> outgoing;
+    std::unique_ptr<Resource> incoming;
     Bandwidth bandwidth;
     Node* node;         ///< Null for a plain disk.
     Bytes bytes_moved;  ///< Without headers.
@@ -49,10 +48,11 @@ class DividedNetwork : public sc_core::sc_module, public Network {
     void finish();
   };
 
-  void send(Request& request);
+  void send(Element& sender, Request& request);
   /// What the element's processor and DRAM do to send a message, or to receive it.
   void work_on(Element& element, const Request& message, Callback done);
-  Element& element(NodeId id);
+  /// The host has the last address.
+  Element& element(std::uint64_t address) { return elements_[(address + 1) % elements_.size()]; }
 
   Agenda& agenda_;
   const NetworkSpec& spec_;

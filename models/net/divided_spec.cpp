@@ -36,16 +36,23 @@ void DividedSpec::check(const Config& config, std::uint32_t drives) const {
                               drive_bandwidths.size(), drives));
 }
 
-LinkSpec DividedSpec::link_of(NodeId element, std::size_t elements) const {
-  const LinkSpec share{Bandwidth(bandwidth.value() / static_cast<double>(elements)), energy,
-                       idle_power, "network.link.", "network.bandwidth"};
-  if (element.placement == Placement::host)
-    return with_own_rate(share, host_bandwidth, "network.host_link.bandwidth");
-  if (element.placement == Placement::controller)
-    return with_own_rate(share, controller_bandwidth, "network.controller_link.bandwidth");
+LinkSpec DividedSpec::share(std::size_t elements) const {
+  return {Bandwidth(bandwidth.value() / static_cast<double>(elements)), energy, idle_power,
+          "network.link.", "network.bandwidth"};
+}
+
+LinkSpec DividedSpec::host_link(std::size_t elements) const {
+  return with_own_rate(share(elements), host_bandwidth, "network.host_link.bandwidth");
+}
+
+LinkSpec DividedSpec::controller_link(std::size_t elements) const {
+  return with_own_rate(share(elements), controller_bandwidth, "network.controller_link.bandwidth");
+}
+
+LinkSpec DividedSpec::drive_link(std::size_t drive, std::size_t elements) const {
   return with_own_rate(
-      with_own_rate(share, drive_bandwidth, "network.drive_link.bandwidth"),
-      element.index < drive_bandwidths.size() ? drive_bandwidths[element.index] : std::nullopt,
+      with_own_rate(share(elements), drive_bandwidth, "network.drive_link.bandwidth"),
+      drive < drive_bandwidths.size() ? drive_bandwidths[drive] : std::nullopt,
       "network.drive_link.by_index");
 }
 

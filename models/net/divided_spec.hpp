@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "models/link/link_spec.hpp"
-#include "platform/api/machine.hpp"
 
 namespace nearside {
 
@@ -25,8 +24,13 @@ struct DividedSpec {
   /// Throws InputError for a link that is given to a drive that is not there.
   void check(const Config& config, std::uint32_t drives) const;
 
-  /// The link of one element, where `elements` share the bandwidth.
-  [[nodiscard]] LinkSpec link_of(NodeId element, std::size_t elements) const;
+  /// The links of the host, the array controller and a drive, where `elements` share the bandwidth.
+  [[nodiscard]] LinkSpec host_link(std::size_t elements) const;
+  [[nodiscard]] LinkSpec controller_link(std::size_t elements) const;
+  [[nodiscard]] LinkSpec drive_link(std::size_t drive, std::size_t elements) const;
+
+ private:
+  [[nodiscard]] LinkSpec share(std::size_t elements) const;
 };
 
 }  // namespace nearside

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "models/compute/node.hpp"
@@ -9,23 +10,32 @@
 
 namespace nearside {
 
-/// The nodes that a network joins.
+/// What one NIC belongs to.
+struct Endpoint {
+  Node* node = nullptr;  ///< That does the NIC's work. Null if an adapter does.
+  std::string name;
+  std::string kind;  ///< As in "links to drives".
+  Equipment equipment = Equipment::drives;
+  const Part* part = nullptr;
+};
+
+/// What a network joins. Addresses count from 0 through the drives, the others and the hosts.
 struct Endpoints {
-  std::vector<Node*> hosts;
-  Node* controller = nullptr;         ///< Of the array, if it has one.
-  std::vector<Node*> drives;          ///< Null for a plain disk.
-  std::vector<Node*> buffers;         ///< Their numbers follow those of the drives.
+  std::vector<Endpoint> drives;
+  std::vector<Endpoint> others;  ///< Those beside the hosts, or the controller of the array.
+  std::vector<Endpoint> hosts;
   std::vector<std::uint32_t> groups;  ///< How many of the drives are in each, in their order.
 };
 
-/// Carries messages between any two of its nodes, and has them do their share of the work.
+/// Carries messages between any two of its endpoints, and has their nodes do their share of the
+/// work.
 class Network {
  public:
   virtual ~Network() = default;
 
-  /// Takes the node's payloads with MessageFields, and responds when the destination has all of
-  /// one.
-  virtual tlm::tlm_target_socket<>& socket_of(NodeId node) = 0;
+  /// Takes the endpoint's messages, whose address is that of their destination, and responds when
+  /// that has all of one.
+  virtual TargetSocket& socket_of(std::uint32_t address) = 0;
   /// Of the messages that the hosts have sent and received.
   [[nodiscard]] virtual Bytes host_bytes() const = 0;
 };

@@ -5,15 +5,15 @@
 namespace nearside::net {
 
 Nic::Nic(const sc_core::sc_module_name& name, Simulation& simulation, const NetworkSpec& spec,
-         const CableSpec& cable, const std::string& link_class, Node& node)
+         const CableSpec& cable, const Endpoint& endpoint)
     : sc_module(name),
       message_port(simulation, "message_port", [this](Request& request) { send(request); }),
       input_port(simulation, "input_port", [this](Request& request) { receive(request); }),
       agenda_(simulation.agenda()),
       spec_(spec),
-      node_(node),
+      node_(endpoint.node),
       chunk_size_(spec.switched.frame.most_data() * spec.switched.frames_in_chunk()),
-      output_(*this, simulation, "link", link_class, cable, 1),
+      output_(*this, simulation, "link", link_of(endpoint, true), cable, 1),
       buffer_(simulation,
               Component::buffer(leaf_name(*this, "buffer"), "NIC buffers",
                                 static_cast<std::uint32_t>(spec.switched.nic_buffer.value()),
@@ -21,8 +21,12 @@ Nic::Nic(const sc_core::sc_module_name& name, Simulation& simulation, const Netw
 
 void Nic::work_on(Bytes chunk, bool opens_message, Callback done) {
   bytes_moved_ += chunk;
-  node_.serve_network(opens_message ? spec_.nic.cycles_per_message : 0,
-                      spec_.nic.cycles_for_bytes(chunk), spec_.nic.memory_traffic(chunk), done);
+  if (node_ == nullptr) {
+    agenda_.post(done);
+    return;
+  }
+  node_->serve_network(opens_message ? spec_.nic.cycles_per_message : 0,
+                       spec_.nic.cycles_for_bytes(chunk), spec_.nic.memory_traffic(chunk), done);
 }
 
 void Nic::send(Request& request) {
@@ -44,7 +48,7 @@ void Nic::Departure::prepare_chunk() {
 
 void Nic::Departure::send_chunk() {
   const Cargo cargo{Train(nic->spec_.switched.frame, next_chunk(), nic->agenda_.now()),
-                    find_extension<MessageFields>(request->payload())->to, is_untouched(),
+                    static_cast<std::uint32_t>(request->payload().get_address()), is_untouched(),
                     then<&Departure::chunk_received>(this)};
   nic->output_.send(cargo, Wire::Moment::start, then<&Departure::chunk_started>(this));
 }

@@ -13,15 +13,15 @@ namespace nearside::net {
 /// link, and has the node's processor and DRAM work on each chunk that leaves or arrives.
 class Nic : public sc_core::sc_module {
  public:
-  /// The spec and the node must outlive it. `link_class` is that of its link, as tables show it.
+  /// The spec and the endpoint's node must outlive it.
   Nic(const sc_core::sc_module_name& name, Simulation& simulation, const NetworkSpec& spec,
-      const CableSpec& cable, const std::string& link_class, Node& node);
+      const CableSpec& cable, const Endpoint& endpoint);
 
-  /// Takes payloads with MessageFields, and responds when the destination has all of one.
+  /// Takes messages, and responds when the destination has all of one.
   TargetPort message_port;
   /// The far end of the wire that comes from its switch.
   TargetPort input_port;
-  tlm::tlm_initiator_socket<>& output_socket() { return output_.socket(); }
+  InitiatorSocket& output_socket() { return output_.socket(); }
 
   /// Of the messages that it has sent and received, without framing.
   [[nodiscard]] Bytes bytes_moved() const { return bytes_moved_; }
@@ -60,7 +60,7 @@ class Nic : public sc_core::sc_module {
 
   Agenda& agenda_;
   const NetworkSpec& spec_;
-  Node& node_;
+  Node* node_;
   Bytes chunk_size_;
   Bytes bytes_moved_;
   Wire output_;

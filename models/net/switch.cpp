@@ -16,18 +16,18 @@ std::uint32_t links_to(const std::vector<Neighbour>& neighbours) {
 
 // The ports draw the same whatever they do. The links count the time and energy of moving data.
 Switch::Switch(const sc_core::sc_module_name& name, Simulation& simulation,
-               const ForwarderSpec& spec, const std::string& kind, std::uint32_t first_drive,
+               const ForwarderSpec& spec, const std::string& kind, std::uint32_t first_address,
                const std::vector<Neighbour>& neighbours, std::optional<Bandwidth> fabric_bandwidth)
     : sc_module(name),
       agenda_(simulation.agenda()),
       spec_(spec),
-      first_drive_(first_drive),
+      first_address_(first_address),
       port_power_(simulation, Component::constant_load(leaf_name(*this, "ports"), kind + " ports",
                                                        links_to(neighbours), spec.port_power,
                                                        "network." + kind + ".port_power")) {
   for (const Neighbour& neighbour : neighbours) {
     ports_.emplace_back(*this, simulation, kind, neighbour);
-    if (neighbour.end_drive > 0) end_drives_.push_back(neighbour.end_drive);
+    if (neighbour.end_address > 0) end_addresses_.push_back(neighbour.end_address);
   }
   if (fabric_bandwidth)
     fabric_ = std::make_unique<Fabric>(simulation, leaf_name(*this, "fabric"), *fabric_bandwidth);
@@ -37,7 +37,8 @@ Switch::Fabric::Fabric(Simulation& simulation, std::string name, Bandwidth its_b
     : bandwidth(its_bandwidth),
       turns(simulation,
             Component::with_one_activity(std::move(name), "switch fabrics", 1, Power(),
-                                         {"transfer", Power()}, {}, "network.switch.bandwidth")) {}
+                                         {"transfer", Power()}, {}, "network.switch.bandwidth")
+                .as(Role::carries)) {}
 
 void Switch::Fabric::end_turn() {
   turns.end();
@@ -56,14 +57,11 @@ Switch::Port::Port(Switch& owner, Simulation& simulation, const std::string& kin
                                   owner.spec_.port_buffer.value() * neighbour.links, UINT32_MAX)),
                               "network." + kind + ".port_buffer")) {}
 
-Switch::Port& Switch::port_towards(NodeId node) {
-  // Only the top has a port for each host. Elsewhere they all lie beyond the last.
-  if (node.placement == Placement::host)
-    return ports_[std::min(upward_port() + node.index, ports_.size() - 1)];
-  if (node.index < first_drive_) return ports_.back();
-  // Past the last of the drives below comes the port that leads up.
-  return ports_[std::upper_bound(end_drives_.begin(), end_drives_.end(), node.index) -
-                end_drives_.begin()];
+Switch::Port& Switch::port_towards(std::uint32_t address) {
+  if (address < first_address_) return ports_.back();
+  // Past the last of the addresses below comes the port that leads up.
+  return ports_[std::upper_bound(end_addresses_.begin(), end_addresses_.end(), address) -
+                end_addresses_.begin()];
 }
 
 void Switch::receive(Request& request) {

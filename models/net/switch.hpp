@@ -14,11 +14,11 @@ namespace nearside::net {
 /// What one port of a switch leads to.
 struct Neighbour {
   std::string name;
-  std::string link_class;  ///< Of the wire that goes there, as tables show it.
+  LinkClass link_class;  ///< Of the wire that goes there.
   CableSpec cable;
   std::uint32_t links = 1;
-  /// One past the last drive or buffer node that way. 0 for a port that leads up, or to a host.
-  std::uint32_t end_drive = 0;
+  /// One past the last address that way. 0 for the port that leads up.
+  std::uint32_t end_address = 0;
 };
 
 /// A store-and-forward switch, or a router, in a tree. Each port has a queue for what leaves by it,
@@ -27,19 +27,17 @@ struct Neighbour {
 /// circle.
 class Switch : public sc_core::sc_module {
  public:
-  /// The `neighbours` are those below, in order of their drives from `first_drive` on, and then the
-  /// switch above or the hosts. The `kind` is "switch" or "router". Without a `fabric_bandwidth`,
-  /// only its ports limit it.
+  /// The `neighbours` are those below, in order of their addresses from `first_address` on, and
+  /// then any switch above. The `kind` is "switch" or "router". Without a `fabric_bandwidth`, only
+  /// its ports limit it.
   Switch(const sc_core::sc_module_name& name, Simulation& simulation, const ForwarderSpec& spec,
-         const std::string& kind, std::uint32_t first_drive,
+         const std::string& kind, std::uint32_t first_address,
          const std::vector<Neighbour>& neighbours, std::optional<Bandwidth> fabric_bandwidth);
 
   /// A port has the number of its neighbour.
-  tlm::tlm_target_socket<>& input_socket(std::size_t port) { return ports_.at(port).input.socket; }
-  tlm::tlm_initiator_socket<>& output_socket(std::size_t port) {
-    return ports_.at(port).output.socket();
-  }
-  [[nodiscard]] std::size_t upward_port() const { return end_drives_.size(); }
+  TargetSocket& input_socket(std::size_t port) { return ports_.at(port).input.socket; }
+  InitiatorSocket& output_socket(std::size_t port) { return ports_.at(port).output.socket(); }
+  [[nodiscard]] std::size_t upward_port() const { return end_addresses_.size(); }
 
  private:
   struct Port {
@@ -76,12 +74,12 @@ class Switch : public sc_core::sc_module {
   };
 
   void receive(Request& request);
-  Port& port_towards(NodeId node);
+  Port& port_towards(std::uint32_t address);
 
   Agenda& agenda_;
   ForwarderSpec spec_;
-  std::uint32_t first_drive_;
-  std::vector<std::uint32_t> end_drives_;  ///< Of the ports that lead down.
+  std::uint32_t first_address_;
+  std::vector<std::uint32_t> end_addresses_;  ///< Of the ports that lead down.
   EnergyMonitor port_power_;
   std::deque<Port> ports_;
   std::unique_ptr<Fabric> fabric_;  ///< Null if it has no limit.

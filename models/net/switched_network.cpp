@@ -26,19 +26,12 @@ SwitchedNetwork::SwitchedNetwork(const sc_core::sc_module_name& name, Simulation
                                  const NetworkSpec& spec, const Endpoints& endpoints)
     : sc_module(name),
       spec_(spec.switched),
-      hosts_{endpoints.hosts.size() == 1 ? "the host" : "hosts", spec_.host_cable(), {}},
-      drives_{"drives", spec_.link, {}},
-      buffers_{"buffer nodes", spec_.buffer_cable(), {}} {
-  const auto add_nic = [&](Nics& nics, Equipment owner, const std::string& leaf, Node& node) {
-    nics.all.emplace_back(leaf.c_str(), simulation.adding(owner), spec, nics.cable,
-                          "links from " + nics.in_tables, node);
-  };
-  for (Node* host : endpoints.hosts) add_nic(hosts_, Equipment::hosts, host->basename(), *host);
-  for (Node* drive : endpoints.drives)
-    add_nic(drives_, Equipment::drives, "drive" + std::to_string(drives_.all.size()), *drive);
-  for (Node* buffer : endpoints.buffers)
-    add_nic(buffers_, Equipment::buffers, "buffer" + std::to_string(buffers_.all.size()), *buffer);
-
+      first_host_(static_cast<std::uint32_t>(endpoints.drives.size() + endpoints.others.size())),
+      nics_(first_host_ + endpoints.hosts.size()),
+      as_neighbours_(nics_.size()) {
+  add_nics(simulation, spec, endpoints.hosts, first_host_);
+  add_nics(simulation, spec, endpoints.drives, 0);
+  add_nics(simulation, spec, endpoints.others, static_cast<std::uint32_t>(endpoints.drives.size()));
   simulation.adding(Equipment::network);
   const std::vector<Branch> plan = plan_topology(spec_, endpoints.groups);
   std::vector<std::size_t> parents(plan.size());
@@ -47,14 +40,24 @@ SwitchedNetwork::SwitchedNetwork(const sc_core::sc_module_name& name, Simulation
   }
   for (std::size_t place = 0; place + 1 < plan.size(); ++place) {
     add_switch(simulation, plan, place,
-               {{branch_name(plan, parents[place]), "uplinks", spec_.uplink_cable(),
+               {{branch_name(plan, parents[place]), LinkClass{"uplinks"}, spec_.uplink_cable(),
                  spec_.uplink.count, 0}});
   }
   add_top(simulation, plan);
 }
 
-Neighbour SwitchedNetwork::Nics::neighbour(std::uint32_t index, std::uint32_t end_drive) const {
-  return {all[index].basename(), "links to " + in_tables, cable, 1, end_drive};
+void SwitchedNetwork::add_nics(Simulation& simulation, const NetworkSpec& spec,
+                               const std::vector<Endpoint>& endpoints,
+                               std::uint32_t first_address) {
+  std::uint32_t address = first_address;
+  for (const Endpoint& endpoint : endpoints) {
+    CableSpec cable = endpoint.equipment == Equipment::hosts ? spec_.host_cable() : spec_.link;
+    if (endpoint.equipment == Equipment::buffers) cable = spec_.buffer_cable();
+    nics_[address] = std::make_unique<Nic>(
+        endpoint.name.c_str(), simulation.adding(endpoint.equipment), spec, cable, endpoint);
+    as_neighbours_[address] = {endpoint.name, link_of(endpoint, false), cable, 1, address + 1};
+    ++address;
+  }
 }
 
 Switch& SwitchedNetwork::add_switch(Simulation& simulation, const std::vector<Branch>& plan,
@@ -63,10 +66,10 @@ Switch& SwitchedNetwork::add_switch(Simulation& simulation, const std::vector<Br
   const bool is_leaf = branch.children.empty();
   std::vector<Neighbour> neighbours;
   for (std::uint32_t drive = branch.first_drive; is_leaf && drive < branch.end_drive; ++drive) {
-    neighbours.push_back(drives_.neighbour(drive, drive + 1));
+    neighbours.push_back(as_neighbours_[drive]);
   }
   for (const std::size_t child : branch.children) {
-    neighbours.push_back({branch_name(plan, child), "downlinks", spec_.uplink_cable(),
+    neighbours.push_back({branch_name(plan, child), LinkClass{"downlinks"}, spec_.uplink_cable(),
                           spec_.uplink.count, plan[child].end_drive});
   }
   const std::size_t below = neighbours.size();
@@ -78,7 +81,7 @@ Switch& SwitchedNetwork::add_switch(Simulation& simulation, const std::vector<Br
       branch.first_drive, neighbours, is_leaf ? spec_.fabric_bandwidth : std::nullopt);
   for (std::size_t port = 0; port < below; ++port) {
     if (is_leaf) {
-      connect(added, port, drives_.all[branch.first_drive + port]);
+      connect(added, port, *nics_[branch.first_drive + port]);
     } else {
       connect(added, port, switches_[branch.children[port]]);
     }
@@ -87,29 +90,18 @@ Switch& SwitchedNetwork::add_switch(Simulation& simulation, const std::vector<Br
 }
 
 void SwitchedNetwork::add_top(Simulation& simulation, const std::vector<Branch>& plan) {
-  std::vector<Neighbour> neighbours;
-  neighbours.reserve(buffers_.all.size() + hosts_.all.size());
-  for (std::uint32_t index = 0; index < buffers_.all.size(); ++index)
-    neighbours.push_back(buffers_.neighbour(index, plan.back().end_drive + index + 1));
-  for (std::uint32_t index = 0; index < hosts_.all.size(); ++index)
-    neighbours.push_back(hosts_.neighbour(index, 0));
-  Switch& top = add_switch(simulation, plan, plan.size() - 1, neighbours);
-  std::size_t port = top.upward_port() - buffers_.all.size();
-  for (Nics* nics : {&buffers_, &hosts_}) {
-    for (Nic& nic : nics->all) connect(top, port++, nic);
-  }
-}
-
-tlm::tlm_target_socket<>& SwitchedNetwork::socket_of(NodeId node) {
-  if (node.placement == Placement::host) return hosts_.all.at(node.index).message_port.socket;
-  const std::size_t drives = drives_.all.size();
-  Nic& nic = node.index < drives ? drives_.all[node.index] : buffers_.all.at(node.index - drives);
-  return nic.message_port.socket;
+  const std::uint32_t drives = plan.back().end_drive;
+  Switch& top = add_switch(simulation, plan, plan.size() - 1,
+                           {as_neighbours_.begin() + drives, as_neighbours_.end()});
+  std::size_t port = top.upward_port() - (nics_.size() - drives);
+  for (std::size_t address = drives; address < nics_.size(); ++address)
+    connect(top, port++, *nics_[address]);
 }
 
 Bytes SwitchedNetwork::host_bytes() const {
   Bytes total;
-  for (const Nic& nic : hosts_.all) total += nic.bytes_moved();
+  for (std::size_t host = first_host_; host < nics_.size(); ++host)
+    total += nics_[host]->bytes_moved();
   return total;
 }
 

@@ -11,27 +11,21 @@
 
 namespace nearside::net {
 
-/// Builds the NICs, switches and router of a topology, and binds them. The hosts and the buffer
-/// nodes are connected to the top.
+/// Builds the NICs, switches and router of a topology, and binds them. All but the drives are
+/// connected to the top.
 class SwitchedNetwork : public sc_core::sc_module, public Network {
  public:
   SwitchedNetwork(const sc_core::sc_module_name& name, Simulation& simulation,
                   const NetworkSpec& spec, const Endpoints& endpoints);
 
-  tlm::tlm_target_socket<>& socket_of(NodeId node) override;
+  TargetSocket& socket_of(std::uint32_t address) override {
+    return nics_.at(address)->message_port.socket;
+  }
   [[nodiscard]] Bytes host_bytes() const override;
 
  private:
-  /// The NICs of one kind of node.
-  struct Nics {
-    std::string in_tables;  ///< As in "links to drives".
-    CableSpec cable;
-    std::deque<Nic> all;
-
-    /// For the switch that one of them is connected to.
-    [[nodiscard]] Neighbour neighbour(std::uint32_t index, std::uint32_t end_drive) const;
-  };
-
+  void add_nics(Simulation& simulation, const NetworkSpec& spec,
+                const std::vector<Endpoint>& endpoints, std::uint32_t first_address);
   /// Of the branch at `place` in the plan, whose children are there already. Binds the ports that
   /// lead to those, or to its drives, and leaves those of the `further` neighbours.
   Switch& add_switch(Simulation& simulation, const std::vector<Branch>& plan, std::size_t place,
@@ -39,9 +33,10 @@ class SwitchedNetwork : public sc_core::sc_module, public Network {
   void add_top(Simulation& simulation, const std::vector<Branch>& plan);
 
   const SwitchedSpec& spec_;
-  Nics hosts_;
-  Nics drives_;
-  Nics buffers_;
+  std::uint32_t first_host_;
+  // By address.
+  std::vector<std::unique_ptr<Nic>> nics_;
+  std::vector<Neighbour> as_neighbours_;
   std::deque<Switch> switches_;  ///< In the order of the plan.
 };
 

@@ -6,19 +6,29 @@
 
 namespace nearside::net {
 
+std::unique_ptr<Resource> make_link(Simulation& simulation, std::string name, const LinkClass& kind,
+                                    const LinkSpec& spec, std::uint32_t links) {
+  const Part& network = simulation.part_being_added();
+  auto link = std::make_unique<Resource>(
+      simulation.adding(kind.part != nullptr ? *kind.part : network),
+      link_component(std::move(name), kind.name, spec, links).as(kind.role));
+  simulation.adding(network);
+  return link;
+}
+
 Wire::Wire(const sc_core::sc_module& owner, Simulation& simulation, const std::string& leaf,
-           std::string group, const CableSpec& cable, std::uint32_t links)
+           const LinkClass& kind, const CableSpec& cable, std::uint32_t links)
     : agenda_(simulation.agenda()),
       bandwidth_(cable.bandwidth),
       latency_(cable.latency),
       latency_cause_(simulation.cause("", "network latency",
                                       {"network.link.latency", "network.switch.latency"})),
       port_(simulation, (leaf + "_port").c_str()),
-      links_(simulation, link_component(leaf_name(owner, leaf), std::move(group), cable, links)) {}
+      links_(make_link(simulation, leaf_name(owner, leaf), kind, cable, links)) {}
 
 void Wire::send(const Cargo& cargo, Moment moment, Callback done) {
   Transmission& transmission = transmissions_.start({this, cargo, moment, done});
-  links_.acquire(then<&Transmission::offer>(&transmission));
+  links_->acquire(then<&Transmission::offer>(&transmission));
 }
 
 void Wire::Transmission::offer() {
@@ -30,21 +40,21 @@ void Wire::Transmission::offer() {
 // A link that is faster than the one before is taken only for the time that the frames need of it,
 // since other frames would use the gaps between them.
 void Wire::Transmission::start() {
-  wire->links_.begin();
-  wire->agenda_.after(cargo.train.wire_size() / wire->bandwidth_, wire->links_.cause(),
+  wire->links_->begin();
+  wire->agenda_.after(cargo.train.wire_size() / wire->bandwidth_, wire->links_->cause(),
                       then<&Transmission::end>(this));
   if (moment == Moment::start) done();
 }
 
 void Wire::Transmission::end() {
-  wire->links_.end(UnitState::first_activity, cargo.train.wire_size());
-  wire->links_.release();
+  wire->links_->end(UnitState::first_activity, cargo.train.wire_size());
+  wire->links_->release();
   if (moment == Moment::end) done();
   wire->transmissions_.give_back(*this);
 }
 
 Cause& Cargo::cause_of(Duration wait) const {
-  return wait < latency * 2 ? slowest->latency_cause_ : slowest->links_.cause();
+  return wait < latency * 2 ? slowest->latency_cause_ : slowest->links_->cause();
 }
 
 Cargo admit(Request& request, Instant now, Duration delay) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
+#include "models/net/network.hpp"
 #include "models/net/switched_spec.hpp"
 #include "models/net/train.hpp"
-#include "platform/api/machine.hpp"
 #include "platform/sim/ports.hpp"
 #include "platform/sim/resource.hpp"
 
@@ -16,7 +17,7 @@ class Wire;
 /// A chunk on its way through the network.
 struct Cargo {
   Train train;
-  NodeId to;
+  std::uint32_t to = 0;  ///< The address.
   bool opens_message = false;
   Callback received;              ///< For when the destination's processor has dealt with it.
   const Wire* slowest = nullptr;  ///< Of those that it has crossed.
@@ -34,14 +35,32 @@ struct WireFields {
   const Wire* wire = nullptr;
 };
 
+/// Where a link stands in tables and in the graph.
+struct LinkClass {
+  std::string name;
+  const Part* part = nullptr;
+  Role role = Role::carries;
+};
+
+/// The link from an endpoint, or the one to it. That of a host is the network's own link to it.
+inline LinkClass link_of(const Endpoint& endpoint, bool leaves_it) {
+  const bool goes_up = leaves_it != (endpoint.equipment == Equipment::hosts);
+  return {(leaves_it ? "links from " : "links to ") + endpoint.kind, endpoint.part,
+          goes_up ? Role::up : Role::down};
+}
+
+/// Makes the Resource of a link as one of its own part, whatever part is being added.
+std::unique_ptr<Resource> make_link(Simulation& simulation, std::string name, const LinkClass& kind,
+                                    const LinkSpec& spec, std::uint32_t links = 1);
+
 /// One direction of a link, or of several side by side. It belongs to the module that sends on it.
 class Wire {
  public:
-  /// The `leaf` names its component within the owner, and the `group` is that component's class.
+  /// The `leaf` names its component within the owner.
   Wire(const sc_core::sc_module& owner, Simulation& simulation, const std::string& leaf,
-       std::string group, const CableSpec& cable, std::uint32_t links);
+       const LinkClass& kind, const CableSpec& cable, std::uint32_t links);
 
-  tlm::tlm_initiator_socket<>& socket() { return port_.socket; }
+  InitiatorSocket& socket() { return port_.socket; }
 
   /// When to call back: as a chunk's first bit leaves, or its last.
   enum class Moment : std::uint8_t { start, end };
@@ -69,7 +88,7 @@ class Wire {
   Duration latency_;
   Cause& latency_cause_;
   InitiatorPort port_;
-  Resource links_;
+  std::unique_ptr<Resource> links_;
   PayloadPool payloads_;
   Pool<Transmission> transmissions_;
 };

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "models/ssd/package.hpp"
-#include "models/ssd/seat.hpp"
 
 namespace nearside {
 
@@ -13,17 +12,18 @@ namespace nearside {
 class Channel : public sc_core::sc_module {
  public:
   Channel(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
-          const ProcessorSpec* coprocessor, SsdSeat seat, std::uint32_t index)
+          const ProcessorSpec* coprocessor, std::uint32_t index)
       : sc_module(name),
         link_(simulation,
               Component::with_one_activity(
                   leaf_name(*this, "link"), "channels", 1, Power(),
                   {"transfer", spec.channel_energy * spec.bus_bandwidth, "ssd.channel_energy"}, {},
-                  "ssd.bus_bandwidth")) {
+                  "ssd.bus_bandwidth")
+                  .as(Role::both)) {
     for (std::uint32_t position = 0; position < spec.geometry.packages; ++position) {
-      packages_.emplace_back(("package" + std::to_string(position)).c_str(), simulation, spec,
-                             coprocessor,
-                             seat.coprocessor(spec.geometry.package_index(index, position)), link_);
+      packages_.emplace_back(
+          ("package" + std::to_string(position)).c_str(), simulation, spec, coprocessor,
+          NodeId{Placement::coproc, spec.geometry.package_index(index, position)}, link_);
     }
   }
 

@@ -161,7 +161,7 @@ void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callbac
     return;
   }
   if (place.kind == Kind::host) {
-    mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, 0, size()), done);
+    cross_to_host(direction == tlm::TLM_WRITE_COMMAND, done);
     return;
   }
   NandCommand command = NandCommand::exchange;
@@ -178,6 +178,42 @@ void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callbac
   fields.die = pieces.front().address.die;
   fields.stays_in_package = route().stays_in_package();
   mover->package_ports_[place.package].send_and_release(payload, done);
+}
+
+// A batch goes as one transfer, unless real data has to go to or from places of its own. Each piece
+// then carries the next bytes of its request, since all of those are known from the start.
+void DataMover::Transfer::cross_to_host(bool writes, Callback done) {
+  const auto place = [writes](const Piece& piece) {
+    return writes ? piece.route.to : piece.route.from;
+  };
+  const tlm::tlm_command direction = writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
+  const std::uint64_t window = Window{place(pieces.front()).package}.address();
+  if (std::none_of(pieces.begin(), pieces.end(),
+                   [&](const Piece& each) { return place(each).buffer != nullptr; })) {
+    mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, window, size()),
+                                          done);
+    return;
+  }
+  dmas_left = pieces.size();
+  after_dmas = done;
+  for (const Piece& piece : pieces) {
+    HostBuffer* const named = place(piece).buffer;
+    Payload& payload = mover->memory_payloads_.take(direction, window, piece.size);
+    if (named != nullptr) {
+      payload.set_address(std::exchange(named->address, named->address + piece.size.value()));
+      payload.set_data_ptr(std::exchange(named->data, named->data + piece.size.value()));
+    }
+    mover->host_dma_port.send(payload,
+                              then<&Dma::finish>(&mover->dmas_.start({this, &payload, named})));
+  }
+}
+
+void DataMover::Dma::finish() {
+  if (buffer != nullptr && !payload->is_response_ok())
+    buffer->status = payload->get_response_status();
+  payload->release();
+  transfer->mover->dmas_.give_back(*this);
+  if (--transfer->dmas_left == 0) transfer->after_dmas();
 }
 
 void DataMover::Transfer::end_turn() {

@@ -54,6 +54,9 @@ class DataMover : public sc_core::sc_module {
     Lane* lane = nullptr;
     Resource* buffer = nullptr;
 
+    std::size_t dmas_left = 0;
+    Callback after_dmas;
+
     void reserve();
     void fetch();
     void pass_through_dram();
@@ -61,10 +64,20 @@ class DataMover : public sc_core::sc_module {
     void finish();
 
     void cross(Place place, tlm::tlm_command direction, Callback done);
+    void cross_to_host(bool writes, Callback done);
     void end_turn();
     [[nodiscard]] const Route& route() const { return pieces.front().route; }
     [[nodiscard]] Bytes sum(Bytes Piece::* field) const;
     [[nodiscard]] Bytes size() const { return sum(&Piece::size); }
+  };
+
+  /// Carries the real data of one piece.
+  struct Dma {
+    Transfer* transfer = nullptr;
+    Payload* payload = nullptr;
+    HostBuffer* buffer = nullptr;
+
+    void finish();
   };
 
   Transfer& new_transfer(Lane* lane, const Route& route);
@@ -80,6 +93,7 @@ class DataMover : public sc_core::sc_module {
   std::deque<InitiatorPort> package_ports_;
   std::vector<Lane> lanes_;
   Pool<Transfer> transfers_;
+  Pool<Dma> dmas_;
   PayloadPool nand_payloads_, memory_payloads_;
 
   std::vector<std::uint64_t> pages_programmed_;

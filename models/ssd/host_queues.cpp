@@ -39,16 +39,20 @@ void HostQueues::arbitrate() {
   }
 }
 
-void HostQueues::transfer(tlm::tlm_command direction, Bytes size, Callback done) {
+void HostQueues::transfer(const Request& request, tlm::tlm_command direction, Bytes size,
+                          Callback done) {
   if (size == Bytes()) {
     done();
-  } else {
-    host_memory_.send_and_release(payloads_.take(direction, 0, size), done);
+    return;
   }
+  const auto* fields = find_extension<BlockFields>(request.payload());
+  host_memory_.send_and_release(
+      payloads_.take(direction, fields == nullptr ? 0 : fields->window.address(), size), done);
 }
 
 void HostQueues::Command::fetch() {
-  queues->transfer(tlm::TLM_READ_COMMAND, queues->spec_.command_size, then<&Command::decode>(this));
+  queues->transfer(*request, tlm::TLM_READ_COMMAND, queues->spec_.command_size,
+                   then<&Command::decode>(this));
 }
 
 void HostQueues::Command::decode() {
@@ -66,7 +70,7 @@ void HostQueues::Command::execute() {
 }
 
 void HostQueues::Command::post_completion() {
-  queues->transfer(tlm::TLM_WRITE_COMMAND, queues->spec_.completion_size,
+  queues->transfer(*request, tlm::TLM_WRITE_COMMAND, queues->spec_.completion_size,
                    then<&Command::finish>(this));
 }
 

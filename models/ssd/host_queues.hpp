@@ -42,7 +42,8 @@ class HostQueues {
 
   void line_up(Queue& queue);
   void arbitrate();
-  void transfer(tlm::tlm_command direction, Bytes size, Callback done);
+  /// Of a command or its completion, in the memory of whoever submitted it.
+  void transfer(const Request& request, tlm::tlm_command direction, Bytes size, Callback done);
 
   const QueueSpec& spec_;
   Node& controller_;

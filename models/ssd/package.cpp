@@ -36,7 +36,8 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
       bus_(simulation, Component::with_one_activity(
                            leaf_name(*this, "bus"), "NAND buses", 1, Power(),
                            {"transfer", spec.bus_energy * spec.bus_bandwidth, "ssd.bus_energy"}, {},
-                           "ssd.bus_bandwidth")),
+                           "ssd.bus_bandwidth")
+                           .as(Role::carries)),
       reading_(simulation.cause("dies", "flash read latency", {"ssd.read_time"})),
       programming_(simulation.cause("dies", "flash program latency", {"ssd.program_time"})),
       erasing_(simulation.cause("dies", "flash erase latency", {"ssd.erase_time"})) {

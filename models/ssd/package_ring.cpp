@@ -8,13 +8,13 @@
 namespace nearside {
 
 PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simulation, RingSpec spec,
-                         SsdSeat seat, std::uint32_t packages)
+                         std::uint32_t packages, std::function<std::uint32_t(NodeId)> package_of)
     : sc_module(name),
       port(simulation, "port", [this](Request& request) { accept(request); }),
       agenda_(simulation.agenda()),
       spec_(std::move(spec)),
       hop_(simulation.cause("package links", "latency of package links", {"ssd.links.latency"})),
-      seat_(seat),
+      package_of_(std::move(package_of)),
       packages_(packages) {
   const auto link = [this](const std::string& leaf) {
     return link_component(leaf_name(*this, leaf), "package links", spec_.link);
@@ -28,7 +28,7 @@ PackageRing::PackageRing(const sc_core::sc_module_name& name, Simulation& simula
 void PackageRing::accept(Request& request) {
   const MessageFields& fields = extension<MessageFields>(request.payload());
   Journey& journey =
-      journeys_.start({this, &request, seat_.package_of(fields.from), seat_.package_of(fields.to)});
+      journeys_.start({this, &request, package_of_(fields.from), package_of_(fields.to)});
   journey.leave();
 }
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <deque>
 
-#include "models/ssd/seat.hpp"
 #include "models/ssd/ssd_spec.hpp"
+#include "platform/api/placement.hpp"
 #include "platform/sim/ports.hpp"
 #include "platform/sim/resource.hpp"
 
@@ -15,7 +15,7 @@ namespace nearside {
 class PackageRing : public sc_core::sc_module {
  public:
   PackageRing(const sc_core::sc_module_name& name, Simulation& simulation, RingSpec spec,
-              SsdSeat seat, std::uint32_t packages);
+              std::uint32_t packages, std::function<std::uint32_t(NodeId)> package_of);
 
   /// Takes MessageFields between two coprocessors.
   TargetPort port;
@@ -37,7 +37,7 @@ class PackageRing : public sc_core::sc_module {
   Agenda& agenda_;
   RingSpec spec_;
   Cause& hop_;
-  SsdSeat seat_;
+  std::function<std::uint32_t(NodeId)> package_of_;
   std::uint32_t packages_;
   std::deque<Resource> upward_, downward_;  ///< By the package that they leave.
   Pool<Journey> journeys_;

@@ -3,16 +3,25 @@
 #include <cstdint>
 
 #include "models/ssd/geometry.hpp"
+#include "platform/sim/payload.hpp"
 #include "platform/sim/resource.hpp"
 
 // The controller treats every request as a move of data between two places, cut into pieces.
 namespace nearside {
 
+/// What is left to move of a request that names its place in the host's memory.
+struct HostBuffer {
+  std::uint64_t address = 0;
+  unsigned char* data = nullptr;
+  tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;  ///< Of the last transfer that failed.
+};
+
 struct Place {
   enum class Kind : std::uint8_t { nowhere, flash, coprocessor, controller, host };
 
   Kind kind = Kind::nowhere;
-  std::uint32_t package = 0;  ///< For flash and coprocessor.
+  std::uint32_t package = 0;  ///< For flash and coprocessor. For the host, its Window.
+  HostBuffer* buffer = nullptr;
 
   friend bool operator==(Place a, Place b) { return a.kind == b.kind && a.package == b.package; }
 };

@@ -24,67 +24,86 @@ const SsdSpec& filled_in(const SsdSpec* spec, const char* name) {
 }  // namespace
 
 Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
-         const NodeSpec& controller, const ProcessorSpec* coprocessor, SsdSeat seat)
+         const NodeSpec& controller, const ProcessorSpec* coprocessor)
     : sc_module(name),
       host_port(simulation, "host_port", [this](Request& request) { accept(request); }),
       simulation_(simulation),
       spec_(filled_in(&spec, this->name())),
-      seat_(seat),
+
       capacity_(spec.capacity()),
-      controller_("controller", simulation, seat.controller, "controller", controller.processor,
-                  &controller.dram),
+      controller_("controller", simulation, {Placement::controller, 0}, "controller",
+                  controller.processor, &controller.dram),
       mover_("mover", simulation, spec_),
       ftl_(simulation, *this, spec_, mover_),
       queues_(spec_.queues, controller_, mover_.host_dma_port,
               [this](Payload& payload, Callback done) { execute(payload, done); }),
       bytes_(simulation.open_account(std::string("bytes through ") + this->name())) {
+  host_port.on_debug = [this](const Payload& payload) {
+    return contents_.debug(payload, capacity_);
+  };
+  mover_.dram_port.socket.bind(controller_.add_dma_socket());
+  const Part& drive = simulation.part_being_added();
+  simulation.adding(simulation.part(
+      {drive.name + ".flash", "flash", drive.name, 1, "", drive.keys, drive.label}));
+  add_channels(coprocessor);
+  simulation.adding(drive);
+}
+
+void Ssd::add_channels(const ProcessorSpec* coprocessor) {
   const Geometry& geometry = spec_.geometry;
-  mover_.dram_port.socket.bind(controller_.dma_socket());
-  if (!seat.is_alone()) add_node_port();
-  connect(controller_);
   if (coprocessor != nullptr) coprocessors_.resize(geometry.total_packages());
   for (std::uint32_t index = 0; index < geometry.channels; ++index) {
     Channel& channel = channels_.emplace_back(("channel" + std::to_string(index)).c_str(),
-                                              simulation, spec_, coprocessor, seat, index);
+                                              simulation_, spec_, coprocessor, index);
     for (std::uint32_t position = 0; position < geometry.packages; ++position) {
       Package& package = channel.package(position);
       mover_.attach(geometry.package_index(index, position), package);
-      if (Node* node = package.coprocessor()) {
-        coprocessors_[seat.package_of(node->id())] = node;
-        connect(*node);
-      }
+      if (Node* node = package.coprocessor()) coprocessors_[node->id().index] = node;
     }
   }
-  if (spec_.links.enabled && coprocessors_.size() > 1) {
-    ring_ = std::make_unique<PackageRing>("links", simulation, spec_.links, seat,
-                                          geometry.total_packages());
-    ring_port_ = std::make_unique<InitiatorPort>(simulation, "ring_port");
-    ring_port_->socket.bind(ring_->port.socket);
+  if (!spec_.links.enabled || coprocessors_.size() < 2) return;
+  ring_ =
+      std::make_unique<PackageRing>("links", simulation_, spec_.links, geometry.total_packages(),
+                                    [this](NodeId node) { return package_of(node); });
+  ring_port_ = std::make_unique<InitiatorPort>(simulation_, "ring_port");
+  ring_port_->socket.bind(ring_->port.socket);
+}
+
+void Ssd::number_nodes(NodeId controller, NodeId first_coprocessor, std::uint32_t stride) {
+  controller_.renumber(controller);
+  stride_ = stride;
+  for (Node* node : coprocessors_) {
+    node->renumber(first_coprocessor);
+    first_coprocessor.index += stride;
   }
 }
 
 void Ssd::before_end_of_elaboration() {
-  if (has_host_memory_) return;
-  instant_memory_ = std::make_unique<TargetPort>(simulation_, "instant_memory",
-                                                 [](Request& request) { request.complete(); });
-  dma_socket().bind(instant_memory_->socket);
+  if (!controller_.io_port.socket.is_bound()) {
+    controller_.io_port.socket.bind(add_socket());
+    for (Node* node : coprocessors_) node->io_port.socket.bind(add_socket());
+  }
+  if (dma_port().socket.is_bound()) return;
+  has_host_memory_ = false;
+  dma_port().socket.bind(
+      added_ports_.add(simulation_, [](Request& request) { request.complete(); }).socket);
 }
 
-tlm::tlm_target_socket<>& Ssd::add_node_port() {
-  const std::string name = "node_port" + std::to_string(node_ports_.size());
-  return node_ports_
-      .emplace_back(simulation_, name.c_str(), [this](Request& request) { accept(request); })
-      .socket;
+TargetSocket& Ssd::add_socket() {
+  return added_ports_.add(simulation_, [this](Request& request) { accept(request); }).socket;
 }
 
-void Ssd::connect(Node& node) {
-  if (seat_.is_alone()) node.io_port.socket.bind(add_node_port());
+bool Ssd::holds(NodeId node) const {
+  if (node == controller_.id()) return true;
+  const std::uint32_t package = package_of(node);
+  return package < coprocessors_.size() && coprocessors_[package]->id() == node;
 }
 
-Place Ssd::place_of(NodeId node) const {
-  if (!seat_.holds(node)) return seat_.is_on_network ? the_controller : Place{Place::Kind::host, 0};
-  if (node == seat_.controller) return the_controller;
-  return {Place::Kind::coprocessor, seat_.package_of(node)};
+Place Ssd::place_of(NodeId node, Window window) const {
+  if (!holds(node))
+    return serves_from_dram_ ? the_controller : Place{Place::Kind::host, window.number};
+  if (node == controller_.id()) return the_controller;
+  return {Place::Kind::coprocessor, package_of(node)};
 }
 
 FlashCounts Ssd::counts() const {
@@ -114,7 +133,7 @@ void Ssd::accept(Request& request) {
   const auto* fields = find_extension<BlockFields>(payload);
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
-  } else if (fields == nullptr || !seat_.holds(fields->requester)) {
+  } else if (fields == nullptr || !holds(fields->requester)) {
     queues_.submit(request, fields == nullptr ? 0 : fields->queue);
   } else {
     execute(payload, then<&Request::complete>(&request));
@@ -123,26 +142,31 @@ void Ssd::accept(Request& request) {
 
 void Ssd::accept_message(Request& request, const MessageFields& fields) {
   const Callback done = then<&Request::complete>(&request);
-  if (ring_ && fields.from.placement == Placement::coproc &&
-      fields.to.placement == Placement::coproc) {
+  const Route route{place_of(fields.from, fields.window), place_of(fields.to, fields.window),
+                    fields.lease != nullptr};
+  const bool leaves_a_package = route.from.kind == Place::Kind::coprocessor;
+  const bool enters_a_package = route.to.kind == Place::Kind::coprocessor;
+  if (ring_ && leaves_a_package && enters_a_package) {
     ring_port_->send(request.payload(), done);
     return;
   }
   const Bytes size = size_of(request.payload());
-  const Route route{place_of(fields.from), place_of(fields.to), fields.lease != nullptr};
   Command& command = open_command(size, fields.lease, done);
   command.unsent = size;
-  const bool uses_a_channel =
-      fields.from.placement == Placement::coproc || fields.to.placement == Placement::coproc;
-  const std::uint64_t pieces =
-      uses_a_channel ? pieces_on_a_channel : units_to_hold(size, spec_.geometry.page_size);
+  const std::uint64_t pieces = leaves_a_package || enters_a_package
+                                   ? pieces_on_a_channel
+                                   : units_to_hold(size, spec_.geometry.page_size);
   for (std::uint64_t sent = 0; sent < pieces; ++sent) command.send_piece(route);
 }
 
 void Ssd::execute(Payload& payload, Callback done) {
   const BlockRequest request = block_request_in(payload);
   const std::uint64_t end = request.address + request.size.value();
-  contents_.serve(payload);
+  static const BlockFields plain;
+  const auto* given = find_extension<BlockFields>(payload);
+  const BlockFields& fields = given == nullptr ? plain : *given;
+  const bool uses_dma = fields.host_address && has_host_memory_;
+  if (!uses_dma || request.access != Access::write) contents_.serve(payload);
   if (request.access == Access::flush) {
     ftl_.flush(done);
     return;
@@ -154,14 +178,15 @@ void Ssd::execute(Payload& payload, Callback done) {
   }
   if (request.access == Access::write) bytes_written_ += request.size;
 
-  const auto* given = find_extension<BlockFields>(payload);
-  const BlockFields fields = given == nullptr ? BlockFields() : *given;
-  PageAccess access{&open_command(request.size, fields.lease, done),
-                    request.access,
-                    request.access == Access::sense ? Place() : place_of(fields.requester),
-                    fields.lease != nullptr,
-                    request.forced,
-                    fields.finds_data};
+  Command& command = open_command(request.size, fields.lease, done);
+  Place requester =
+      request.access == Access::sense ? Place() : place_of(fields.requester, fields.window);
+  if (uses_dma && requester.kind == Place::Kind::host) {
+    command.stage(payload, *fields.host_address);
+    requester.buffer = &command.host;
+  }
+  PageAccess access{&command,       request.access,   requester, fields.lease != nullptr,
+                    request.forced, fields.finds_data};
   const std::uint64_t page_size = spec_.geometry.page_size.value();
   for (access.page = request.address / page_size; access.page * page_size < end; ++access.page) {
     const std::uint64_t start = access.page * page_size;
@@ -178,7 +203,21 @@ Ssd::Command& Ssd::open_command(Bytes size, Lease* lease, Callback done) {
   command.done = done;
   command.lease = lease;
   command.undelivered = size;
+  command.with_dma = nullptr;
   return command;
+}
+
+void Ssd::Command::stage(Payload& payload, std::uint64_t host_address) {
+  with_dma = &payload;
+  staged.resize(payload.get_data_length());
+  if (payload.is_read()) ssd->contents_.read(payload.get_address(), staged.data(), staged.size());
+  host = {host_address, staged.data(), tlm::TLM_OK_RESPONSE};
+}
+
+void Ssd::Command::end_dma() {
+  with_dma->set_response_status(host.status);
+  if (with_dma->is_write() && with_dma->is_response_ok())
+    ssd->contents_.write(with_dma->get_address(), staged.data(), staged.size());
 }
 
 void Ssd::Command::send_piece(const Route& route) {
@@ -198,6 +237,7 @@ void Ssd::Command::delivered(const Piece& piece, Resource* buffer) {
     return;
   }
   if (buffer != nullptr) lease->take_over(*buffer);
+  if (with_dma != nullptr) end_dma();
   ssd->commands_.finish(*this, done);
 }
 

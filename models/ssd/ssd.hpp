@@ -17,24 +17,26 @@ namespace nearside {
 /// An SSD whose controller, and optionally whose packages, can compute. It takes the storage
 /// requests and messages of the host and of its own nodes, and cuts them into pieces to be moved.
 ///
-/// Unless it is alone, its nodes' ports are left for the system to bind. The data of all other
-/// nodes begins and ends in the host's memory, or on a network in the controller's DRAM.
+/// The data of all other nodes begins and ends in the host's memory, or in that of a peer. A node
+/// of its own whose port is left unbound reaches just this drive.
 class Ssd : public sc_core::sc_module {
  public:
   Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdSpec& spec,
-      const NodeSpec& controller, const ProcessorSpec* coprocessor = nullptr, SsdSeat seat = {});
+      const NodeSpec& controller, const ProcessorSpec* coprocessor = nullptr);
 
   /// Takes plain reads and writes, BlockFields and MessageFields.
   TargetPort host_port;
-  /// Reads and writes the host's memory, with sizes and no data. If it is left unbound, the way
-  /// between the drive and its host takes no time.
-  tlm::tlm_initiator_socket<>& dma_socket() {
-    has_host_memory_ = true;
-    return mover_.host_dma_port.socket;
-  }
+  /// Reads and writes the host's memory; see BlockFields::host_address. If it is left unbound, the
+  /// way between the drive and its host takes no time.
+  InitiatorSocket& dma_socket() { return dma_port().public_socket(); }
+  InitiatorPort& dma_port() { return mover_.host_dma_port; }
+  /// A new socket that takes the same as `host_port`.
+  TargetSocket& add_socket();
 
-  /// Unless it is alone: takes the messages from and to its own nodes.
-  tlm::tlm_target_socket<>& message_socket() { return node_ports_.front().socket; }
+  /// In an array, the coprocessor of each next package has a number that is `stride` higher.
+  void number_nodes(NodeId controller, NodeId first_coprocessor, std::uint32_t stride);
+  /// For a drive on a network: the data of other nodes begins and ends in the controller's DRAM.
+  void serve_from_dram() { serves_from_dram_ = true; }
 
   Node& controller() { return controller_; }
   /// By package index. Empty if the packages have none.
@@ -50,14 +52,25 @@ class Ssd : public sc_core::sc_module {
     Bytes undelivered;
     Bytes unsent;  ///< Of a message, which is let in a few pieces at a time.
 
+    /// A request that names its place in the host's memory, and its data on the way. Otherwise
+    /// null.
+    Payload* with_dma = nullptr;
+    std::vector<unsigned char> staged;
+    HostBuffer host;
+
+    void stage(Payload& payload, std::uint64_t host_address);
+    void end_dma();
     void send_piece(const Route& route);
     void delivered(const Piece& piece, Resource* buffer) override;
   };
 
   void before_end_of_elaboration() override;
-  tlm::tlm_target_socket<>& add_node_port();
-  void connect(Node& node);
-  [[nodiscard]] Place place_of(NodeId node) const;
+  void add_channels(const ProcessorSpec* coprocessor);
+  [[nodiscard]] std::uint32_t package_of(NodeId coprocessor) const {
+    return coprocessor.index / stride_;
+  }
+  [[nodiscard]] bool holds(NodeId node) const;
+  [[nodiscard]] Place place_of(NodeId node, Window window) const;
   void accept(Request& request);
   void accept_message(Request& request, const MessageFields& fields);
   void execute(Payload& payload, Callback done);
@@ -65,17 +78,18 @@ class Ssd : public sc_core::sc_module {
 
   Simulation& simulation_;
   SsdSpec spec_;
-  SsdSeat seat_;
+  std::uint32_t stride_ = 1;
+  bool serves_from_dram_ = false;
+  bool has_host_memory_ = true;
   Bytes capacity_;
   Node controller_;
   DataMover mover_;
   Ftl ftl_;
   HostQueues queues_;
-  bool has_host_memory_ = false;
-  std::unique_ptr<TargetPort> instant_memory_;  ///< In place of that.
+
   std::deque<Channel> channels_;
   std::vector<Node*> coprocessors_;
-  std::deque<TargetPort> node_ports_;
+  AddedPorts<TargetPort> added_ports_;
   std::unique_ptr<PackageRing> ring_;  ///< Null without links.
   std::unique_ptr<InitiatorPort> ring_port_;
   Pool<Command> commands_;
@@ -83,14 +97,5 @@ class Ssd : public sc_core::sc_module {
   Account& bytes_;
   Bytes bytes_written_;
 };
-
-/// Over drives that each have an `ssd()`. None if there are none.
-template <class Drive>
-std::optional<FlashCounts> total_flash_counts(const std::deque<Drive>& drives) {
-  if (drives.empty()) return std::nullopt;
-  FlashCounts total = drives.front().ssd().counts();
-  for (std::size_t index = 1; index < drives.size(); ++index) total += drives[index].ssd().counts();
-  return total;
-}
 
 }  // namespace nearside

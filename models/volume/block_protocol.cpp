@@ -1,5 +1,7 @@
 #include "models/volume/block_protocol.hpp"
 
+#include <algorithm>
+
 namespace nearside {
 
 BlockRequest block_request_in(const Payload& payload) {
@@ -11,6 +13,12 @@ BlockRequest block_request_in(const Payload& payload) {
     request.only_drive = fields->only_drive;
   }
   return request;
+}
+
+unsigned debug_length(const Payload& payload, Bytes capacity) {
+  const Bytes start(payload.get_address());
+  if (payload.get_command() == tlm::TLM_IGNORE_COMMAND || start >= capacity) return 0;
+  return static_cast<unsigned>(std::min(size_of(payload), capacity - start).value());
 }
 
 tlm::tlm_response_status judge_block_request(const Payload& payload, Bytes capacity) {

@@ -17,6 +17,13 @@ void ContentStore::serve(const Payload& payload) {
   if (request.access == Access::read) read(request.address, data, length);
 }
 
+unsigned ContentStore::debug(const Payload& payload, Bytes capacity) {
+  const unsigned length = debug_length(payload, capacity);
+  if (payload.is_write()) write(payload.get_address(), payload.get_data_ptr(), length);
+  if (payload.is_read()) read(payload.get_address(), payload.get_data_ptr(), length);
+  return length;
+}
+
 void ContentStore::discard(std::uint64_t begin, std::uint64_t end) {
   auto block = blocks_.lower_bound(begin / block_size);
   while (block != blocks_.end() && block->first * block_size < end) {
@@ -32,7 +39,11 @@ void ContentStore::write(std::uint64_t address, const unsigned char* data, std::
   for (std::size_t done = 0; done < length;) {
     const std::size_t offset = (address + done) % block_size;
     const std::size_t part = std::min(length - done, block_size - offset);
-    std::copy_n(data + done, part, blocks_[(address + done) / block_size].data() + offset);
+    const std::uint64_t block = (address + done) / block_size;
+    // Zeros stand in for the data of a simulated program, and there can be terabytes of them.
+    const auto is_set = [](unsigned char byte) { return byte != 0; };
+    if (blocks_.count(block) > 0 || std::any_of(data + done, data + done + part, is_set))
+      std::copy_n(data + done, part, blocks_[block].data() + offset);
     done += part;
   }
 }

@@ -16,9 +16,13 @@ class ContentStore {
   /// A read or write that carries only a size changes nothing.
   void serve(const Payload& payload);
 
- private:
+  /// The same for debug transport, up to the `capacity`. Returns the bytes that it has moved.
+  unsigned debug(const Payload& payload, Bytes capacity);
+
   void write(std::uint64_t address, const unsigned char* data, std::size_t length);
   void read(std::uint64_t address, unsigned char* data, std::size_t length) const;
+
+ private:
   void discard(std::uint64_t begin, std::uint64_t end);
 
   static constexpr std::size_t block_size = 4096;

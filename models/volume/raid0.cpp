@@ -24,12 +24,13 @@ Raid0::Raid0(const sc_core::sc_module_name& name, Simulation& simulation, Stripe
       host_port(simulation, "host_port", [this](Request& request) { accept(request); }),
       map_(usable(map, this->name())),
       capacity_(map_.capacity(member_capacity)) {
+  host_port.on_debug = [this](const Payload& payload) { return debug(payload); };
   for (std::uint32_t member = 0; member < map.members; ++member) {
     member_ports_.emplace_back(simulation, ("member_port" + std::to_string(member)).c_str());
   }
 }
 
-tlm::tlm_initiator_socket<>& Raid0::member_socket(std::uint32_t member) {
+InitiatorSocket& Raid0::member_socket(std::uint32_t member) {
   if (member < map_.members) return member_ports_[member].socket;
   throw InputError(
       Location::named(name()),
@@ -37,11 +38,7 @@ tlm::tlm_initiator_socket<>& Raid0::member_socket(std::uint32_t member) {
 }
 
 void Raid0::accept(Request& request) {
-  Payload& payload = request.payload();
-  if (const auto* message = find_extension<MessageFields>(payload)) {
-    member_ports_.at(message->to.index).send(payload, then<&Request::complete>(&request));
-    return;
-  }
+  const Payload& payload = request.payload();
   const tlm::tlm_response_status status = judge_block_request(payload, capacity_);
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
@@ -54,47 +51,64 @@ void Raid0::accept(Request& request) {
   }
 
   Whole& whole = wholes_.start({&request, 0});
-  if (block.access == Access::flush && block.only_drive) {
-    send_part(whole, *block.only_drive, 0, {}, nullptr);
+  if (block.only_drive) {
+    send_part(whole, *block.only_drive, block.address, block.size);
   } else if (block.access == Access::flush) {
     for (std::uint32_t member = 0; member < map_.members; ++member) {
-      send_part(whole, member, 0, {}, nullptr);
+      send_part(whole, member, 0, {});
     }
   } else if (block.access == Access::trim) {
     for (std::uint32_t member = 0; member < map_.members; ++member) {
       const std::uint64_t begin = map_.address_in(member, block.address);
       const std::uint64_t end = map_.address_in(member, block.address + block.size.value());
-      if (end > begin) send_part(whole, member, begin, Bytes(end - begin), nullptr);
+      if (end > begin) send_part(whole, member, begin, Bytes(end - begin));
     }
   } else {
     send_chunks(whole);
   }
 }
 
+unsigned Raid0::debug(const Payload& payload) {
+  const unsigned length = debug_length(payload, capacity_);
+  unsigned done = 0;
+  while (done < length) {
+    const std::uint64_t address = payload.get_address() + done;
+    const Bytes size = std::min(Bytes(length - done), map_.rest_of_chunk(address));
+    const std::uint32_t member = map_.member_at(address);
+    Payload& part = payloads_.take(payload.get_command(), map_.address_in(member, address), size);
+    part.set_data_ptr(payload.get_data_ptr() + done);
+    const unsigned moved = member_ports_[member].debug(part);
+    part.release();
+    done += moved;
+    if (Bytes(moved) < size) break;
+  }
+  return done;
+}
+
 void Raid0::send_chunks(Whole& whole) {
   const Payload& payload = whole.request->payload();
-  unsigned char* const data = payload.get_data_ptr();
+
   for (Bytes sent; sent < size_of(payload);) {
     const std::uint64_t address = payload.get_address() + sent.value();
     const Bytes size = std::min(size_of(payload) - sent, map_.rest_of_chunk(address));
     const std::uint32_t member = map_.member_at(address);
-    send_part(whole, member, map_.address_in(member, address), size,
-              data == nullptr ? nullptr : data + sent.value());
+    send_part(whole, member, map_.address_in(member, address), size, sent);
     sent += size;
   }
 }
 
 void Raid0::send_part(Whole& whole, std::uint32_t member, std::uint64_t address, Bytes size,
-                      unsigned char* data) {
+                      Bytes offset) {
   const Payload& original = whole.request->payload();
   Payload& payload = payloads_.take(original.get_command(), address, size);
-  payload.set_data_ptr(data);
+  if (unsigned char* data = original.get_data_ptr()) payload.set_data_ptr(data + offset.value());
   const auto* given = find_extension<BlockFields>(original);
   auto& fields = extension<BlockFields>(payload);
   fields = given == nullptr ? BlockFields() : *given;
   // A lease holds one buffer of a node in a drive, and cannot be shared among members.
   if (size != size_of(original) || fields.requester.placement == Placement::host)
     fields.lease = nullptr;
+  if (fields.host_address) *fields.host_address += offset.value();
   fields.only_drive.reset();  // A member may be an array itself.
   ++whole.parts_left;
   Part& part = parts_.start({this, &whole, &payload});

@@ -11,7 +11,7 @@ namespace nearside {
 
 /// Stripes block requests over any block devices, and takes no time itself. A read or a write
 /// becomes a request for each chunk, a trim one for each member that it touches, and a flush one
-/// for every member. A message goes to the member with the index of its destination.
+/// for every member.
 class Raid0 : public sc_core::sc_module {
  public:
   /// `member_capacity` is that of the smallest.
@@ -20,7 +20,7 @@ class Raid0 : public sc_core::sc_module {
 
   TargetPort host_port;
   /// Throws InputError for a member that it does not have.
-  tlm::tlm_initiator_socket<>& member_socket(std::uint32_t member);
+  InitiatorSocket& member_socket(std::uint32_t member);
 
   [[nodiscard]] Bytes capacity() const { return capacity_; }
 
@@ -40,9 +40,10 @@ class Raid0 : public sc_core::sc_module {
   };
 
   void accept(Request& request);
+  unsigned debug(const Payload& payload);
   void send_chunks(Whole& whole);
   void send_part(Whole& whole, std::uint32_t member, std::uint64_t address, Bytes size,
-                 unsigned char* data);
+                 Bytes offset = {});
 
   StripeMap map_;
   Bytes capacity_;

@@ -30,7 +30,7 @@ struct BlockRequest {
   std::uint32_t queue = 0;  ///< Requests with the same number share one of an SSD's queues.
   /// A read of a program's data, which is on the medium however little of the drive is filled.
   bool finds_data = false;
-  /// A flush goes to every drive of an array, unless it names one.
+  /// It is for this drive of an array alone, and any address is one of that drive.
   std::optional<std::uint32_t> only_drive = std::nullopt;
 };
 

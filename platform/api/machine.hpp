@@ -6,41 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "platform/api/placement.hpp"
+#include "platform/api/volume.hpp"
+#include "platform/core/key_scope.hpp"
 #include "platform/core/units.hpp"
 
 namespace nearside {
 
-/// Where computing can happen.
-enum class Placement : std::uint8_t { host, controller, coproc, drive };
-
-inline const std::vector<std::string>& placement_names() {
-  static const std::vector<std::string> names{"host", "controller", "coproc", "drive"};
-  return names;
-}
-
-inline const std::string& to_text(Placement placement) {
-  return placement_names().at(static_cast<std::size_t>(placement));
-}
-
-inline std::optional<Placement> find_placement(std::string_view name) {
-  for (std::size_t i = 0; i < placement_names().size(); ++i) {
-    if (placement_names()[i] == name) return static_cast<Placement>(i);
-  }
-  return std::nullopt;
-}
-
-/// One processor with its memory: the `index`th of those at a placement.
-struct NodeId {
-  Placement placement = Placement::host;
-  std::uint32_t index = 0;
-
-  friend bool operator==(NodeId a, NodeId b) {
-    return a.placement == b.placement && a.index == b.index;
-  }
-  friend bool operator!=(NodeId a, NodeId b) { return !(a == b); }
-};
-
-/// The identical nodes at one placement. Page p of storage is nearest to node p mod `nodes`.
+/// The identical nodes at one placement.
 struct Tier {
   Placement placement = Placement::host;
   std::uint32_t nodes = 1;
@@ -52,6 +25,10 @@ struct Tier {
   Bytes program_memory = {};  // NOLINT(readability-redundant-member-init)
   /// The real drive runs no programs here, so a run on it asks what it could do if it did.
   bool is_hypothetical = false;
+  /// It is not on the way from the host to the data, so only work that is placed there uses it.
+  bool stands_aside = false;
+  /// The key that sizes its `memory`, for messages.
+  std::string memory_key = {};  // NOLINT(readability-redundant-member-init)
 };
 
 /// Storage nodes beside the hosts, which are no part of the array. Each has a processor, and its
@@ -85,6 +62,18 @@ struct Machine {
   /// Where its `capacity` begins in the array, if it is one service's part of a system. It is a
   /// whole number of stripes.
   std::uint64_t first_address = 0;
+  KeyScope drive_keys = {};  ///< For messages.
+
+  [[nodiscard]] Volume volume() const { return {{drives, drive_chunk}, page_size}; }
+
+  /// The node of a tier that works on a page of storage. Nodes outside the drives take turns.
+  [[nodiscard]] std::uint32_t nearest(const Tier& tier, std::uint64_t page) const {
+    return is_in_drives(tier.placement) ? volume().nearest(page, tier.nodes)
+                                        : static_cast<std::uint32_t>(page % tier.nodes);
+  }
+  [[nodiscard]] static bool is_in_drives(Placement placement) {
+    return placement == Placement::drive || placement == Placement::coproc;
+  }
 
   /// As a program sees it whose work is shared by the nodes of a placement. Hosts then all take
   /// part. For any other placement the first is the client, and the rest are idle.
@@ -99,20 +88,19 @@ struct Machine {
 
   /// The placement nearest the data that really runs programs.
   [[nodiscard]] Placement nearest_to_data(bool needs_dram = false) const {
-    Placement nearest = Placement::host;
+    Placement found = Placement::host;
     for (const Tier& tier : tiers) {
-      if (!tier.is_hypothetical && (tier.has_dram || !needs_dram)) nearest = tier.placement;
+      if (!tier.is_hypothetical && !tier.stands_aside && (tier.has_dram || !needs_dram))
+        found = tier.placement;
     }
-    return nearest;
+    return found;
   }
 
-  /// They are numbered after the drives, but are not of their tier.
-  [[nodiscard]] NodeId buffer_node(std::uint32_t index) const {
-    return {Placement::drive, drives + index};
+  [[nodiscard]] static NodeId buffer_node(std::uint32_t index) {
+    return {Placement::buffer, index};
   }
-  [[nodiscard]] bool is_buffer(NodeId node) const {
-    return node.placement == Placement::drive && node.index >= drives;
-  }
+  [[nodiscard]] static bool is_buffer(NodeId node) { return node.placement == Placement::buffer; }
+
   /// What programs may use of a node's memory.
   [[nodiscard]] Bytes memory_of(NodeId node) const {
     if (is_buffer(node)) return buffers.memory;
@@ -130,13 +118,15 @@ struct Machine {
   }
   /// Where the nodes are that a user calls by a placement's name.
   [[nodiscard]] Placement nodes_called(Placement named) const {
+    if (named == Placement::drive && has_ssd_controller()) return Placement::controller;
     return named == Placement::controller && drives_are_controllers() ? Placement::drive : named;
   }
   /// The key that sizes the DRAM of a tier's nodes, for messages.
   [[nodiscard]] std::string dram_key(Placement placement) const {
-    const bool is_controller = placement == Placement::drive && drives_are_controllers();
-    return to_text(is_controller ? Placement::controller : placement) + ".dram.capacity";
+    const Tier* tier = find(placement);
+    return tier != nullptr ? tier->memory_key : to_text(placement) + ".dram.capacity";
   }
+
   [[nodiscard]] const Tier* find(Placement placement) const {
     for (const Tier& tier : tiers) {
       if (tier.placement == placement) return &tier;

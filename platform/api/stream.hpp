@@ -12,8 +12,9 @@ namespace nearside {
 
 class ThreadLimit;
 
-/// Which pages of storage some data lies on: `width` neighbours out of every `stride`. Those that
-/// are nearest to one of n nodes are {1, n}.
+/// Which pages of storage some data lies on: `width` neighbours out of every `stride`. Data with
+/// gaps is counted in turns, as `Volume::dealt` has them, so that {1, n} is nearest to one of n
+/// nodes.
 struct Spread {
   std::uint32_t width = 1;
   std::uint32_t stride = 1;
@@ -71,6 +72,8 @@ struct Terminal {
   std::uint64_t first_page = 0;           ///< Where in storage.
   Spread spread = {};  ///< Of a source. A node always writes to the pages that are nearest to it.
 
+  bool is_dealt = false;  ///< Its pages go to the nodes in turn, even without gaps.
+
   static Terminal storage(std::uint64_t first_page = 0, Spread spread = {}) {
     return {Kind::storage, Placement::host, first_page, spread};
   }
@@ -94,6 +97,9 @@ struct Stream {
   /// Its stages and lookups at the host are dealt over all hosts, even if the work is placed on the
   /// drives, whose client is otherwise the first.
   bool uses_all_hosts = false;
+  /// For records of several pages, which may straddle two chunks of the volume. Given a page of the
+  /// stream, it returns the last of its record. The node nearest to that one gets them all.
+  std::function<std::uint64_t(std::uint64_t page)> end_of_record = nullptr;
 };
 
 }  // namespace nearside

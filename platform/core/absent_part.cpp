@@ -8,6 +8,19 @@
 
 namespace nearside {
 
+bool read_early(const Config& config, const Parameters& keys, const std::string& key) {
+  const Setting* setting = config.find(key);
+  const auto parameter = std::find_if(keys.all().begin(), keys.all().end(),
+                                      [&key](const Parameter& each) { return each.key == key; });
+  if (setting == nullptr || parameter == keys.all().end()) return true;
+  try {
+    parameter->fill(*setting);
+  } catch (const ValueError&) {
+    return false;
+  }
+  return true;
+}
+
 void remove_absent_part(Config& config, const std::vector<std::string>& prefixes,
                         const std::string& switch_key, const std::string& reason) {
   const Setting* choice = config.find(switch_key);

@@ -57,7 +57,14 @@ class ConfigFile {
     table.erase("extends");
     table.erase("description");
     if (preset_ == nullptr) recognise_copy();
+    const auto earlier = static_cast<std::ptrdiff_t>(config_.sections_.size());
     apply_table(table, "");
+    // A TOML table has no order of its own.
+    std::sort(config_.sections_.begin() + earlier, config_.sections_.end(),
+              [](const Section& a, const Section& b) {
+                return std::pair(a.location.line, a.location.column) <
+                       std::pair(b.location.line, b.location.column);
+              });
     if (preset_ != nullptr && preset_->is_system()) config_.system_preset_ = preset_->name;
   }
 
@@ -135,6 +142,7 @@ class ConfigFile {
                          "extends must come before the first [table]");
       const toml::table* inner = node.as_table();
       if (inner != nullptr && (prefix.empty() || !inner->contains("value"))) {
+        config_.note_section(plain_key(key + "."), document_.locate(name.source()));
         apply_table(*inner, key + ".");
         continue;
       }
@@ -151,6 +159,7 @@ class ConfigFile {
         throw InputError(setting.key_location, fmt::format("{} and {} are the same key",
                                                            in_quotes(key), in_quotes(spelling)));
       }
+      config_.note_section(plain_key(key), setting.key_location);
       config_.settings_[plain_key(key)] = std::move(setting);
     }
   }
@@ -223,12 +232,50 @@ void Config::set(std::string_view assignment) {
     } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): a string without quotes
     }
   }
+  note_section(key, where);
   settings_[key] = std::move(setting);
+}
+
+void Config::note_section(const std::string& key, const Location& where) {
+  const std::size_t first = key.find('.');
+  const std::size_t second = key.find('.', first + 1);
+  if (second == std::string::npos) return;
+  const std::string table = key.substr(0, first);
+  const std::string name = key.substr(first + 1, second - first - 1);
+  const auto is_it = [&](const Section& each) { return each.name == name && each.table == table; };
+  if (std::none_of(sections_.rbegin(), sections_.rend(), is_it))
+    sections_.push_back({table, name, where});
+}
+
+Config Config::within(const KeyScope& scope) const {
+  if (scope.table.empty()) return *this;
+  Config part;
+  for (auto entry = settings_.lower_bound(scope.table);
+       entry != settings_.end() && starts_with(entry->first, scope.table); ++entry) {
+    const std::string key = scope.shortened(entry->first);
+    if (part.settings_.emplace(key, entry->second).second) continue;
+    throw InputError(entry->second.key_location,
+                     fmt::format("{} and {} are the same key", in_quotes(scope.table + key),
+                                 in_quotes(scope.full(key))));
+  }
+  return part;
+}
+
+void Config::replace(const KeyScope& scope, const Config& part) {
+  if (scope.table.empty()) {
+    *this = part;
+    return;
+  }
+  auto entry = settings_.lower_bound(scope.table);
+  while (entry != settings_.end() && starts_with(entry->first, scope.table))
+    entry = settings_.erase(entry);
+  for (const auto& [key, setting] : part.settings_) settings_[scope.full(key)] = setting;
+  add_files(part);
 }
 
 void Config::add_defaults(const Config& base) {
   settings_.insert(base.settings_.begin(), base.settings_.end());
-  files_.insert(files_.end(), base.files_.begin(), base.files_.end());
+  add_files(base);
 }
 
 const Setting* Config::find(const std::string& key) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "platform/core/error.hpp"
+#include "platform/core/key_scope.hpp"
 
 namespace nearside {
 
@@ -31,6 +32,13 @@ struct Setting {
   [[nodiscard]] bool from_command_line() const { return key_location.line == 0; }
 };
 
+/// A table within a table, such as [drives.fast].
+struct Section {
+  std::string table;
+  std::string name;
+  Location location;  ///< Where it first appears.
+};
+
 /// Settings by dotted key, in layers: a later one replaces an earlier one.
 class Config {
  public:
@@ -50,6 +58,17 @@ class Config {
   }
 
   void erase(const std::string& key) { settings_.erase(key); }
+  /// The predicate gets a key and its setting.
+  template <class Predicate>
+  void erase_if(Predicate is_unwanted) {
+    for (auto entry = settings_.begin(); entry != settings_.end();)
+      entry = is_unwanted(entry->first, entry->second) ? settings_.erase(entry) : std::next(entry);
+  }
+
+  /// What one part sees: the settings in its table, by their short keys. Without a table, all.
+  [[nodiscard]] Config within(const KeyScope& scope) const;
+  /// The way back, once the part has changed what it sees.
+  void replace(const KeyScope& scope, const Config& part);
 
   [[nodiscard]] const Setting* find(const std::string& key) const;
   [[nodiscard]] const std::map<std::string, Setting>& settings() const { return settings_; }
@@ -58,13 +77,22 @@ class Config {
   [[nodiscard]] const std::string& description() const { return description_; }
   /// The last preset for a whole system that is among the layers, or empty.
   [[nodiscard]] const std::string& system_preset() const { return system_preset_; }
+  /// In the order in which they first appear.
+  [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
   /// The files that were read.
   [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  void add_files(const Config& other) {
+    files_.insert(files_.end(), other.files_.begin(), other.files_.end());
+  }
 
  private:
   friend class ConfigFile;
 
+  /// If the key lies in one that is new.
+  void note_section(const std::string& key, const Location& where);
+
   std::map<std::string, Setting> settings_;
+  std::vector<Section> sections_;
   std::string description_;
   std::string system_preset_;
   std::vector<std::string> files_;

@@ -67,7 +67,7 @@ std::optional<Setting> Parameter::setting_in(const Config& config) const {
 
 Parameter& Parameters::declare(const char* name, const char* help, std::string accepts) {
   Parameter& parameter = parameters_.emplace_back();
-  parameter.key = prefix_ + name;
+  parameter.key = scope_.full(prefix_ + name);
   parameter.help = help;
   parameter.accepts = std::move(accepts);
   return parameter;

@@ -63,6 +63,8 @@ class Parameters {
     prefix_ = outer;
   }
 
+  /// The keys that are declared from now on are short keys of this part.
+  void enter(KeyScope scope) { scope_ = std::move(scope); }
   /// What the keys that are declared now start with, such as "host.dram.".
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
 
@@ -129,6 +131,7 @@ class Parameters {
   Parameter& add_measure(const char* name, Measure<Kind, double>& field, Dimension dimension,
                          Range range, const char* help);
 
+  KeyScope scope_;
   std::string prefix_;
   std::deque<Parameter> parameters_;
 };

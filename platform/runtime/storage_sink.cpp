@@ -40,7 +40,7 @@ void StorageSink::Writer::issue_stripes() {
       const std::uint64_t page = system.page_near(node->id(), sink->first_page_, pages_issued++);
       ready -= size;
       ++outstanding;
-      node->access({Access::write, system.address_of(page), size}, nullptr,
+      node->access(system.request_for(node->id(), Access::write, page, size), nullptr,
                    then<&Writer::written>(this));
     }
   }

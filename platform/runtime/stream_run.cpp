@@ -22,6 +22,7 @@ void StreamRun::start(const Stream& stream, Node& caller, Access source_access, 
   admitted_ = 0;
   guard_ = RunawayGuard(static_cast<double>(total_pages_));
   const Spread spread = stream.source.spread;
+  is_dealt_ = stream.source.is_dealt || spread.width != spread.stride;
   batch_pages_ =
       std::max<std::uint64_t>(system_.machine().stripe_pages * spread.width / spread.stride, 1);
   window_pages_ = batch_pages_ * system_.stripes_in_flight(stream.stages.empty()
@@ -38,12 +39,17 @@ std::uint64_t StreamRun::source_page(std::uint64_t page) const {
 }
 
 Node& StreamRun::node_for(Placement placement, std::uint64_t page, std::uint32_t neighbour) const {
-  if (stream_->uses_all_hosts && placement == Placement::host) {
-    return system_.node(
-        {placement, static_cast<std::uint32_t>(source_page(page) % system_.machine().hosts)});
-  }
+  const std::uint64_t home =
+      source_page(stream_->end_of_record ? stream_->end_of_record(page) : page);
+  if (stream_->uses_all_hosts && placement == Placement::host)
+    return system_.node({placement, static_cast<std::uint32_t>(home % system_.machine().hosts)});
   if (stream_->stays_on_caller && placement == caller_->id().placement) return *caller_;
-  return system_.node_near(placement, source_page(page) + neighbour);
+  const std::vector<Node*>& nodes = system_.nodes(placement);
+  const auto count = static_cast<std::uint32_t>(nodes.size());
+  // Nodes outside the drives take turns.
+  const std::uint64_t turn =
+      is_dealt_ || !Machine::is_in_drives(placement) ? home : system_.volume().nearest(home, count);
+  return *nodes[(turn + neighbour) % count];
 }
 
 /// At most a stripe's worth of pages, and no part of a stripe of storage that has more to come.
@@ -82,8 +88,10 @@ void StreamRun::Page::load() {
     const bool staged = !stream.stages.empty();
     node = staged ? &run->node_for(stream.stages.front().placement, index)
                   : &run->unstaged_reader(index);
-    BlockRequest request{run->source_access_, system.address_of(run->source_page(index)),
-                         system.page_size()};
+    const std::uint64_t page = run->source_page(index);
+    BlockRequest request =
+        system.request_for(node->id(), run->source_access_,
+                           run->is_dealt_ ? system.volume().dealt(page) : page, system.page_size());
     request.finds_data = true;
     node->access(request, staged ? &lease : nullptr, then<&Page::go_to_stage>(this));
   } else {

@@ -71,6 +71,7 @@ class StreamRun {
   const Stream* stream_ = nullptr;
   Node* caller_ = nullptr;
   Access source_access_ = Access::read;
+  bool is_dealt_ = false;  ///< Its source counts in turns, and not in pages.
   Callback done_;
   std::uint64_t total_pages_ = 0;
   std::uint64_t batch_pages_ = 0;  ///< The source's pages in a stripe.

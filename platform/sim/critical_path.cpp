@@ -4,8 +4,9 @@
 
 namespace nearside {
 
-Cause::Cause(std::string group, std::string name, const std::vector<std::string>& keys)
-    : group_(std::move(group)), name_(std::move(name)) {
+Cause::Cause(std::string group, std::string name, const std::vector<std::string>& keys,
+             KeyScope scope)
+    : group_(std::move(group)), name_(std::move(name)), scope_(std::move(scope)) {
   for (const std::string& key : keys) keys_.push_back({key, 1, nullptr});
 }
 
@@ -13,16 +14,17 @@ std::vector<Cause::Key> Cause::keys() const {
   std::vector<Key> keys = keys_;
   for (Key& key : keys) {
     if (key.literal != nullptr) key.weight /= work_;
+    key.name = scope_.full(key.name);
   }
   return keys;
 }
 
 Cause& CriticalPath::cause(const std::string& group, const std::string& name,
-                           const std::vector<std::string>& keys) {
+                           const std::vector<std::string>& keys, const KeyScope& scope) {
   for (Cause& known : causes_) {
     if (known.name() == name && known.group() == group) return known;
   }
-  return causes_.emplace_back(group, name, keys);
+  return causes_.emplace_back(group, name, keys, scope);
 }
 
 void CriticalPath::give_slot(Cause& cause) {

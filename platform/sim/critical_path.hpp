@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "platform/core/key_scope.hpp"
 #include "platform/core/units.hpp"
 #include "platform/sim/callback.hpp"
 #include "platform/sim/pool.hpp"
@@ -23,7 +24,8 @@ class Cause {
     const char* literal = nullptr;  ///< By which `weigh` finds it again.
   };
 
-  Cause(std::string group, std::string name, const std::vector<std::string>& keys);
+  /// It is given the short keys of a part with this `scope`, and reports the full ones.
+  Cause(std::string group, std::string name, const std::vector<std::string>& keys, KeyScope scope);
 
   /// The class of the components that it keeps busy. Empty for a pure delay.
   [[nodiscard]] const std::string& group() const { return group_; }
@@ -51,6 +53,7 @@ class Cause {
   std::string group_;
   std::string name_;
   std::vector<Key> keys_;
+  KeyScope scope_;
   double work_ = 0;
   std::size_t slot_ = 0;  ///< In a Chain. 0 until it first delays something.
 };
@@ -76,7 +79,7 @@ class CriticalPath {
 
   /// The one of that class and name, which is made if there is none.
   Cause& cause(const std::string& group, const std::string& name,
-               const std::vector<std::string>& keys = {});
+               const std::vector<std::string>& keys = {}, const KeyScope& scope = {});
   Cause& unknown_cause() { return causes_.front(); }
 
   /// That of the running callback. It lasts until time moves on.
@@ -125,7 +128,7 @@ class CriticalPath {
   static constexpr std::size_t block = 8;
   static constexpr Chain start{};
 
-  std::deque<Cause> causes_{Cause("", "other delays", {})};
+  std::deque<Cause> causes_{Cause("", "other delays", {}, {})};
   std::vector<const Cause*> slots_{&causes_.front()};
   const Chain* current_ = &start;
   Pool<Link> links_;

@@ -13,7 +13,13 @@ EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
       meter_(simulation.meter()),
       equipment_(simulation.equipment_being_added()),
       index_(simulation.enrol(*this)),
+      part_(simulation.part_being_added()),
       component_(std::move(component)) {
+  component_.group = part_.class_of(component_.group);
+  component_.idle_key = part_.keys.full(component_.idle_key);
+  component_.speed_key = part_.keys.full(component_.speed_key);
+  for (Activity& activity : component_.activities)
+    activity.power_key = part_.keys.full(activity.power_key);
   tallies_.reserve(static_cast<std::size_t>(activity_state(component_.activities.size())));
   tallies_.emplace_back(component_.idle_power).units = component_.units;
   tallies_.emplace_back(component_.held_power);

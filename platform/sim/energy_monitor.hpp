@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "platform/sim/agenda.hpp"
+#include "platform/sim/part.hpp"
 #include "platform/sim/power_meter.hpp"
 #include "platform/sim/tracer.hpp"
 
@@ -34,6 +35,8 @@ struct Component {
   /// Of the rate of a Resource's first activity, or of a buffer's size.
   std::string speed_key = {};  // NOLINT(readability-redundant-member-init)
 
+  Role role = Role::works;
+
   static Component with_one_activity(std::string name, std::string group, std::uint32_t units,
                                      Power idle_power, Activity activity, std::string idle_key = {},
                                      std::string speed_key = {}) {
@@ -46,14 +49,21 @@ struct Component {
   /// the memory or logic that it is made of.
   static Component buffer(std::string name, std::string group, std::uint32_t pages,
                           std::string size_key = {}) {
-    return {std::move(name), std::move(group), pages, {}, {}, {}, {}, std::move(size_key)};
+    return {std::move(name),     std::move(group), pages, {}, {}, {}, {},
+            std::move(size_key), Role::holds};
   }
 
   /// It draws the same whatever happens, and counts as idle.
   static Component constant_load(std::string name, std::string group, std::uint32_t units,
                                  Power power, std::string key = {}) {
     return with_one_activity(std::move(name), std::move(group), units, power, {"on", power},
-                             std::move(key));
+                             std::move(key))
+        .as(Role::holds);
+  }
+
+  [[nodiscard]] Component as(Role its_role) && {
+    role = its_role;
+    return std::move(*this);
   }
 
   [[nodiscard]] bool is_buffer() const { return activities.empty(); }
@@ -96,6 +106,7 @@ class EnergyMonitor {
   /// Its place among the simulation's monitors.
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] Equipment equipment() const { return equipment_; }
+  [[nodiscard]] const Part& part() const { return part_; }
   [[nodiscard]] Bytes bytes() const { return bytes_; }
   [[nodiscard]] std::uint64_t queue_depth() const { return waiting_; }
   /// The time for which anything has waited for it.
@@ -146,6 +157,7 @@ class EnergyMonitor {
   Instant told_at_ = Timetable::never;
   Energy idle_surplus_;  ///< What was drawn beyond the idle power, before that was changed.
   std::size_t index_;
+  const Part& part_;
   Component component_;
 };
 

@@ -39,6 +39,14 @@ inline Bytes size_of(const Payload& payload) {
   return Bytes(payload.get_data_length());
 }
 
+/// The extension by which a response finds its way back through the ports.
+struct InFlight {
+  struct Exchange;
+
+  Exchange* exchange = nullptr;
+  bool is_pooled = false;  ///< If not, the payload is a caller's, and loses this when it is done.
+};
+
 /// The TLM memory manager. A payload keeps its extensions between uses, so keep one pool for
 /// each protocol.
 class PayloadPool : public tlm::tlm_mm_interface {
@@ -53,17 +61,24 @@ class PayloadPool : public tlm::tlm_mm_interface {
     payload.set_data_length(length);
     payload.set_streaming_width(length);
     payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+    payload.set_dmi_allowed(false);
     payload.acquire();
     return payload;
   }
 
   void free(Payload* payload) override {
     payload->reset();
-    payloads_.give_back(*payload);
+    payloads_.give_back(static_cast<Pooled&>(*payload));
   }
 
  private:
-  Pool<Payload> payloads_;
+  struct Pooled : Payload {
+    explicit Pooled(tlm::tlm_mm_interface* manager) : Payload(manager) {
+      extension<InFlight>(*this).is_pooled = true;
+    }
+  };
+
+  Pool<Pooled> payloads_;
 };
 
 }  // namespace nearside

@@ -4,8 +4,17 @@
 #include <utility>
 
 #include "platform/core/error.hpp"
+#include "platform/sim/protocols.hpp"
 
 namespace nearside {
+
+namespace {
+
+[[gnu::noinline]] void forget_way_back(Payload& payload) {
+  payload.set_extension(Extension<InFlight>::ID, nullptr)->free();
+}
+
+}  // namespace
 
 InitiatorPort::InitiatorPort(Simulation& simulation, const char* name)
     : socket(name),
@@ -15,35 +24,81 @@ InitiatorPort::InitiatorPort(Simulation& simulation, const char* name)
 }
 
 [[gnu::flatten]] void InitiatorPort::send(Payload& payload, Callback done) {
-  begin_exchange(payload, done, false);
+  dispatch(payload, done, false);
 }
 
 [[gnu::flatten]] void InitiatorPort::send_and_release(Payload& payload, Callback done) {
-  begin_exchange(payload, done, true);
+  dispatch(payload, done, true);
 }
 
-inline void InitiatorPort::begin_exchange(Payload& payload, Callback done, bool owns_payload) {
+// A TargetPort ends each request at once, so nothing ever waits to be sent to one.
+inline void InitiatorPort::dispatch(Payload& payload, Callback done, bool owns_payload) {
+  if (known_target_ == nullptr) {
+    send_to_unknown_target(payload, done, owns_payload);
+    return;
+  }
+  open_exchange(payload, done, owns_payload);
+  request_from(*known_target_, payload);
+}
+
+void InitiatorPort::send_to_unknown_target(Payload& payload, Callback done, bool owns_payload) {
+  if (!is_public_ && !errands_) known_target_ = dynamic_cast<TargetPort*>(socket[0]);
+  if (known_target_ != nullptr) {
+    open_exchange(payload, done, owns_payload);
+    request_from(*known_target_, payload);
+    return;
+  }
+  if (!errands_) errands_ = std::make_unique<Errands>();
+  Errand& errand = errands_->jobs.take();
+  errand.port = this;
+  errand.original = &payload;
+  errand.done = done;
+  errand.owns_original = owns_payload;
+  errand.prepare();
+  open_exchange(*errand.copy, then<&Errand::finish>(&errand), false);
+  backlog_.push_back(errand.copy);
+  if (may_request_) send_backlog();
+}
+
+void InitiatorPort::Errand::prepare() {
+  copy = &port->errands_->copies.take(original->get_command(), original->get_address(),
+                                      size_of(*original));
+  copy->set_data_ptr(original->get_data_ptr());
+  copy->set_byte_enable_ptr(original->get_byte_enable_ptr());
+  copy->set_byte_enable_length(original->get_byte_enable_length());
+  if (original->get_streaming_width() > 0)
+    copy->set_streaming_width(original->get_streaming_width());
+  for (unsigned index = 0; index < tlm::max_num_extensions(); ++index) {
+    if (index != Extension<InFlight>::ID && original->get_extension(index) != nullptr)
+      copy->set_extension(index, original->get_extension(index));
+  }
+  if (copy->get_data_ptr() != nullptr || copy->get_command() == tlm::TLM_IGNORE_COMMAND) return;
+  zeros.assign(copy->get_data_length(), 0);
+  copy->set_data_ptr(zeros.data());
+  if (find_extension<BlockFields>(*copy) == nullptr) copy->set_command(tlm::TLM_IGNORE_COMMAND);
+}
+
+void InitiatorPort::Errand::finish() {
+  // What was only there to be timed cannot fail.
+  const bool was_ignored = copy->get_command() != original->get_command();
+  original->set_response_status(was_ignored ? tlm::TLM_OK_RESPONSE : copy->get_response_status());
+  for (unsigned index = 0; index < tlm::max_num_extensions(); ++index) {
+    if (copy->get_extension(index) == original->get_extension(index))
+      copy->set_extension(index, nullptr);
+  }
+  copy->release();
+  if (owns_original && !original->is_response_ok()) {
+    port->fail(*original, {});
+    return;
+  }
+  if (owns_original) original->release();
+  port->errands_->jobs.finish(*this, done);
+}
+
+inline void InitiatorPort::open_exchange(Payload& payload, Callback done, bool owns_payload) {
   ++transactions_.in;
   Exchange*& in_flight = extension<InFlight>(payload).exchange;
   in_flight = &exchanges_.start({done, owns_payload, in_flight});
-  if (may_request_) {
-    begin_request(payload);
-  } else {
-    backlog_.push_back(&payload);
-  }
-}
-
-inline void InitiatorPort::begin_request(Payload& payload) {
-  if (known_target_ == nullptr) {
-    request_through_socket(payload);
-  } else {
-    request_from(*known_target_, payload);
-  }
-}
-
-void InitiatorPort::request_through_socket(Payload& payload) {
-  known_target_ = dynamic_cast<TargetPort*>(socket[0]);
-  request_from(*socket[0], payload);
 }
 
 template <class Target>
@@ -74,7 +129,7 @@ void InitiatorPort::request_ended(const sc_core::sc_time& delay) {
 
 void InitiatorPort::send_backlog() {
   may_request_ = true;
-  while (may_request_ && !backlog_.empty()) begin_request(*backlog_.take_front());
+  while (may_request_ && !backlog_.empty()) request_from(*socket[0], *backlog_.take_front());
 }
 
 tlm::tlm_sync_enum InitiatorPort::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
@@ -87,8 +142,9 @@ tlm::tlm_sync_enum InitiatorPort::nb_transport_bw(Payload& payload, tlm::tlm_pha
 }
 
 inline void InitiatorPort::end_exchange(Payload& payload, Duration delay) {
-  Exchange*& in_flight = extension<InFlight>(payload).exchange;
-  Exchange& exchange = *std::exchange(in_flight, in_flight->outer);
+  InFlight& in_flight = *find_extension<InFlight>(payload);
+  Exchange& exchange = *std::exchange(in_flight.exchange, in_flight.exchange->outer);
+  if (!in_flight.is_pooled && in_flight.exchange == nullptr) forget_way_back(payload);
   ++transactions_.out;
   if (exchange.owns_payload) {
     if (!payload.is_response_ok()) {

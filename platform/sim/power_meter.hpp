@@ -10,11 +10,11 @@
 namespace nearside {
 
 /// The parts of a system that would each be metered at the wall.
-enum class Equipment : std::uint8_t { hosts, drives, buffers, network };
+enum class Equipment : std::uint8_t { hosts, drives, buffers, network, nodes };
 
 /// By Equipment.
-inline constexpr std::array<const char*, 4> equipment_names{"hosts", "drives", "buffers",
-                                                            "network"};
+inline constexpr std::array<const char*, 5> equipment_names{"hosts", "drives", "buffers", "network",
+                                                            "nodes"};
 
 /// Follows the power of each kind of equipment, and of the whole, for their peaks and their course.
 class PowerMeter {

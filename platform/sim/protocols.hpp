@@ -11,6 +11,17 @@
 // The fields that each protocol adds to the generic payload, through `extension<Fields>()`.
 namespace nearside {
 
+/// On PCIe, each memory that devices reach has a window of addresses. Window 0 is the host's.
+struct Window {
+  std::uint32_t number = 0;
+
+  static constexpr unsigned address_bits = 44;
+  static Window at(std::uint64_t address) {
+    return {static_cast<std::uint32_t>(address >> address_bits)};
+  }
+  [[nodiscard]] std::uint64_t address() const { return std::uint64_t{number} << address_bits; }
+};
+
 /// A storage request. The payload gives the direction, the byte address and the length, so one
 /// without this extension is an ordinary read or write by the host.
 struct BlockFields {
@@ -24,6 +35,10 @@ struct BlockFields {
   std::uint32_t queue = 0;  ///< The submission queue, for a device that has several.
   bool finds_data = false;  ///< As in BlockRequest.
   std::optional<std::uint32_t> only_drive = std::nullopt;  ///< As in BlockRequest.
+  Window window = {};  ///< Of the memory that a drive on PCIe moves the data to or from.
+  /// If given, an SSD moves the real data to or from there, through its DMA socket. A write then
+  /// stores what it has read there, and not the payload's data.
+  std::optional<std::uint64_t> host_address = std::nullopt;
 };
 
 /// Data from one node to another. The payload gives its length.
@@ -31,6 +46,7 @@ struct MessageFields {
   NodeId from;
   NodeId to;
   Lease* lease = nullptr;  ///< As in BlockFields.
+  Window window = {};      ///< Of the far end, for a device on PCIe.
 };
 
 enum class NandCommand : std::uint8_t {

@@ -46,6 +46,13 @@ Account& Simulation::open_account(std::string what) {
   return accounts_.emplace_back(Account{std::move(what), 0, 0});
 }
 
+Part& Simulation::part(const Part& wanted) {
+  for (Part& known : parts_) {
+    if (known.name == wanted.name) return known;
+  }
+  return parts_.emplace_back(wanted);
+}
+
 std::size_t Simulation::enrol(const EnergyMonitor& monitor) {
   monitors_.push_back(&monitor);
   return monitors_.size() - 1;

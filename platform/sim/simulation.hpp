@@ -41,10 +41,11 @@ class Simulation {
   explicit Simulation(RequestKind reported) : reported_(reported) {}
 
   Agenda& agenda() { return agenda_; }
-  /// See CriticalPath::cause.
+  /// See CriticalPath::cause. The class and the keys are those of the part that is being added.
   Cause& cause(const std::string& group, const std::string& name,
                const std::vector<std::string>& keys = {}) {
-    return agenda_.critical_path().cause(group, name, keys);
+    return agenda_.critical_path().cause(part_->class_of(group), part_->class_of(name), keys,
+                                         part_->keys);
   }
   [[nodiscard]] const CriticalPath& critical_path() const { return agenda_.critical_path(); }
   [[nodiscard]] Instant now() const { return agenda_.now(); }
@@ -63,6 +64,16 @@ class Simulation {
     return *this;
   }
   [[nodiscard]] Equipment equipment_being_added() const { return being_added_; }
+  /// The same for the part that they belong to, which is at first the host.
+  Simulation& adding(const Part& part) {
+    part_ = &part;
+    return *this;
+  }
+  [[nodiscard]] const Part& part_being_added() const { return *part_; }
+  /// Adds a part to the graph, unless it has one of that name. Returns the one in the graph.
+  Part& part(const Part& wanted);
+  [[nodiscard]] const std::deque<Part>& parts() const { return parts_; }
+
   /// Called by a monitor's constructor. Returns its index.
   std::size_t enrol(const EnergyMonitor& monitor);
   [[nodiscard]] const std::vector<const EnergyMonitor*>& monitors() const { return monitors_; }
@@ -92,6 +103,8 @@ class Simulation {
   std::vector<const EnergyMonitor*> monitors_;
   PowerMeter meter_;
   Equipment being_added_ = Equipment::hosts;
+  std::deque<Part> parts_{{"host", "host", "", 1, "", {}, ""}};
+  const Part* part_ = &parts_.front();
   std::vector<Tracer*> tracers_;
   std::array<RequestTotals, access_names.size()> requests_;
   std::map<kv::Command, CommandTotals> commands_;

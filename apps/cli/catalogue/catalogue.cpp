@@ -32,14 +32,21 @@ std::string describe_all(const KeySet& set) {
   return describe_keys(set.keys, set.config);
 }
 
+bool is_of_named_part(const std::string& key) {
+  static const std::vector<PartType> types = part_types();
+  return std::any_of(types.begin(), types.end(),
+                     [&key](const PartType& type) { return starts_with(key, type.table + "."); });
+}
+
 std::string describe_configuration(const std::string& name) {
   const Config config = config_named(name);
   const KeySet system = system_keys(name);
   // Bound, so that a mistake in a file shows here too.
   static_cast<void>(system.keys.bind(system.config, program_key_prefixes()));
   const auto describe_given = [&config](const KeySet& set) {
-    return describe_keys(set.keys, set.config,
-                         [&config](const std::string& key) { return config.find(key) != nullptr; });
+    return describe_keys(set.keys, set.config, [&config](const std::string& key) {
+      return config.find(key) != nullptr || is_of_named_part(key);
+    });
   };
   return fmt::format("{}{}{}\n\n{}{}{}", name, config.description().empty() ? "" : ": ",
                      config.description(),
@@ -135,6 +142,16 @@ std::string describe_hardware(const std::string& name) {
   return fullest;
 }
 
+/// Empty unless `name` is a type of part, such as "drives".
+std::string describe_part_type(const std::string& name) {
+  for (const PartType& type : part_types()) {
+    if (type.table != name) continue;
+    return fmt::format("[{}.NAME]: {}, with the values of the {} preset\n\n{}", name, type.summary,
+                       type.example, describe_all(part_keys(type)));
+  }
+  return "";
+}
+
 std::vector<std::string> component_names() {
   std::vector<std::string> names;
   for (const char* preset : reference_presets) {
@@ -144,6 +161,7 @@ std::vector<std::string> component_names() {
       if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
     }
   }
+  for (const PartType& type : part_types()) names.push_back(type.table);
   return names;
 }
 
@@ -153,6 +171,7 @@ std::string_view kind_of(const Preset& preset, const Config& config) {
   if (preset.folder == "stores") return "Store";
   if (preset.folder == "calibrations") return "Calibration";
   if (config.find("system.storage") != nullptr) return "Device";
+  if (starts_with(config.settings().begin()->first, "nodes.")) return "Node";
   if (config.find("host.cores") != nullptr) return "Host";
   return asks_for_network(config) ? "Network" : "Device";
 }
@@ -166,7 +185,7 @@ std::string preset_tables() {
         .first->second.add({name, config.description()});
   }
   std::string text;
-  for (const char* kind : {"System", "Host", "Device", "Network", "Store", "Calibration"})
+  for (const char* kind : {"System", "Host", "Device", "Node", "Network", "Store", "Calibration"})
     text += fmt::format("{} presets:\n{}\n", kind, tables.at(kind).text());
   return text;
 }
@@ -210,7 +229,8 @@ std::string list_everything() {
 
 std::string describe(const std::string& name) {
   if (name == "script") return script_summary();
-  for (const auto describe_kind : {describe_workloads, describe_workload_key, describe_software}) {
+  for (const auto describe_kind :
+       {describe_workloads, describe_workload_key, describe_software, describe_part_type}) {
     if (std::string text = describe_kind(name); !text.empty()) return text;
   }
   if (find_preset(name) != nullptr) return describe_configuration(name);

@@ -44,6 +44,10 @@ std::vector<KeySection> key_sections() {
   for (const Preset& preset : presets()) {
     if (preset.is_system()) add_rows(sections, system_keys(std::string(preset.name)));
   }
+  for (const PartType& type : part_types()) {
+    // Those of drives are the short keys again.
+    if (type.table != "drives") add_rows(sections, part_keys(type));
+  }
   for (const char* preset : reference_stores) add_rows(sections, store_keys(config_named(preset)));
   add_rows(sections, file_system_keys({}));
   add_rows(sections, guest_keys());
@@ -68,11 +72,12 @@ std::string key_reference() {
   std::string text = R"page(# Configuration keys
 
 `nearside keys` prints this page from the specs. A key without a default gets its value from the
-[preset](configuration.md#layers), and a preset can replace a default. `nearside describe PRESET`
+[preset](../guide/configuration.md#layers), and a preset can replace a default. `nearside describe PRESET`
 shows the values that hold, with their sources.
 
 Any processor whose `timing` is `pipeline` has the same keys for that as `host` has here, and the
-controller of any SSD can have an accelerator.
+controller of any SSD or node can have an accelerator. A [named set of drives](../guide/systems.md) has
+`like`, and the keys under `drive`, `ssd`, `disk`, `controller`, `coproc` and `pcie`.
 )page";
   for (const KeySection& section : key_sections()) {
     text += fmt::format("\n## {}\n\n| Key | Meaning | Takes | Default |\n|---|---|---|---|\n",

@@ -6,6 +6,7 @@
 #include "apps/software/pfs/spec.hpp"
 #include "apps/software/process/guest_spec.hpp"
 #include "apps/workloads/io/trace_replay.hpp"
+#include "models/builder/graph_config.hpp"
 #include "models/builder/system_config.hpp"
 #include "models/builder/system_spec.hpp"
 
@@ -38,6 +39,13 @@ KeySet system_keys(const std::string& name, bool every_part) {
   system.choose_parts(set.config);
   system.declare(set.keys);
   set.keys.group("overhead", overheads);
+  return set;
+}
+
+KeySet part_keys(const PartType& type) {
+  KeySet set;
+  const std::shared_ptr<PartSpec> part = example_of(type, set.config);
+  declare_part(give_spec(set, part), set.keys);
   return set;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "apps/workloads/registry.hpp"
+#include "models/builder/part_types.hpp"
 #include "platform/core/parameters.hpp"
 
 // The keys of each kind of spec, with values to show beside them.
@@ -36,5 +37,8 @@ KeySet workload_keys(const WorkloadEntry& entry);
 /// With their defaults, and not the values of any preset.
 KeySet overhead_keys();
 KeySet trace_keys();
+
+/// Of a part called NAME, with the values of its type's example.
+KeySet part_keys(const PartType& type);
 
 }  // namespace nearside

@@ -22,7 +22,8 @@ void add_scenario_options(po::options_description& all) {
     ("input", one_value("PATH"), "the workload's or the program's data; without it, a workload generates data")
     ("trace", one_value("FILE"), "replay a block trace, plain or gzipped")
     ("format", one_value("NAME"), "the trace's format; default: detected")
-    ("on", one_value("PLACE"), "host, controller, coproc or drive; default: nearest the data, but the host for io, traces and plain drives")
+    ("on", one_value("PLACE"), "host, controller, coproc, drive or a name under nodes; default: nearest the data, but the host for io, traces and plain drives")
+    ("data", one_value("NAME"), "the drives that hold the data; default: the first that the system names")
     ("compare", "run on every placement and show them side by side")
     ("seed", one_value("N"), "for generated data; default: 1")
     ("check", "read and check everything, and simulate nothing");

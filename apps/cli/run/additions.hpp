@@ -5,12 +5,13 @@
 
 #include "apps/cli/run/scenario.hpp"
 #include "apps/workloads/registry.hpp"
+#include "models/builder/part_types.hpp"
 
 namespace nearside {
 
 class Simulation;
 
-/// Hardware that a scenario adds to whatever system it runs.
+/// The short form of a PartType: one part on the host, which every system of the scenario has.
 struct ComponentEntry {
   const char* name;  ///< Its keys start with this and a dot.
   std::function<void(Parameters&)> declare;
@@ -22,6 +23,7 @@ struct ComponentEntry {
 struct Additions {
   std::vector<WorkloadEntry> workloads;
   std::vector<ComponentEntry> components;
+  std::vector<PartType> part_types = {};  // NOLINT(readability-redundant-member-init)
 };
 
 /// All that the sc_main of a scenario outside Nearside does. Returns the exit status.

@@ -30,6 +30,7 @@ bool equipment_tells_something(const Json& result) {
     return text(component, "class").find("base load") != std::string::npos;
   };
   return equipment.at("hosts").at("count") > 1 || equipment.contains("buffers") ||
+         equipment.contains("nodes") ||
          std::any_of(components.begin(), components.end(), is_base_load);
 }
 

@@ -14,7 +14,6 @@
 #include "isa/script/definitions.hpp"
 #include "isa/script/interpreter.hpp"
 #include "isa/script/parser.hpp"
-#include "models/builder/real_cores.hpp"
 #include "models/builder/system_config.hpp"
 #include "models/compute/timing.hpp"
 #include "platform/core/presets.hpp"
@@ -38,12 +37,31 @@ Config load_config(const Scenario& scenario, const Options& options) {
 std::string how_to_add(Placement placement, const Machine& machine) {
   if (placement == Placement::coproc &&
       (machine.has_ssd_controller() || machine.drives_are_controllers()))
-    return "; --set coproc.enabled=true adds coprocessors";
-  if (machine.has_flash && machine.tiers.size() == 1)
-    return "; the SSDs of an array compute only with drive.chunk_size=auto";
+    return fmt::format("; --set {}=true adds coprocessors",
+                       machine.drive_keys.full("coproc.enabled"));
+  if (placement == Placement::drive && !machine.has_flash)
+    return fmt::format("; --set {}=true gives the disks processors",
+                       machine.drive_keys.full("drive.cpu.enabled"));
   if (placement == Placement::controller && !machine.has_flash)
     return "; the midas scenario adds one with --set controller.enabled=true";
   return "";
+}
+
+/// A node that cannot reach the data is refused if it is asked for, and left out of a comparison.
+void check_reach(const SystemSpec& system, const Options& options) {
+  for (const std::shared_ptr<PartSpec>& part : system.parts()) {
+    const bool is_asked_for = options.placement && to_text(*options.placement) == part->name;
+    if (part->type == "drives" && is_asked_for) {
+      throw InputError(
+          Location::named("--on " + part->name),
+          fmt::format("those are drives; to compute on them, give --data {} --on drive",
+                      part->name));
+    }
+    const std::string cause = part->type == "nodes" ? system.why_unreachable(*part) : "";
+    if (cause.empty()) continue;
+    if (is_asked_for) throw InputError(part->attached_at, cause);
+    if (options.compare) warn(part->attached_at, cause + ", so it is left out");
+  }
 }
 
 /// A comparison leaves out the nodes without a DRAM if the program `needs_dram`.
@@ -119,14 +137,13 @@ guest::CoreSource cores_of(const SystemSpec& system) {
 }
 
 void warn_of_unused_cpi(const SystemSpec& system, const Config& config) {
-  for (const Tier& tier : system.machine().tiers) {
-    if (system.processor_at(tier.placement).timing != TimingModel::pipeline) continue;
-    const std::string group = system.processor_group(tier.placement);
+  for (const PlacedProcessor& processor : system.processors()) {
+    if (processor.spec->timing != TimingModel::pipeline) continue;
     for (const auto& [key, setting] : config.settings()) {
-      if (!starts_with(key, group + ".cpi.") || !setting.from_command_line()) continue;
+      if (!starts_with(key, processor.prefix + "cpi.") || !setting.from_command_line()) continue;
       warn(setting.key_location,
-           fmt::format("{} is not used, because a pipeline times this program; set {}.timing=fixed",
-                       in_quotes(key), group));
+           fmt::format("{} is not used, because a pipeline times this program; set {}timing=fixed",
+                       in_quotes(key), processor.prefix));
     }
   }
 }
@@ -175,8 +192,6 @@ void plan_workload(Job& job, Workload& workload, const Options& options, const C
 
 void list_input_files(Job& job, const Config& config, const Options& options) {
   job.input_files = config.files();
-  const std::vector<std::string>& buffer_files = job.system.buffers.files_read;
-  job.input_files.insert(job.input_files.end(), buffer_files.begin(), buffer_files.end());
   for (const BoundValue& value : job.values) {
     // Those of a compiled program may be folders, and it lists their files itself.
     if (value.type == ValueType::path && !value.setting.text.empty() &&
@@ -196,21 +211,18 @@ std::vector<std::string> PlannedRun::phases() const {
   return names;
 }
 
-Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_components,
-             const Options& options) {
+Job plan_job(const Scenario& scenario, const Options& options) {
   Config config = load_config(scenario, options);
   Job job;
-  job.system.choose_parts(config);
+  std::optional<Setting> data;
+  if (options.data) {
+    data.emplace().text = *options.data;
+    data->value_location = Location::named("--data " + *options.data);
+  }
+  job.system.choose_parts(config, data);
   Parameters keys;
   job.system.declare(keys);
   keys.group("overhead", job.overheads);
-  job.added_components = added_components;
-  for (const ComponentEntry& entry : added_components) {
-    if (to_lower(entry.name) != entry.name)
-      throw InputError(Location::named(entry.name),
-                       "a component's name must be in lower case, as keys are");
-    if (entry.declare) keys.group(entry.name, entry);
-  }
   std::optional<script::Text> text;
   if (options.script) text.emplace(TextReader(*options.script));
   const std::vector<std::string> own_prefixes =
@@ -228,7 +240,8 @@ Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_
   if (dynamic_cast<const GuestWorkload*>(job.workload.get()) != nullptr &&
       give_real_cores(job.system, config))
     job.values = keys.bind(config, foreign_prefixes);
-  job.system.check(config);
+  job.system.complete(config);
+  check_reach(job.system, options);
   const bool names_a_preset = options.config && find_preset(*options.config) != nullptr;
   job.preset = names_a_preset ? *options.config : config.system_preset();
   if (job.preset.empty()) job.preset = scenario.system;

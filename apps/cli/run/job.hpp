@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/run/additions.hpp"
 #include "apps/cli/run/options.hpp"
 #include "apps/software/kv/server/cluster_spec.hpp"
+#include "apps/workloads/registry.hpp"
 #include "models/builder/system_spec.hpp"
 
 namespace nearside {
@@ -25,7 +25,7 @@ struct PlannedRun {
 /// Everything that a command line asks for, read and checked. Nothing has been simulated.
 struct Job {
   SystemSpec system;
-  std::vector<ComponentEntry> added_components;
+
   std::string preset;  ///< That the system is, or starts from.
   Overheads overheads;
   std::vector<BoundValue> values;
@@ -38,7 +38,6 @@ struct Job {
 };
 
 /// Throws InputError for anything wrong with the configuration, the script or the data.
-Job plan_job(const Scenario& scenario, const std::vector<ComponentEntry>& added_components,
-             const Options& options);
+Job plan_job(const Scenario& scenario, const Options& options);
 
 }  // namespace nearside

@@ -125,13 +125,8 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
   options.perfetto_selection = read_selection(given, "perfetto");
   if (const auto limit = given.text("perfetto-limit"))
     options.perfetto_limit = read_perfetto_limit(*limit);
-  if (const auto place = given.text("on")) {
-    options.placement = find_placement(*place);
-    if (!options.placement) {
-      throw InputError(Location::named("--on " + *place),
-                       "expected " + list_in_words(placement_names()));
-    }
-  }
+  if (const auto place = given.text("on")) options.placement = Placement::named(*place);
+  options.data = given.text("data");
   if (const auto seed = given.text("seed")) {
     const std::optional<std::uint64_t> number = parse_count(*seed);
     if (!number)

@@ -24,6 +24,7 @@ struct Options {
   std::optional<std::string> trace;
   std::optional<std::string> format;
   std::optional<Placement> placement;
+  std::optional<std::string> data;
   bool compare = false;
   bool check = false;
   std::uint64_t seed = 1;

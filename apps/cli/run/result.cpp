@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "apps/cli/run/diagnosis.hpp"
@@ -53,21 +54,62 @@ Json energy_figures(Energy energy, Power peak, Duration elapsed) {
           {"peak_w", std::max(peak.value(), average)}};
 }
 
-Json equipment(const Simulation& simulation, const Machine& machine) {
+/// A part's own components are listed with it, and those that join it to its parent with that link.
+Json graph(const Simulation& simulation, const SystemSpec& spec) {
+  static constexpr std::array roles{"works", "holds", "carries", "up", "down", "both"};  // By Role.
+  std::map<const Part*, std::array<Json, 2>> classes;
+  std::set<std::string_view> known;
+  for (const EnergyMonitor* monitor : simulation.monitors()) {
+    const Component& component = monitor->component();
+    if (!known.insert(component.group).second) continue;
+    const bool is_on_link = component.role >= Role::up && !monitor->part().parent.empty();
+    classes[&monitor->part()]
+        .at(is_on_link ? 1 : 0)
+        .push_back({{"class", component.group},
+                    {"role", roles.at(static_cast<std::size_t>(component.role))}});
+  }
+  Json system{{"parts", Json::array()}, {"links", Json::array()}};
+  for (const Part& part : simulation.parts()) {
+    const auto listed = [&](std::size_t where) {
+      const Json& list = classes[&part].at(where);
+      return list.is_null() ? Json::array() : list;
+    };
+    Json fields{{"name", part.name}, {"type", part.type}, {"count", part.count}};
+    if (!part.like.empty()) fields["like"] = part.like;
+    if (part.name == spec.data().name) fields["holds_data"] = true;
+    fields["components"] = listed(0);
+    system["parts"].push_back(std::move(fields));
+    if (!part.parent.empty())
+      system["links"].push_back(
+          {{"from", part.parent}, {"to", part.name}, {"components", listed(1)}});
+  }
+  return system;
+}
+
+/// Of the parts of one type.
+std::uint64_t units_of(const Simulation& simulation, const std::string& type) {
+  std::uint64_t count = 0;
+  for (const Part& part : simulation.parts()) count += part.type == type ? part.count : 0;
+  return count;
+}
+
+Json equipment(const Simulation& simulation) {
   const Instant end = simulation.now();
   std::array<std::optional<Energy>, equipment_names.size()> energies;
   for (const EnergyMonitor* monitor : simulation.monitors()) {
     std::optional<Energy>& total = energies.at(static_cast<std::size_t>(monitor->equipment()));
     total = total.value_or(Energy()) + monitor->usage(end).energy();
   }
-  const std::array counts{machine.hosts, machine.drives, machine.buffers.count};
+
   Json all = Json::object();
   for (std::size_t index = 0; index < energies.size(); ++index) {
     const std::optional<Energy>& energy = energies[index];
     if (!energy) continue;
     const auto kind = static_cast<Equipment>(index);
     Json& fields = all[equipment_names.at(index)] = Json::object();
-    if (kind != Equipment::network) fields["count"] = counts.at(index);
+    if (kind != Equipment::network)
+      fields["count"] =
+          units_of(simulation, kind == Equipment::hosts ? "host" : equipment_names.at(index));
     fields.update(energy_figures(*energy, simulation.meter().peak(kind, end), end));
   }
   return all;
@@ -200,7 +242,7 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
   result.update(energy_figures(simulation.energy(), simulation.meter().peak(simulation.now()),
                                simulation.now()));
   result["peak_window_s"] = to_seconds(std::min(PowerGauge::window, simulation.now()));
-  result["equipment"] = equipment(simulation, system.machine());
+  result["equipment"] = equipment(simulation);
   result["power_over_time"] = power_over_time(simulation, result.at("equipment"));
   result["host_link"] = {{"name", system.host_link_name()},
                          {"bytes", system.host_link_bytes().value()}};
@@ -212,6 +254,7 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
       2 * result.at("time_split").at("idle_s").get<double>() > to_seconds(simulation.now());
   add_bottleneck(result, simulation, Interval::so_far(simulation), nodes_wait);
   result["used"] = use_of(system, run.placement);
+  result["system"] = graph(simulation, system.spec());
   result["components"] = components(simulation);
   for (const PhaseLog::Phase& phase : runtime.phases()) {
     result["phases"].push_back({{"name", phase.name},

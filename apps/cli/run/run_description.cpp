@@ -86,6 +86,7 @@ Json describe_run(const Job& job, const PlannedRun& run, const Options& options)
 
   result["mode"] = to_text(job.workload ? job.workload->mode() : Mode::size_only);
   result["placement"] = to_text(run.placement);
+  if (job.system.data().is_named()) result["data"] = job.system.data().name;
   if (run.machine.find(run.placement)->is_hypothetical) result["hypothetical"] = true;
   add_values(result, job, run);
   return result;

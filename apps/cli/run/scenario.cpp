@@ -6,9 +6,12 @@
 #include "apps/cli/command/key_help.hpp"
 #include "apps/cli/command/scenario_help.hpp"
 #include "apps/cli/report/page/run_page.hpp"
+#include "apps/cli/run/additions.hpp"
 #include "apps/cli/run/comparison.hpp"
 #include "apps/cli/run/simulate.hpp"
 #include "apps/cli/run/summary.hpp"
+#include "models/builder/builder.hpp"
+#include "models/builder/graph_config.hpp"
 #include "platform/core/output_file.hpp"
 #include "platform/text/json_text.hpp"
 #include "platform/text/text.hpp"
@@ -34,17 +37,56 @@ std::string help_on(const Additions& additions) {
     text += fmt::format("\nIts own workload {}: {}\n{}", entry.name, entry.summary,
                         describe_keys(keys, {}));
   }
-  for (const ComponentEntry& entry : additions.components) {
+  for (const PartType& type : added_part_types()) {
+    Config config;
+    const std::shared_ptr<PartSpec> part = example_of(type, config);
     Parameters keys;
-    if (entry.declare) keys.group(entry.name, entry);
-    text += fmt::format("\nIts own component {}:\n{}", entry.name, describe_keys(keys, {}));
+    declare_part(*part, keys);
+    text += type.is_single
+                ? fmt::format("\nIts own component {}:\n", type.table)
+                : fmt::format("\nIts own parts [{}.NAME]: {}\n", type.table, type.summary);
+    text += describe_keys(keys, {});
   }
   return text;
 }
 
-void run_command(const Scenario& scenario, const Additions& additions, const Options& options) {
+PartType type_of(const ComponentEntry& entry) {
+  struct Spec final : PartSpec {
+    explicit Spec(ComponentEntry its_entry) : entry(std::move(its_entry)) {}
+    void declare(Parameters& keys) override {
+      if (entry.declare) keys.group(entry.name, entry);
+    }
+    ComponentEntry entry;
+  };
+  return {
+      entry.name,
+      "",
+      "",
+      [entry] { return std::make_shared<Spec>(entry); },
+      [entry](const PartSpec& /*spec*/, Builder& builder) { entry.build(builder.simulation()); },
+      true};
+}
+
+void register_additions(const Additions& additions) {
+  for (const WorkloadEntry& entry : additions.workloads) add_workload(entry);
+  std::vector<PartType> types = additions.part_types;
+  for (const ComponentEntry& entry : additions.components) types.push_back(type_of(entry));
+  for (const PartType& type : types) {
+    if (to_lower(type.table) != type.table)
+      throw InputError(Location::named(type.table),
+                       "a component's name must be in lower case, as keys are");
+    for (const PartType& known : part_types()) {
+      if (known.table == type.table)
+        throw InputError(Location::named(type.table),
+                         "there is a type of part with that name already");
+    }
+    added_part_types().push_back(type);
+  }
+}
+
+void run_command(const Scenario& scenario, const Options& options) {
   const Stopwatch watch;
-  const Job job = plan_job(scenario, additions.components, options);
+  const Job job = plan_job(scenario, options);
   Outputs outputs(options, job);
   if (options.check) {
     check_system(job, options);
@@ -74,14 +116,14 @@ void run_command(const Scenario& scenario, const Additions& additions, const Opt
 
 int run_scenario(const Scenario& scenario, const Additions& additions, int argc, char** argv) {
   return run_main([&] {
-    for (const WorkloadEntry& entry : additions.workloads) add_workload(entry);
+    register_additions(additions);
     const Options options = parse_options(scenario, {argv + 1, argv + argc});
     if (options.help) {
       print(scenario_help(scenario).text() + help_on(additions));
     } else if (options.version) {
       print("nearside " NEARSIDE_VERSION "\n");
     } else {
-      run_command(scenario, additions, options);
+      run_command(scenario, options);
     }
   });
 }

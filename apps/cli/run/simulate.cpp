@@ -3,6 +3,7 @@
 #include "apps/cli/run/diagnosis.hpp"
 #include "apps/cli/run/run_description.hpp"
 #include "apps/cli/run/traces.hpp"
+#include "models/builder/part_types.hpp"
 #include "platform/core/warnings.hpp"
 #include "platform/runtime/runtime.hpp"
 
@@ -13,8 +14,7 @@ namespace {
 /// each one that is destroyed, and with thousands of drives that takes longer than the run.
 const System& build_system(Simulation& simulation, const Job& job, const Machine& machine) {
   static const System* const system = new System(simulation, job.system, machine);
-  for (const ComponentEntry& entry : job.added_components)
-    entry.build(simulation.adding(Equipment::hosts));
+
   return *system;
 }
 
@@ -42,7 +42,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
   Simulation simulation(run.program->reports_key_values() ? RequestKind::key_value
                                                           : RequestKind::block);
   // Other people's modules may keep time with the kernel.
-  if (job.added_components.empty()) simulation.agenda().run_ahead();
+  if (added_part_types().empty()) simulation.agenda().run_ahead();
   const System& system = build_system(simulation, job, run.machine);
   check_filters(simulation, options);
   Runtime runtime(simulation, system, run.phases());

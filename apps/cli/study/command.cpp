@@ -45,9 +45,6 @@ Words placements_from(const std::optional<std::string>& option) {
   if (!option) return placements;
   const Location where = Location::named("--placements " + *option);
   for (const std::string_view name : split_list(*option)) {
-    if (!find_placement(name))
-      throw InputError(where,
-                       "expected " + list_in_words(placement_names()) + ", not " + in_quotes(name));
     if (std::count(placements.begin(), placements.end(), name) > 0)
       throw InputError(where, in_quotes(name) + " is named twice");
     placements.emplace_back(name);

@@ -6,3 +6,4 @@
 #include <nearside/workload.hpp>
 
 #include "apps/cli/run/additions.hpp"
+#include "models/builder/builder.hpp"

@@ -10,7 +10,7 @@ namespace {
 std::uint32_t sharers_at(const Machine& machine, Placement placement) {
   if (placement == Placement::drive) return machine.drives;
   const Tier* tier = machine.find(placement);
-  return placement == Placement::host && tier != nullptr ? tier->nodes : 1;
+  return tier != nullptr && tier->has_dram ? tier->nodes : 1;
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ void LevelCounter::count_batch(std::uint32_t width, Share batch, std::uint32_t r
   range.first += batch.first;
 
   // A row with no candidates still passes records on.
-  const std::shared_ptr<Section> section =
+  const std::shared_ptr<CandidateSection> section =
       range.count > 0 ? search_.section(width, range) : nullptr;
   std::vector<Count> counts = section ? section->no_counts() : std::vector<Count>();
   member_.context().compute(work_of_steps(range.count * width, range.count));

@@ -49,12 +49,12 @@ const CandidateList& LevelSearch::candidates(std::uint32_t width) {
   return candidates_.emplace_back(std::move(*next));
 }
 
-std::shared_ptr<Section> LevelSearch::section(std::uint32_t width, Share range) {
-  std::weak_ptr<Section>& known = sections_[{width, range.first}];
-  std::shared_ptr<Section> shared = known.lock();
+std::shared_ptr<CandidateSection> LevelSearch::section(std::uint32_t width, Share range) {
+  std::weak_ptr<CandidateSection>& known = sections_[{width, range.first}];
+  std::shared_ptr<CandidateSection> shared = known.lock();
   if (!shared) {
-    known = shared = std::make_shared<Section>(candidates(width).itemsets, range, records_,
-                                               kinds_ ? &*kinds_ : nullptr);
+    known = shared = std::make_shared<CandidateSection>(candidates(width).itemsets, range, records_,
+                                                        kinds_ ? &*kinds_ : nullptr);
   }
   return shared;
 }

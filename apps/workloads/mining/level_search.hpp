@@ -35,7 +35,7 @@ class LevelSearch {
   /// Once all those with fewer items are recorded. Throws InputError if there are too many.
   const CandidateList& candidates(std::uint32_t width);
   /// Those that ask for the same range while another still has it share it.
-  std::shared_ptr<Section> section(std::uint32_t width, Share range);
+  std::shared_ptr<CandidateSection> section(std::uint32_t width, Share range);
   /// Notes which of the next `batch` of candidates are frequent, unless another node has.
   void record(std::uint32_t width, Share batch, const std::vector<FrequentCandidate>& frequent);
 
@@ -53,7 +53,7 @@ class LevelSearch {
   bool has_too_many_ = false;
   /// By width and first candidate.
   using Place = std::pair<std::uint32_t, std::uint64_t>;
-  std::map<Place, std::weak_ptr<Section>> sections_;
+  std::map<Place, std::weak_ptr<CandidateSection>> sections_;
   Place recorded_until_;
   std::vector<FrequentLevel> levels_;
 };

@@ -2,8 +2,8 @@
 
 namespace nearside {
 
-Section::Section(const ItemsetList& candidates, Share range, const Records& records,
-                 const RecordKinds* kinds)
+CandidateSection::CandidateSection(const ItemsetList& candidates, Share range,
+                                   const Records& records, const RecordKinds* kinds)
     : candidates_(candidates), range_(range), records_(records), tree_(candidates, range) {
   if (kinds != nullptr) known_walks_.emplace(tree_, records, *kinds);
   if (!records.is_sample()) return;
@@ -15,11 +15,11 @@ Section::Section(const ItemsetList& candidates, Share range, const Records& reco
   }
 }
 
-std::vector<Count> Section::no_counts() const {
+std::vector<Count> CandidateSection::no_counts() const {
   return std::vector<Count>(records_.is_sample() ? 0 : range_.count);
 }
 
-std::uint64_t Section::count(Share records, std::vector<Count>& counts) {
+std::uint64_t CandidateSection::count(Share records, std::vector<Count>& counts) {
   if (records_.is_sample())
     return records_.sum_over(records, [this](std::uint64_t i) { return sample_steps_[i]; });
   if (known_walks_) return known_walks_->count(records, counts);
@@ -29,9 +29,9 @@ std::uint64_t Section::count(Share records, std::vector<Count>& counts) {
   return steps;
 }
 
-std::vector<FrequentCandidate> Section::frequent(const std::vector<Count>& sums,
-                                                 const Criterion& criterion,
-                                                 const std::vector<FrequentLevel>& levels) const {
+std::vector<FrequentCandidate> CandidateSection::frequent(
+    const std::vector<Count>& sums, const Criterion& criterion,
+    const std::vector<FrequentLevel>& levels) const {
   const std::vector<Count>& counts = records_.is_sample() ? sample_counts_ : sums;
   std::vector<FrequentCandidate> found;
   for (std::uint64_t i = 0; i < range_.count; ++i) {

@@ -18,13 +18,13 @@ struct FrequentCandidate {
 };
 
 /// Candidates that a node counts together.
-class Section {
+class CandidateSection {
  public:
   /// The records' `kinds` are null unless they are much alike.
-  Section(const ItemsetList& candidates, Share range, const Records& records,
-          const RecordKinds* kinds);
-  Section(const Section&) = delete;
-  Section& operator=(const Section&) = delete;
+  CandidateSection(const ItemsetList& candidates, Share range, const Records& records,
+                   const RecordKinds* kinds);
+  CandidateSection(const CandidateSection&) = delete;
+  CandidateSection& operator=(const CandidateSection&) = delete;
 
   /// A node's counts before it has seen a record. A sample needs none.
   [[nodiscard]] std::vector<Count> no_counts() const;

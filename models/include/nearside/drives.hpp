@@ -5,8 +5,8 @@
 
 #include <nearside/component.hpp>
 
-#include "models/builder/ssd_drive.hpp"
 #include "models/builder/system_config.hpp"
 #include "models/disk/disk.hpp"
+#include "models/drive/ssd_drive.hpp"
 #include "models/ssd/ssd.hpp"
 #include "models/volume/raid0.hpp"

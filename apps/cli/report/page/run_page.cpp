@@ -179,7 +179,7 @@ void add_run_sections(Page& page, const Runs& runs) {
 
 std::string subject_of(const RunResult& run) {
   std::string subject = run.title;
-  for (const char* option : {"preset", "calibration", "seed"}) {
+  for (const char* option : {"preset", "calibration", "data", "seed"}) {
     if (run.command.count(option) != 0)
       subject += fmt::format(" · {} {}", option, run.command.at(option));
   }

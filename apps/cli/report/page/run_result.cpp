@@ -86,7 +86,8 @@ RunResult::RunResult(const Json& result) try
       rests_on(deciding_keys_in(result)),
       host_link(result.at("host_link").at("name")),
       host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()),
-      classes(total_by_class(result.at("components"))) {
+      classes(total_by_class(result.at("components"))),
+      graph(graph_in(result)) {
   read_command(result);
   read_energy(result);
   read_phases(result);
@@ -116,7 +117,7 @@ void RunResult::read_command(const Json& result) {
   version = result.value("version", "");
   warnings = result.value("warnings", warnings);
   for (const char* option : {"preset", "calibration", "script", "workload", "program", "arguments",
-                             "input", "trace", "seed"}) {
+                             "input", "trace", "data", "seed"}) {
     if (result.contains(option)) command[option] = text_of(result.at(option));
   }
   for_each_leaf(result.at("config"), "", [&](const std::string& key, const Json& value) {
@@ -131,7 +132,8 @@ void RunResult::read_energy(const Json& result) {
   for (const auto& [field, name] : {std::pair{"hosts", "Host"},
                                     {"drives", "Drives"},
                                     {"network", "Network"},
-                                    {"buffers", "Buffer nodes"}}) {
+                                    {"buffers", "Buffer nodes"},
+                                    {"nodes", "Nodes"}}) {
     if (!result.at("equipment").contains(field)) continue;
     energy_split.push_back({name, amount_at(result.at("equipment").at(field), "energy_j")});
     if (over_time.empty()) continue;

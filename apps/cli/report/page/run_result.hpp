@@ -10,6 +10,7 @@
 
 #include "apps/cli/report/page/class_totals.hpp"
 #include "apps/cli/report/page/result_words.hpp"
+#include "apps/cli/report/page/system_graph.hpp"
 
 namespace nearside::report {
 
@@ -81,6 +82,7 @@ struct RunResult {
   std::vector<Share> time_split;
   std::vector<Share> energy_split;
   std::vector<ClassTotals> classes;
+  std::vector<GraphPart> graph;
   double power_interval_s = 0;
   std::vector<PowerSeries> power;
   std::optional<Latencies> requests;

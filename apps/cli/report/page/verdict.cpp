@@ -101,7 +101,9 @@ std::string where_it_runs(const std::string& label) {
                                                          {"coproc", "on the coprocessors"},
                                                          {"drive", "on the drives"}};
   const auto place = places.find(label);
-  return place == places.end() ? "with " + label : place->second;
+  if (place != places.end()) return place->second;
+  // The name of a node, or the settings that tell the run from others.
+  return (label.find_first_of("=. ") == std::string::npos ? "on " : "with ") + label;
 }
 
 std::string with_unit(double value, const char* unit) {

@@ -103,7 +103,14 @@ void add_tie(Iterator point, const Iterator& end, Metric metric, std::vector<Tie
 
 std::vector<std::string> placements_in(const Points& points) {
   std::vector<std::string> found;
-  for (const std::string& name : placement_names()) {
+  std::vector<std::string> names = placement_names();
+  for (const auto& point : points) {
+    for (const decision::PlacedRun& run : point.second.runs) {
+      if (std::count(names.begin(), names.end(), run.placement) == 0)
+        names.push_back(run.placement);
+    }
+  }
+  for (const std::string& name : names) {
     const auto has_it = [&name](const auto& point) {
       return std::isfinite(point.second.cost(name, Metric::time));
     };

@@ -1,7 +1,6 @@
 #include "apps/cli/study/explain/factors.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,15 +9,10 @@
 #include "apps/cli/catalogue/key_reference.hpp"
 #include "platform/core/error.hpp"
 #include "platform/text/text.hpp"
+#include "platform/text/wildcards.hpp"
 
 namespace nearside::decision {
 namespace {
-
-bool matches_any(const std::string& key, const std::vector<std::string>& patterns) {
-  return std::any_of(patterns.begin(), patterns.end(), [&key](const std::string& pattern) {
-    return ::fnmatch(pattern.c_str(), key.c_str(), 0) == 0;
-  });
-}
 
 /// Nothing for a word, a list or zero.
 std::optional<Amount> scalable(const UsedValue& value) {
@@ -32,15 +26,16 @@ std::optional<Amount> scalable(const UsedValue& value) {
 }
 
 bool is_in_a_family(const std::string& key) {
-  return matches_any(key, {"*.cpi.*", "*.operations.*", "disk.power.*", "disk.seek.shortest",
-                           "disk.seek.average", "disk.seek.longest"});
+  return matches_any(key, {"*.cpi.*", "*.operations.*", "*disk.power.*", "*disk.seek.shortest",
+                           "*disk.seek.average", "*disk.seek.longest"});
 }
 
 /// Of a component that a scenario adds. Only its author knows which of those matter.
 bool is_of_an_addition(const std::string& key) {
   static const std::vector<std::string> built_in = all_keys();
   const std::string group = key.substr(0, key.find('.') + 1);
-  return std::none_of(built_in.begin(), built_in.end(),
+  return group != "drives." &&
+         std::none_of(built_in.begin(), built_in.end(),
                       [&group](const std::string& known) { return starts_with(known, group); });
 }
 
@@ -50,16 +45,18 @@ bool is_main(const UsedValue& value, const std::string& workload) {
     return ("+" + workload + "+").find("+" + value.key.substr(value.key.find('.') + 1) + "+") !=
            std::string::npos;
   // A second drive makes an array, which is another design.
-  if (value.key == "drive.count") return value.text != "1";
+  if (matches_any(value.key, {"drive.count", "drives.*.count"}) &&
+      !matches_any(value.key, {"*.queues.count"}))
+    return value.text != "1";
   if (value.source == "fitted" || is_in_a_family(value.key) || is_of_an_addition(value.key))
     return true;
   if (matches_any(value.key, {"*.dram.*_power"})) return false;
   return matches_any(
       value.key,
-      {"script.*", "*.cores", "*.clock", "*.width", "*bandwidth", "ssd.channels", "ssd.dies",
-       "ssd.read_time", "ssd.program_time", "disk.rpm", "network.latency",
+      {"script.*", "*.cores", "*.clock", "*.width", "*bandwidth", "*ssd.channels", "*ssd.dies",
+       "*ssd.read_time", "*ssd.program_time", "*disk.rpm", "network.latency",
        "network.nic.cycles_per_byte", "system.stripes_in_flight", "*.dynamic_power",
-       "*.static_power", "*.base_power", "ssd.read_power", "pcie.energy", "ssd.channel_energy"});
+       "*.static_power", "*.base_power", "*ssd.read_power", "*pcie.energy", "*ssd.channel_energy"});
 }
 
 std::string why_it_gives_none(const std::string& pattern, const Trial& baseline) {

@@ -71,7 +71,7 @@ bool RunSet::has_option(const std::string& name) const {
 const std::vector<std::string>& RunSet::options() {
   static const std::vector<std::string> names{"config",  "calibration", "script", "workload",
                                               "program", "input",       "trace",  "format",
-                                              "on",      "seed"};
+                                              "on",      "data",        "seed"};
   return names;
 }
 

@@ -37,7 +37,7 @@ class Drawing {
   }
 }
 
-const nameOfPart = part => part.units > 1 ? `${part.name} ×${part.units}` : part.name;
+const nameOfPart = part => part.units > 1 ? `${part.label} ×${part.units}` : part.label;
 const loadOfPart = part => `${(100 * part.utilization).toFixed(1)}%`;
 const paintOfPart = part => ({
   fill: blend(idleToBusy, part.utilization).fill,
@@ -78,11 +78,11 @@ class Box {
 }
 
 class Links {
-  constructor({parts}, isUpright, stretch) {
+  constructor(parts, isUpright) {
     Object.assign(this, {parts, isUpright});
     const labels = parts.flatMap(part => [nameOfPart(part), Links.trafficOf(part)]);
     const widest = Math.max(...labels.map(label => Drawing.widthOf(label, 600)));
-    this.width = isUpright ? parts.length * (widest + 32) : Math.max(widest + 16, 128) + stretch;
+    this.width = isUpright ? parts.length * (widest + 32) : Math.max(widest + 16, 96);
     this.height = isUpright ? 62 : parts.length * 62;
   }
 
@@ -94,7 +94,7 @@ class Links {
         [[at + back, -5], [at + back, -10], [at, 0], [at + back, 10], [at + back, 5]] :
         [[at, -5], [at, 5]];
     return [
-      ...end(2, 11, direction !== 'out'), ...end(length - 2, -11, direction !== 'in').reverse()
+      ...end(2, 11, direction !== 'down'), ...end(length - 2, -11, direction !== 'up').reverse()
     ];
   }
 
@@ -137,12 +137,62 @@ class Joint {
   }
 }
 
-function piecesOf(chain, isUpright, stretch = 0) {
-  return chain.flatMap((stage, index) => {
-    if (stage.title === undefined) return [new Links(stage, isUpright, stretch)];
-    return chain[index - 1]?.title === undefined ? [new Box(stage)] :
-                                                   [new Joint(isUpright), new Box(stage)];
-  });
+const line = (drawing, d) =>
+    drawing.add('path', {d, fill: 'none', stroke: faint, 'stroke-width': 2});
+const sumOf = values => values.reduce((sum, value) => sum + value, 0);
+
+/** A box with the link that leads to it, and the trees beyond it. Several hang from one trunk. */
+class Tree {
+  static gap = 14;
+
+  constructor(part, isUpright, isRoot = true) {
+    this.isUpright = isUpright;
+    this.box = new Box(part);
+    const link = part.link.length > 0 ? new Links(part.link, isUpright) : new Joint(isUpright);
+    this.link = isRoot ? {width: 0, height: 0, draw() {}} : link;
+    this.children = part.children.map(child => new Tree(child, isUpright, false));
+    this.trunk = this.children.length > 1 ? 2 * Tree.gap : 0;
+    const beyond = Math.max(0, ...this.children.map(child => child.width));
+    const stacked = sumOf(this.children.map(child => child.height));
+    const gaps = this.trunk > 0 ? Tree.gap * (this.children.length - (isUpright ? 0 : 1)) : 0;
+    this.stacked = stacked + gaps;
+    if (isUpright) {
+      this.width = Math.max(this.link.width, this.box.width, this.trunk + beyond);
+      this.height = this.link.height + this.box.height + this.stacked;
+    } else {
+      this.width = this.link.width + this.box.width + this.trunk + beyond;
+      this.height = Math.max(this.link.height, this.box.height, this.stacked);
+    }
+  }
+
+  drawAcross(drawing, x, y) {
+    const middle = y + this.height / 2;
+    this.link.draw(drawing, x, middle - this.link.height / 2, this.link.width);
+    this.box.draw(drawing, x + this.link.width, middle - this.box.height / 2, this.box.width);
+    const edge = x + this.link.width + this.box.width;
+    let top = middle - this.stacked / 2;
+    for (const child of this.children) {
+      const half = this.trunk / 2;
+      if (half > 0) line(drawing, `M${edge} ${middle}h${half}V${top + child.height / 2}h${half}`);
+      child.drawAcross(drawing, edge + this.trunk, top);
+      top += child.height + Tree.gap;
+    }
+  }
+
+  drawDown(drawing, x, y, width) {
+    this.link.draw(drawing, x, y, width);
+    this.box.draw(drawing, x, y + this.link.height, width);
+    const edge = y + this.link.height + this.box.height;
+    let top = edge;
+    for (const child of this.children) {
+      if (this.trunk > 0) {
+        top += Tree.gap;
+        line(drawing, `M${x + this.trunk / 2} ${edge}V${top}H${x + width - this.trunk}`);
+      }
+      child.drawDown(drawing, x + this.trunk, top, width - this.trunk);
+      top += child.height;
+    }
+  }
 }
 
 function drawKey(drawing, y) {
@@ -160,35 +210,23 @@ function drawKey(drawing, y) {
 }
 
 /** From left to right if that fits the `room` with little shrinking, and otherwise downwards. */
-function layOut({title, chains}, room, showsTitle) {
-  const lengthOf = pieces => pieces.reduce((sum, piece) => sum + piece.width, 0);
-  const length = Math.max(...chains.map(chain => lengthOf(piecesOf(chain, false))));
-  const isUpright = length > 1.3 * room;
-  // Spare room goes to the links, up to a point.
-  const links =
-      Math.max(...chains.map(chain => chain.filter(stage => stage.title === undefined).length), 1);
-  const stretch = Math.max(Math.min((room - 4 - length) / links, 56), 0);
-  const rows = chains.map(chain => piecesOf(chain, isUpright, stretch));
+function layOut({title, trees}, room, showsTitle) {
+  const widthOf = all => Math.max(...all.map(tree => tree.width));
+  const isUpright = widthOf(trees.map(tree => new Tree(tree, false))) > 1.3 * room;
+  const all = trees.map(tree => new Tree(tree, isUpright));
   const width = Math.ceil(Math.max(
-      300, Math.min(room - 4, 380), showsTitle ? Drawing.widthOf(title, 600) : 0,
-      ...isUpright ? rows.flat().map(piece => piece.width) : rows.map(lengthOf)));
+      300, Math.min(room - 4, 380), showsTitle ? Drawing.widthOf(title, 600) : 0, widthOf(all)));
   const drawing = new Drawing();
   drawing.add('rect', {width: '100%', height: '100%', fill: '#fff'});
   if (showsTitle) drawing.text(title, 2, 16, {'font-weight': 600});
   let y = showsTitle ? 30 : 2;
-  for (const pieces of rows) {
-    const height = Math.max(...pieces.map(piece => piece.height));
-    let x = 2;
-    for (const piece of pieces) {
-      if (isUpright) {
-        piece.draw(drawing, x, y, width);
-        y += piece.height;
-      } else {
-        piece.draw(drawing, x, y + (height - piece.height) / 2, piece.width);
-        x += piece.width;
-      }
+  for (const tree of all) {
+    if (isUpright) {
+      tree.drawDown(drawing, 2, y, width);
+    } else {
+      tree.drawAcross(drawing, 2, y);
     }
-    y += (isUpright ? 0 : height) + 14;
+    y += tree.height + Tree.gap;
   }
   drawKey(drawing, y);
   return drawing.finish(width + 4, y + 18, title);
@@ -206,13 +244,13 @@ function drawDiagram(parent, diagram) {
   };
   const figure =
       new Figure(parent, {svg: () => new Blob([markup()], {type: 'image/svg+xml'}), png}, true);
+  const partsOf = tree => [...tree.link, ...tree.parts, ...tree.children.flatMap(partsOf)];
   figure.describe(
       diagram.title,
       () => [
           ['Component', 'Units', 'Utilisation', 'Bytes'],
-          ...diagram.chains.flat()
-              .flatMap(stage => stage.parts)
-              .map(part => [part.name, part.units, part.utilization, part.bytes]),
+          ...diagram.trees.flatMap(partsOf).map(
+              part => [part.name, part.units, part.utilization, part.bytes]),
   ]);
   const redraw = () => figure.plot.replaceChildren(layOut(diagram, parent.clientWidth, false));
   redraw();
