@@ -93,7 +93,7 @@ nearside_executable(nearside-tests
   platform/core/files_test.cpp
   platform/core/values_test.cpp
   platform/sim/agenda_test.cpp
-  platform/sim/pace_test.cpp
+  platform/sim/runaway_guard_test.cpp
   platform/sim/perfetto_test.cpp
   platform/sim/ports_test.cpp
   platform/sim/power_test.cpp
