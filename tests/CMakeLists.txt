@@ -68,6 +68,7 @@ nearside_executable(nearside-tests
   isa/distributed_test.cpp
   models/bottleneck_test.cpp
   models/context_test.cpp
+  models/file_stream_test.cpp
   models/cpu/guests_test.cpp
   models/cpu/pipeline_test.cpp
   models/cpu/processor_test.cpp

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "platform/api/file.hpp"
 #include "platform/api/machine.hpp"
 #include "platform/api/work.hpp"
 
@@ -31,7 +32,12 @@ struct Extent {
   Spread spread = {};
 };
 
-/// What reaches a stage of one page of a stream.
+struct FileBlock {
+  File* file = nullptr;
+  Span span;
+};
+
+/// What reaches a stage of one page of a stream, or of one block of a file.
 struct Chunk {
   std::uint64_t page = 0;  ///< Counted from the start of the stream.
   Bytes size;              ///< What the stage before passed on.
@@ -64,21 +70,51 @@ struct Stage {
 
 /// Where a stream begins or ends.
 struct Terminal {
-  enum class Kind : std::uint8_t { nowhere, storage, memory };
+  enum class Kind : std::uint8_t { nowhere, storage, memory, file };
+
+  struct InFiles {
+    File* file = nullptr;
+    Bytes block;
+    Bytes offset;
+    const std::vector<FileBlock>* list = nullptr;
+    std::uint64_t lead = 0;
+  };
 
   Kind kind = Kind::nowhere;
   Placement placement = Placement::host;  ///< Whose memory.
   std::uint64_t first_page = 0;           ///< Where in storage.
   Spread spread = {};  ///< Of a source. A node always writes to the pages that are nearest to it.
+  InFiles in_files = {};
 
   static Terminal storage(std::uint64_t first_page = 0, Spread spread = {}) {
     return {Kind::storage, Placement::host, first_page, spread};
   }
   static Terminal memory(Placement placement) { return {Kind::memory, placement, 0}; }
+  /// From the `offset` on, in blocks of this size.
+  static Terminal file(File& file, Bytes block, Bytes offset = {}) {
+    return in({&file, block, offset, nullptr, 0});
+  }
+  /// A source of these blocks in their order, whatever the stream's size. The stages get one when
+  /// `lead` more have been read, as a merge needs.
+  static Terminal files(const std::vector<FileBlock>& blocks, std::uint64_t lead) {
+    return in({nullptr, {}, {}, &blocks, lead});
+  }
+
+ private:
+  static Terminal in(InFiles files) {
+    Terminal terminal;
+    terminal.kind = Kind::file;
+    terminal.in_files = files;
+    return terminal;
+  }
 };
 
 /// Data that flows a page at a time from a source through stages to a sink. All the stages work at
 /// once, on different pages, and the system moves each page's data from node to node.
+///
+/// With a file at either end, a block takes the place of a page and the stream is one thread of its
+/// caller: the stages run there, on one block while the next is read and the last is written. Its
+/// other end is a file, the caller's memory or nowhere.
 struct Stream {
   Terminal source = Terminal::storage();
   Bytes size;

@@ -10,6 +10,7 @@
 #include "platform/api/key_value_client.hpp"
 #include "platform/api/team.hpp"
 #include "platform/core/error.hpp"
+#include "platform/runtime/file_stream.hpp"
 
 namespace nearside {
 namespace {
@@ -145,7 +146,11 @@ void ProgramThread::run_stream(const Stream& stream, Access source_access) {
 }
 
 void ProgramThread::stream(const Stream& stream) {
-  run_stream(stream, Access::read);
+  if (stream.source.kind == Terminal::Kind::file || stream.sink.kind == Terminal::Kind::file) {
+    run_file_stream(*this, stream);
+  } else {
+    run_stream(stream, Access::read);
+  }
 }
 
 void ProgramThread::read(Extent extent) {

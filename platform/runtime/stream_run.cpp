@@ -168,6 +168,7 @@ void StreamRun::Page::go_to_sink() {
   const Terminal& sink = run->stream_->sink;
   switch (sink.kind) {
     case Terminal::Kind::nowhere:
+    case Terminal::Kind::file:  // run_file_stream takes such streams.
       finish();
       break;
     case Terminal::Kind::memory:

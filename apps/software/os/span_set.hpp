@@ -4,18 +4,9 @@
 #include <map>
 #include <vector>
 
-#include "platform/core/units.hpp"
+#include "platform/api/file.hpp"
 
 namespace nearside::os {
-
-/// Bytes of a file, from `begin` up to `end`.
-struct Span {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-
-  static Span at(Bytes offset, Bytes size) { return {offset.value(), (offset + size).value()}; }
-  [[nodiscard]] Bytes size() const { return Bytes(end - begin); }
-};
 
 /// Some of the bytes of a file.
 class SpanSet {

@@ -31,7 +31,9 @@ struct Footprint {
 };
 
 /// A parallel file system: files are striped over the servers, and the first also keeps their
-/// names. It must outlive its files, and no file may be removed while another is being written.
+/// names. A file has a fixed size, and to read bytes of it that were never written is a
+/// SimulationError. It must outlive its files, and no file may be removed while another is being
+/// written.
 class FileSystem {
  public:
   /// The spec must outlive it, and have been checked for this machine.

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "apps/software/os/cached_files.hpp"
-#include "apps/software/pfs/file.hpp"
 #include "apps/software/pfs/spec.hpp"
 
 namespace nearside::pfs {
+
+/// Whether the servers use their page caches for a file. Clients cache nothing.
+enum class Caching : std::uint8_t { cached, direct };
 
 /// What one server has of a file.
 struct Object {

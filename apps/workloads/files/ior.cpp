@@ -170,13 +170,13 @@ class IorRun final : public Program, public Answer {
   }
 
   void move_blocks(Context& process, Processes::Rank rank, IorFigures& figures) {
-    pfs::File& file = *files_[spec_.has_file_per_process ? rank : 0];
+    File& file = *files_[spec_.has_file_per_process ? rank : 0];
     for (std::uint64_t segment = 0; segment < spec_.segments; ++segment) {
       const Bytes block =
           spec_.block_size * ((segment * sharers()) + (spec_.has_file_per_process ? 0 : rank));
       for (Bytes done; done < spec_.block_size; done += spec_.transfer_size) {
         const Instant issued = process.now();
-        file.move(process, figures.access, pfs::Span::at(block + done, spec_.transfer_size));
+        file.move(process, figures.access, Span::at(block + done, spec_.transfer_size));
         figures.transfers.latencies.add(process.now() - issued);
         figures.transfers.bytes += spec_.transfer_size;
       }
@@ -188,7 +188,7 @@ class IorRun final : public Program, public Answer {
   Processes processes_;
   pfs::FileSystem file_system_;
   pfs::FileOptions options_;
-  std::vector<std::unique_ptr<pfs::File>> files_;
+  std::vector<std::unique_ptr<File>> files_;
   std::vector<IorFigures> figures_;
 };
 

@@ -40,14 +40,14 @@ void BufferedIo::run(Context& context, const JobPlan& plan, const JobRequests& r
                      const Load& load) {
   os::CachedFiles::Handle& file = files_[plan.file_start];
   if (!file) file = cache_.open_device();
-  OpenFile open{*file, os::Span::at(Bytes(plan.begin), plan.length), std::nullopt};
+  OpenFile open{*file, Span::at(Bytes(plan.begin), plan.length), std::nullopt};
   const IoJob::Advice advice = plan.job.advice;
   if (!plan.job.is_random && plan.job.modifier == 0 && advice != IoJob::Advice::random &&
       spec_.read_ahead >= page) {
     // Advised that it is sequential, Linux doubles its window. It keeps two in flight.
     const Bytes window =
         spec_.read_ahead * storage_.disks() * (advice == IoJob::Advice::none ? 1 : 2);
-    open.read_ahead.emplace([this, file](os::Span span) { return cache_.misses(*file, span); },
+    open.read_ahead.emplace([this, file](Span span) { return cache_.misses(*file, span); },
                             os::ReadAhead::Sizes{window, window, window * 2}, buffers_);
     open.read_ahead->advise(context, riscv::File::Advice::sequential, {});
   }
@@ -74,7 +74,7 @@ void BufferedIo::run(Context& context, const JobPlan& plan, const JobRequests& r
 }
 
 void BufferedIo::call(Context& context, OpenFile& open, const BlockRequest& request) {
-  const os::Span span = os::Span::at(Bytes(request.address), request.size);
+  const Span span = Span::at(Bytes(request.address), request.size);
   if (request.access == Access::trim) {
     cache_.evict(context, open.file, span);
     os::submit_all(context, {request});
@@ -89,7 +89,7 @@ void BufferedIo::call(Context& context, OpenFile& open, const BlockRequest& requ
   if (request.access == Access::flush || request.forced) cache_.sync_in_place(context, open.file);
 }
 
-void BufferedIo::read(Context& context, OpenFile& open, os::Span span) {
+void BufferedIo::read(Context& context, OpenFile& open, Span span) {
   if (open.read_ahead) {
     open.read_ahead->read(context, span, open.region.end);
   } else {
@@ -98,7 +98,7 @@ void BufferedIo::read(Context& context, OpenFile& open, os::Span span) {
   cache_.hold(open.file, span);
 }
 
-void BufferedIo::write(Context& context, OpenFile& open, os::Span span) {
+void BufferedIo::write(Context& context, OpenFile& open, Span span) {
   // A page that is written in part has to be read first.
   for (const std::uint64_t edge : {span.begin, span.end}) {
     if (edge % page.value() == 0) continue;

@@ -31,13 +31,13 @@ class BufferedIo {
  private:
   struct OpenFile {
     os::CachedFiles::File& file;
-    os::Span region;
+    Span region;
     std::optional<os::ReadAhead> read_ahead;  ///< For a sequential job.
   };
 
   void call(Context& context, OpenFile& open, const BlockRequest& request);
-  void read(Context& context, OpenFile& open, os::Span span);
-  void write(Context& context, OpenFile& open, os::Span span);
+  void read(Context& context, OpenFile& open, Span span);
+  void write(Context& context, OpenFile& open, Span span);
 
   const BufferedIoSpec& spec_;
   os::Partition storage_;

@@ -10,8 +10,6 @@
 namespace nearside {
 namespace {
 
-using Span = RowPages::Span;
-
 /// An index and a value.
 std::uint64_t entry_words(const SparseMatrix& matrix) {
   return 1 + words_per_value(matrix.is_complex);
@@ -24,8 +22,9 @@ double real_products(const Factors& factors) {
 }
 
 /// Cuts a row's entries into runs of at most `most`.
-std::vector<Span> runs_of(const SparseMatrix& matrix, std::uint32_t row, std::uint64_t most) {
-  std::vector<Span> runs;
+std::vector<RowPages::Span> runs_of(const SparseMatrix& matrix, std::uint32_t row,
+                                    std::uint64_t most) {
+  std::vector<RowPages::Span> runs;
   for (std::uint64_t begin = matrix.start_of(row); begin < matrix.start_of(row + 1);
        begin += most) {
     runs.push_back({begin, std::min(begin + most, matrix.start_of(row + 1))});
@@ -42,10 +41,10 @@ class OuterProducts final : public MatrixKernel {
       // A pair that is larger than a page is cut into tiles, each of which repeats some entries.
       const std::uint64_t most_of_a =
           (usable - std::min(b_.entries_in(k) * entry_words(b_), usable / 2)) / entry_words(a_);
-      for (const Span& from_a : runs_of(a_, k, most_of_a)) {
+      for (const RowPages::Span& from_a : runs_of(a_, k, most_of_a)) {
         const std::uint64_t most_of_b =
             (usable - from_a.size() * entry_words(a_)) / entry_words(b_);
-        for (const Span& from_b : runs_of(b_, k, most_of_b)) add_tile({from_a, from_b});
+        for (const RowPages::Span& from_b : runs_of(b_, k, most_of_b)) add_tile({from_a, from_b});
       }
     }
   }
@@ -73,8 +72,8 @@ class OuterProducts final : public MatrixKernel {
   static constexpr std::uint64_t head_words = 2;  ///< The two counts.
 
   struct Tile {
-    Span from_a;
-    Span from_b;
+    RowPages::Span from_a;
+    RowPages::Span from_b;
   };
 
   void add_tile(const Tile& tile) {
@@ -151,7 +150,8 @@ class InnerProducts final : public MatrixKernel {
   };
 
   /// The row's dot products are all built up at once, which gives the same sums sooner.
-  void multiply_row(std::uint32_t row, Span entries, std::vector<Term>& terms, Counts& counts) {
+  void multiply_row(std::uint32_t row, RowPages::Span entries, std::vector<Term>& terms,
+                    Counts& counts) {
     met_by_row_.clear();
     for (std::uint64_t i = entries.begin; i < entries.end; ++i) {
       const std::uint32_t k = a_.column[i];

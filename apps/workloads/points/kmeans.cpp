@@ -1,73 +1,72 @@
 #include "apps/workloads/points/kmeans.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "apps/workloads/files/file_system_user.hpp"
 #include "apps/workloads/points/clustering.hpp"
-#include "apps/workloads/points/kmeans_on_files.hpp"
+#include "apps/workloads/points/stored_points.hpp"
 
 namespace nearside {
 namespace {
 
+struct KmeansSpec {
+  std::uint32_t clusters = 0;
+  std::uint32_t iterations = 0;
+  NodeShare share;
+};
+
 /// In each pass the nodes get the centres, assign their own points and send back sums. A last pass
-/// assigns the points to the final centres. The first pages stay in memory, as many as fit.
+/// assigns the points to the final centres.
 class Lloyd final : public Program {
  public:
-  Lloyd(const PointData& data, std::uint32_t clusters, std::uint32_t iterations, Target target)
+  /// Without a `file_system`, the points lie on the volume.
+  Lloyd(const PointData& data, const KmeansSpec& spec, const pfs::Spec* file_system,
+        const Target& target)
       : data_(data),
-        clusters_(clusters),
-        iterations_(iterations),
-        target_(std::move(target)),
-        pages_(data, target_) {
-    for (const Placement place : {target_.placement(), target_.coordinator()}) {
-      target_.check_memory("the centres and their sums", centres_size() + sums_size(), place);
-    }
-    kept_pages_ = std::min(
-        pages_.size(), target_.tier().nodes *
-                           target_.pages_each_keeps(pages_.size(), centres_size() + sums_size()));
+        clusters_(spec.clusters),
+        iterations_(spec.iterations),
+        target_(target.within(spec.share)) {
+    const Bytes held = centres_size() + sums_size();
+    points_ = file_system != nullptr
+                  ? points_in_files(data, target_, held, spec.share, *file_system)
+                  : points_on_volume(data, target_, held);
+    for (const Placement place : {target_.placement(), target_.coordinator()})
+      target_.check_memory("the centres and their sums", held, place);
   }
 
   void run(Context& context) override {
     if (data_.is_real) clustering_ = std::make_unique<Clustering>(data_.points, clusters_);
     Target::move(context, centres_size(), Placement::host, target_.coordinator());
     for (std::uint32_t pass = 0; pass <= iterations_; ++pass) {
-      context.phase("assign", [this, pass](Context& host) { assign(host, pass); });
+      context.phase("assign", [this](Context& host) { assign(host); });
       context.phase("update", [this, pass](Context& host) { update(host, pass); });
     }
     Target::move(context, sums_size(), target_.coordinator(), Placement::host);
+    points_->finish(context);
   }
 
-  [[nodiscard]] std::vector<std::string> phases() const override { return {"assign", "update"}; }
+  [[nodiscard]] std::vector<std::string> phases() const override {
+    std::vector<std::string> names{"assign", "update"};
+    for (std::string& name : points_->last_phases()) names.push_back(std::move(name));
+    return names;
+  }
   [[nodiscard]] double planned_pages() const override {
-    return static_cast<double>(pages_.size()) * (iterations_ + 1);
+    return static_cast<double>(points_->pages()) * (iterations_ + 1);
   }
   [[nodiscard]] const Answer* answer() const override { return clustering_.get(); }
   [[nodiscard]] std::vector<Metric> metrics(Duration /*elapsed*/) const override {
-    return {{"data_bytes", static_cast<double>(target_.pages(pages_.size()).value())},
-            {"bytes_read", bytes_read_}};
+    return points_->metrics();
   }
 
  private:
-  void assign(Context& host, std::uint32_t pass) {
-    target_.broadcast(host, centres_size());
-    const std::uint64_t kept = pass == 0 ? 0 : kept_pages_;
-    const std::uint64_t stored = pages_.size() - kept;
-    bytes_read_ += static_cast<double>(target_.pages(stored).value());
-    host.parallel(
-        {[&](Context& own) { assign_pages(own, Terminal::storage(kept), stored); },
-         [&](Context& own) { assign_pages(own, Terminal::memory(target_.placement()), kept); }});
-  }
-
-  void assign_pages(Context& host, Terminal source, std::uint64_t count) {
+  void assign(Context& host) {
     const Operations each = operations_to_assign(clusters_, data_.dimensions(), target_.overhead());
-    const Stage stage{target_.placement(), [&](const Chunk& chunk) {
-                        const PointPages::Page page = pages_[source.first_page + chunk.page];
-                        for (std::uint64_t i = 0; clustering_ && i < page.count; ++i)
-                          clustering_->assign(page.first + i);
-                        return Step{{}, work_on(page.count, each, chunk.size), {}};
-                      }};
-    target_.stream(host, {source, target_.pages(count), {stage}, {}});
+    target_.broadcast(host, centres_size());
+    points_->scan(host, [&](Share points, Bytes size) {
+      for (std::uint64_t point = points.first; clustering_ && point < points.end(); ++point)
+        clustering_->assign(point);
+      return work_on(points.count, each, size);
+    });
   }
 
   void update(Context& host, std::uint32_t pass) {
@@ -90,9 +89,7 @@ class Lloyd final : public Program {
   std::uint32_t clusters_;
   std::uint32_t iterations_;
   Target target_;
-  PointPages pages_;
-  std::uint64_t kept_pages_ = 0;
-  double bytes_read_ = 0;
+  std::unique_ptr<StoredPoints> points_;
   std::unique_ptr<Clustering> clustering_;  ///< Null in a size-only run.
 };
 
@@ -113,10 +110,8 @@ class Kmeans final : public PointWorkload, public FileSystemUser {
   }
 
   [[nodiscard]] std::unique_ptr<Program> plan(const Target& target) const override {
-    if (uses_files(target.machine()))
-      return make_kmeans_on_files(data(), spec_, file_system(), target);
-    return std::make_unique<Lloyd>(data(), spec_.clusters, spec_.iterations,
-                                   target.within(spec_.share));
+    return std::make_unique<Lloyd>(data(), spec_,
+                                   uses_files(target.machine()) ? &file_system() : nullptr, target);
   }
 
  private:

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <any>
 #include <cmath>
-#include <deque>
 #include <memory>
 #include <utility>
 
 #include "apps/workloads/relational/tuple_sort.hpp"
+#include "apps/workloads/sorting/merge_sort.hpp"
 
 namespace nearside {
 namespace {
@@ -94,51 +94,83 @@ SharedBuckets choose_buckets(const Member& member, std::uint64_t buckets, const 
   return std::any_cast<SharedBuckets>(splitters.content);
 }
 
-/// Reads the runs a buffer of each at a time, and hands on what it has merged of them.
-void merge_runs(const Member& member, const std::vector<Spool>& runs, const TupleSink& sink) {
-  const Bytes tuple = runs.front().tuple_size();
-  const std::uint64_t buffered =
-      std::max<std::uint64_t>(member.memory().value() / (runs.size() + 1) / tuple.value(), 1);
-  Tuples merged;
-  for (const Spool& run : runs) merged.add(run.peek());
-  // That is the order which a merge gives, and quicker than merging many runs two at a time.
-  sort_tuples(merged.real);
-  // The runs are taken to drain at the same pace.
-  for (std::uint64_t done = 0, first = 0; done < merged.count; first += buffered) {
-    std::uint64_t count = 0;
-    for (const Spool& run : runs) {
-      if (first < run.count())
-        count += run.read({first, std::min(buffered, run.count() - first)}).count;
-    }
-    member.context().compute(ordering(member, count, runs.size(), tuple));
-    sink(merged.part({std::exchange(done, done + count), count}));
-  }
-}
+/// A spool's tuples, to be read end to end.
+class SpoolFile final : public File {
+ public:
+  explicit SpoolFile(const Spool& spool) : spool_(spool) {}
 
-/// Each run needs a page of memory, and so does the output. More runs take several passes.
-void merge_all(Member& member, std::deque<Spool> runs, const TupleSink& sink) {
-  const std::uint64_t fan_in = (member.memory().value() / member.target().pages(1).value()) - 1;
-  while (!runs.empty()) {
-    std::vector<Spool> batch;
-    for (; batch.size() < fan_in && !runs.empty(); runs.pop_front()) {
-      batch.push_back(std::move(runs.front()));
-    }
-    if (runs.empty()) {
-      merge_runs(member, batch, sink);
+  void move(Context& client, Access /*access*/, Span span) override {
+    const std::uint64_t tuple = spool_.tuple_size().value();
+    spool_.fetch(client, {span.begin / tuple, span.size().value() / tuple});
+  }
+
+ private:
+  const Spool& spool_;
+};
+
+/// Pages of a member's own storage, which are written in order and each when it is full.
+class ScratchFile final : public File {
+ public:
+  ScratchFile(Member& member, Bytes size) : member_(member), extent_(member.allocate(size)) {}
+
+  void move(Context& client, Access access, Span span) override {
+    if (access == Access::read) {
+      client.read(member_.part(extent_, Bytes(span.begin), span.size()));
       return;
     }
-    Spool& longer = runs.emplace_back(member, batch.front().tuple_size(), member.target().pages(1));
-    merge_runs(member, batch, [&longer](const Tuples& merged) { longer.add(merged); });
-    longer.move_to_storage();
+    const Bytes page = member_.target().pages(1);
+    const std::uint64_t first = span.begin / page.value();
+    const std::uint64_t end = Bytes(span.end) == extent_.size ? units_to_hold(extent_.size, page)
+                                                              : span.end / page.value();
+    if (end > first) client.write(member_.part(extent_, page * first, page * (end - first)));
   }
+
+ private:
+  const Member& member_;
+  Extent extent_;
+};
+
+/// The sort gets only the number of tuples, so its runs drain at the same pace. Their order comes
+/// from one sort of them all, which is quicker than to merge.
+void sort_out_of_core(Member& member, const sorting::Plan& plan, const Spool& bucket,
+                      const TupleStep& step) {
+  const Bytes tuple = bucket.tuple_size();
+  const sorting::MergeSort sort(plan, tuple, [&](std::uint64_t count, std::uint64_t choices) {
+    return ordering(member, count, choices, tuple);
+  });
+  const auto scratch = [&] {
+    return std::make_unique<ScratchFile>(member, tuple * bucket.count());
+  };
+  sorting::RunFile held{scratch(), {}};
+  member.context().phase("sort", [&](Context& own) {
+    SpoolFile input(bucket);
+    sort.make_runs(own, input, {}, {0, bucket.count()}, held);
+  });
+  member.context().phase("merge", [&](Context& own) {
+    sorting::RunFile spare;
+    for (std::uint32_t pass = 0; pass < plan.early_merges(); ++pass) {
+      if (!spare.file) spare.file = scratch();
+      spare.runs.clear();
+      sort.merge_groups(own, held, spare);
+      std::swap(held, spare);
+    }
+    std::vector<sorting::RunPart> parts;
+    parts.reserve(held.runs.size());
+    for (const sorting::Run& run : held.runs) parts.push_back(run.whole());
+    Tuples all = bucket.peek();
+    sort_tuples(all.real);
+    std::uint64_t done = 0;
+    sort.merge_through(own, parts, [&](std::uint64_t count) {
+      return step(all.part({std::exchange(done, done + count), count}));
+    });
+  });
 }
 
 }  // namespace
 
-void bucket_sort(Member& member, const Workers& workers, Spool input, const TupleSink& sink) {
+void bucket_sort(Member& member, const Workers& workers, Spool input, const TupleStep& step) {
   Context& context = member.context();
   const Bytes tuple = input.tuple_size();
-  const Bytes run_size = buffer_size(member) * 2;
   if (member.team().size() > 1) {
     SharedBuckets buckets;
     context.phase("sample",
@@ -148,29 +180,26 @@ void bucket_sort(Member& member, const Workers& workers, Spool input, const Tupl
                                         bounds.begin());
     };
     context.phase("redistribute", [&](Context&) {
-      input =
-          redistribute(member, workers, input,
-                       {bucket_of, comparisons_among(workers.size()), buckets->sizes}, run_size);
+      input = redistribute(member, workers, input,
+                           {bucket_of, comparisons_among(workers.size()), buckets->sizes},
+                           buffer_size(member) * 2);
     });
   }
 
-  std::deque<Spool> runs;
+  const sorting::Plan plan(
+      std::max<std::uint64_t>(input.count(), 1), 1,
+      std::max(member.memory().value() / tuple.value(), sorting::Plan::least_memory), tuple,
+      member.target().pages(1));
+  if (!plan.is_in_core()) {
+    sort_out_of_core(member, plan, input, step);
+    return;
+  }
   context.phase("sort", [&](Context&) {
-    const Spool bucket = std::move(input);
-    for (std::uint64_t index = 0; index < bucket.blocks(); ++index) {
-      Tuples block = bucket.read_block(index);
-      sort_in_memory(member, block, tuple);
-      if (!bucket.has_spilled()) {
-        sink(block);
-        continue;
-      }
-      Spool& run = runs.emplace_back(member, tuple, run_size);
-      run.add(block);
-      run.move_to_storage();
-    }
+    if (input.count() == 0) return;
+    Tuples bucket = input.read({0, input.count()});
+    sort_in_memory(member, bucket, tuple);
+    context.compute(step(bucket));
   });
-  if (!runs.empty())
-    context.phase("merge", [&](Context&) { merge_all(member, std::move(runs), sink); });
 }
 
 }  // namespace nearside

@@ -22,7 +22,7 @@ Tuples select_rows(const Selection& selection, Share rows) {
 
 /// Some of the rows of a part, counted from its first, which lie in the `extent`.
 void scan_rows(const Member& member, const TablePart& part, const Selection& selection, Share rows,
-               const Extent& extent, const std::function<Work(const Tuples&)>& step) {
+               const Extent& extent, const TupleStep& step) {
   Operations test = selection.test;
   test.overhead = member.target().overhead();
   member.scan(extent, rows.count, [&](Share page) {
@@ -87,7 +87,7 @@ void scan(const Member& member, const TablePart& part, const Selection& selectio
 }
 
 void scan_into(const Member& member, const TablePart& part, const Selection& selection,
-               const std::function<Work(const Tuples&)>& step) {
+               const TupleStep& step) {
   scan_rows(member, part, selection, {0, part.rows.count}, part.extent, step);
 }
 

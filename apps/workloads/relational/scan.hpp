@@ -43,6 +43,6 @@ void scan(const Member& member, const TablePart& part, const Selection& selectio
 /// The same with a step that needs no buffer: it takes each page's tuples, without a Context, and
 /// says what that costs.
 void scan_into(const Member& member, const TablePart& part, const Selection& selection,
-               const std::function<Work(const Tuples&)>& step);
+               const TupleStep& step);
 
 }  // namespace nearside

@@ -40,6 +40,11 @@ Tuples Spool::read_block(std::uint64_t index) const {
 }
 
 Tuples Spool::read(Share share) const {
+  fetch(member_->context(), share);
+  return all_.part(share);
+}
+
+void Spool::fetch(Context& context, Share share) const {
   const auto ends_before = [&share](const Spill& spill) {
     return spill.tuples.end() <= share.first;
   };
@@ -47,10 +52,9 @@ Tuples Spool::read(Share share) const {
        spill != spills_.end() && spill->tuples.first < share.end(); ++spill) {
     const std::uint64_t first = std::max(share.first, spill->tuples.first);
     const std::uint64_t end = std::min(share.end(), spill->tuples.end());
-    member_->context().read(member_->part(
-        spill->extent, tuple_size_ * (first - spill->tuples.first), tuple_size_ * (end - first)));
+    context.read(member_->part(spill->extent, tuple_size_ * (first - spill->tuples.first),
+                               tuple_size_ * (end - first)));
   }
-  return all_.part(share);
 }
 
 }  // namespace nearside

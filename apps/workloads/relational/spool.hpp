@@ -24,6 +24,8 @@ class Spool {
   [[nodiscard]] Tuples read_block(std::uint64_t index) const;
   /// Any of them, in the order that they were added.
   [[nodiscard]] Tuples read(Share share) const;
+  /// Takes the time of that, on any task of its node.
+  void fetch(Context& context, Share share) const;
 
   /// All of them at no cost, for a step that charges for its reading apart.
   [[nodiscard]] const Tuples& peek() const { return all_; }

@@ -56,6 +56,8 @@ struct Tuples {
 
 /// The next step of a plan. It may use the context.
 using TupleSink = std::function<void(const Tuples&)>;
+/// One within a stream: it has no Context, and says what it costs.
+using TupleStep = std::function<Work(const Tuples&)>;
 
 /// A plan divides a node's memory into this many equal buffers, each of a page at least.
 constexpr std::uint64_t buffers_in_memory = 4;

@@ -97,9 +97,9 @@ Ranges::Ranges(std::vector<const Run*> runs, std::uint32_t ranges)
 
 // Of equal integers, those of an earlier run count as less.
 std::uint64_t Ranges::start_of(std::uint32_t range, std::size_t run) const {
-  const auto& [count, integers] = *runs_[run];
+  const Integers& integers = runs_[run]->integers;
   if (range == 0) return 0;
-  if (range == ranges_) return count;
+  if (range == ranges_) return runs_[run]->count;
   if (splitters_.empty()) return ends_[run][range - 1];
   const Sample& splitter = splitters_[range];
   if (run == splitter.run) return splitter.index;

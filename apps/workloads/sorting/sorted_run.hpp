@@ -4,22 +4,29 @@
 #include <vector>
 
 #include "apps/workloads/share.hpp"
+#include "platform/api/file.hpp"
 
 // The real work of a merge sort. None of it takes simulated time.
 namespace nearside::sorting {
 
 using Integers = std::vector<std::int64_t>;
 
-/// Integers in order. In a size-only run there is only their number.
-struct Run {
-  std::uint64_t count = 0;
-  Integers integers;
-};
+struct Run;
 
 /// Some neighbours in a run.
 struct RunPart {
   const Run* run = nullptr;
   Share share;
+};
+
+/// Integers in order. In a size-only run, and for other records, there is only their number.
+struct Run {
+  std::uint64_t count = 0;
+  Integers integers;
+  File* file = nullptr;     ///< Once it is stored.
+  std::uint64_t first = 0;  ///< Where it starts there.
+
+  [[nodiscard]] RunPart whole() const { return {this, {0, count}}; }
 };
 
 /// Some of the integers of a `list`, which are in any order.

@@ -79,9 +79,7 @@ class QueryRun final : public Program {
     Context& context = member.context();
     const TablePart line_items(member, plan_.line_items);
     GroupBy groups(query().aggregation);
-    const TupleSink group_sorted = [&](const Tuples& tuples) {
-      context.compute(groups.add_sorted(tuples));
-    };
+    const TupleStep group_sorted = [&](const Tuples& tuples) { return groups.add_sorted(tuples); };
 
     if (const auto& orders = query().orders) {
       Spool joined(member, query().join.tuple_size, buffer_size(member));

@@ -28,7 +28,7 @@ double figure_of(const pfs::FileSystem& files, const std::string& name) {
   return found->value;
 }
 
-os::Span random_span(Random& random, std::uint64_t size, std::uint64_t longest) {
+Span random_span(Random& random, std::uint64_t size, std::uint64_t longest) {
   const std::uint64_t begin = random.below(size);
   return {begin, std::min(size, begin + random.below(longest + 1))};
 }
@@ -37,25 +37,25 @@ TEST_CASE("file system: a set of spans agrees with a flag for each byte") {
   Random random(1);
   os::SpanSet set;
   std::vector<bool> flags(300);
-  const auto flagged = [&flags](os::Span span) {
+  const auto flagged = [&flags](Span span) {
     std::uint64_t count = 0;
     for (std::uint64_t byte = span.begin; byte < span.end; ++byte) count += flags[byte] ? 1 : 0;
     return Bytes(count);
   };
-  const auto flag = [&flags](os::Span span, bool value) {
+  const auto flag = [&flags](Span span, bool value) {
     for (std::uint64_t byte = span.begin; byte < span.end; ++byte) flags[byte] = value;
   };
   for (int step = 0; step < 1000; ++step) {
-    const os::Span added = random_span(random, flags.size(), 20);
+    const Span added = random_span(random, flags.size(), 20);
     REQUIRE(set.add(added) == added.size() - flagged(added));
     flag(added, true);
-    for (const os::Span taken : set.take(Bytes(random.below(10)))) {
+    for (const Span taken : set.take(Bytes(random.below(10)))) {
       REQUIRE(flagged({0, taken.end}) == taken.size());
       flag(taken, false);
     }
-    const os::Span asked = random_span(random, flags.size(), 100);
+    const Span asked = random_span(random, flags.size(), 100);
     Bytes lacking;
-    for (const os::Span gap : set.missing(asked)) {
+    for (const Span gap : set.missing(asked)) {
       REQUIRE(flagged(gap) == Bytes());
       lacking += gap.size();
     }
@@ -88,13 +88,13 @@ TEST_CASE("file system: what many clients write at random can be read, through a
   bench.runtime.run([&](Context& host) {
     for (const pfs::Purpose purpose : {pfs::Purpose::lasting, pfs::Purpose::intermediate}) {
       for (const pfs::Caching caching : {pfs::Caching::cached, pfs::Caching::direct}) {
-        std::unique_ptr<pfs::File> file = files.create(host, Bytes(size), {purpose, caching});
-        std::vector<os::Span> done;
+        std::unique_ptr<File> file = files.create(host, Bytes(size), {purpose, caching});
+        std::vector<Span> done;
         const Context::Task client = [&](Context& task) {
           task.on({Placement::host, static_cast<std::uint32_t>(random.below(3))},
                   [&](Context& own) {
                     for (int step = 0; step < 12; ++step) {
-                      const os::Span span = random_span(random, size, 250'000);
+                      const Span span = random_span(random, size, 250'000);
                       file->write(own, span);
                       done.push_back(span);
                       written += static_cast<double>(span.size().value());
@@ -107,7 +107,7 @@ TEST_CASE("file system: what many clients write at random can be read, through a
         const double before =
             figure_of(files, "pfs_read_bytes") + figure_of(files, "buffer_read_bytes");
         read = 0;
-        for (const os::Span span : done) {
+        for (const Span span : done) {
           file->read(host, span);
           read += static_cast<double>(span.size().value());
         }
@@ -128,7 +128,7 @@ TEST_CASE("file system: to read what nobody wrote ends the run") {
   StoreBench bench({}, "oed");
   const pfs::Spec spec = file_system_spec({});
   pfs::FileSystem files(spec, bench.machine, Placement::host);
-  std::unique_ptr<pfs::File> file;
+  std::unique_ptr<File> file;
   CHECK_THROWS_WITH(bench.runtime.run([&](Context& host) {
     file = files.create(host, Bytes(1'000'000), {});
     file->write(host, {0, 500'000});

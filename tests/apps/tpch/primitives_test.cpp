@@ -66,8 +66,10 @@ void check_bucket_sort(std::uint64_t keys) {
   const std::vector<Tuples> input = uneven_tuples(random, 2500, keys);
   std::vector<Tuples> buckets(drives_in_team);
   on_small_drives([&](Member& member, const Workers& workers) {
-    bucket_sort(member, workers, spool_of(member, input),
-                [&](const Tuples& tuples) { buckets[member.team().rank()].add(tuples); });
+    bucket_sort(member, workers, spool_of(member, input), [&](const Tuples& tuples) {
+      buckets[member.team().rank()].add(tuples);
+      return Work();
+    });
   });
   Tuples output;
   for (const Tuples& bucket : buckets) {

@@ -94,7 +94,7 @@ void Compactor::compact(Context& context, const Compaction& compaction) {
   for (const TableHandle& table : compaction.lower)
     tree_.levels.remove(compaction.output_level, table);
   for (const TableHandle& table : outputs) tree_.levels.add(compaction.output_level, table);
-  for (const os::Span value : merge.dead_values()) tree_.files.punch(*tree_.value_log, value);
+  for (const Span value : merge.dead_values()) tree_.files.punch(*tree_.value_log, value);
   if (!compaction.is_move) ++tree_.counts.compactions;
 }
 

@@ -25,7 +25,7 @@ struct Entry {
   }
 
   /// Its part of the value log. Each value has blocks of its own, so that they can be freed.
-  [[nodiscard]] os::Span logged_span() const {
+  [[nodiscard]] Span logged_span() const {
     if (kind != Kind::logged_value) return {};
     return {log_offset, log_offset + os::ExtentAllocator::whole_blocks(value.size).value()};
   }

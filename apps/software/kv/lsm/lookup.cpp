@@ -64,7 +64,7 @@ const Entry* Lookup::search(const TableHandle& table, const kv::Key& key) {
   const bool is_there = entry.key == key;
   const bool reads_block = is_there || is_false_positive(key, *table, tree_.spec.bloom_bits);
   if (!reads_block) ++tree_.counts.filtered_lookups;
-  visits_.push_back({table, reads_block ? table->block_of(entry) : os::Span()});
+  visits_.push_back({table, reads_block ? table->block_of(entry) : Span()});
   return is_there ? &entry : nullptr;
 }
 
@@ -115,7 +115,7 @@ void Lookup::move(Cursor& cursor, const kv::KeyRange& range, kv::Direction direc
   if (cursor.level != nullptr) cursor.table = table_at_start(*cursor.level, range, direction);
   cursor.entry = cursor.table ? cursor.table->first_in(range, direction) : nullptr;
   if (cursor.entry == nullptr) return;
-  const os::Span block = cursor.table->block_of(*cursor.entry);
+  const Span block = cursor.table->block_of(*cursor.entry);
   if (cursor.table.get() != before || block.end != cursor.block.end)
     visits_.push_back({cursor.table, block});
   cursor.block = block;
@@ -146,7 +146,7 @@ Found Lookup::finish(Context& context) {
   }
   // An erase may replace it meanwhile.
   const os::CachedFiles::Handle value_log = tree_.value_log;
-  for (const os::Span value : logged_values_) read(context, *value_log, value);
+  for (const Span value : logged_values_) read(context, *value_log, value);
   context.compute(software(
       {{"store.operations.search", operations_},
        {"store.operations.copied_byte", to_double(copied_) * tree_.spec.operations.copied_byte}},
@@ -154,7 +154,7 @@ Found Lookup::finish(Context& context) {
   return std::move(found_);
 }
 
-void Lookup::read(Context& context, os::CachedFiles::File& file, os::Span span) {
+void Lookup::read(Context& context, os::CachedFiles::File& file, Span span) {
   if (tree_.files.read(context, file, span)) found_.waited_for_storage = true;
   copied_ += span.size();
 }

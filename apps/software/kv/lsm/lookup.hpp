@@ -20,7 +20,7 @@ class Lookup {
   /// A table that is searched, and the block that must be read of it, if any.
   struct Visit {
     TableHandle table;
-    os::Span block;
+    Span block;
   };
 
   /// Where a scan is in a memtable, a table of level 0 or a deeper level.
@@ -29,7 +29,7 @@ class Lookup {
     const Levels::Sorted* level = nullptr;
     TableHandle table;
     const Entry* entry = nullptr;
-    os::Span block;
+    Span block;
   };
 
   const Entry* search_tables(const kv::Key& key);
@@ -38,13 +38,13 @@ class Lookup {
   static const Entry* foremost(const std::vector<Cursor>& all, kv::Direction direction);
   void move(Cursor& cursor, const kv::KeyRange& range, kv::Direction direction);
   void take(const Entry& entry);
-  void read(Context& context, os::CachedFiles::File& file, os::Span span);
+  void read(Context& context, os::CachedFiles::File& file, Span span);
 
   Tree& tree_;
   Fetch fetch_;
   Found found_;
   std::vector<Visit> visits_;
-  std::vector<os::Span> logged_values_;
+  std::vector<Span> logged_values_;
   double operations_ = 0;
   Bytes copied_;
 };

@@ -13,7 +13,7 @@ class Merge {
  public:
   struct Read {
     Table* table = nullptr;
-    os::Span span;
+    Span span;
   };
 
   /// The work up to the end of one new table.
@@ -29,7 +29,7 @@ class Merge {
   /// The builder stays empty if all that was left was dropped.
   Step fill(TableBuilder& builder);
   /// The parts of the value log that only dropped entries pointed to.
-  [[nodiscard]] const std::vector<os::Span>& dead_values() const { return dead_values_; }
+  [[nodiscard]] const std::vector<Span>& dead_values() const { return dead_values_; }
 
  private:
   /// Tables that follow each other.
@@ -55,7 +55,7 @@ class Merge {
   const kv::Key* last_key_ = nullptr;
   std::size_t grandparent_ = 0;
   Bytes overlap_;
-  std::vector<os::Span> dead_values_;
+  std::vector<Span> dead_values_;
 };
 
 }  // namespace nearside::lsm

@@ -41,7 +41,7 @@ const Entry* Table::first_in(const kv::KeyRange& range, kv::Direction direction)
   return &at_or_after(std::prev(end)->key);
 }
 
-os::Span Table::block_of(const Entry& entry) const {
+Span Table::block_of(const Entry& entry) const {
   const auto index = static_cast<std::size_t>(&entry - entries.data());
   const auto block = std::partition_point(
       blocks.begin(), blocks.end(), [index](const Block& each) { return each.end_entry <= index; });

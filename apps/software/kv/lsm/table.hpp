@@ -36,9 +36,9 @@ struct Table {
   [[nodiscard]] const Entry* first_in(const kv::KeyRange& range, kv::Direction direction) const;
 
   /// For one of its own entries.
-  [[nodiscard]] os::Span block_of(const Entry& entry) const;
+  [[nodiscard]] Span block_of(const Entry& entry) const;
   /// The filter and the index.
-  [[nodiscard]] os::Span tail() const { return {blocks.back().end_offset, size.value()}; }
+  [[nodiscard]] Span tail() const { return {blocks.back().end_offset, size.value()}; }
 };
 
 using TableHandle = std::shared_ptr<Table>;

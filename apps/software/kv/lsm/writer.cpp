@@ -147,7 +147,7 @@ void Writer::cut_power(Context& context) {
 Memtable Writer::surviving_part(const Memtable& memtable) {
   Memtable part(memtable.log());
   for (const Memtable::Record& record : memtable.records()) {
-    const os::Span value = record.entry.logged_span();
+    const Span value = record.entry.logged_span();
     if (record.log_end <= memtable.log()->size() && Bytes(value.end) <= tree_.value_log->size()) {
       part.add(record);
     } else if (value.size() > Bytes()) {
