@@ -20,13 +20,11 @@ std::uint64_t MappingCache::key_of(const PageAccess& access) const {
 
 void MappingCache::look_up(const PageAccess& access) {
   const auto [entry, missed] = lines_.try_emplace(key_of(access));
-  if (missed)
-    entry->second =
-        loading_.insert(loading_.end(), {entry->first, flash_.layout.table_page_for(access.page)});
-  Line& line = *entry->second;
+  Line& line = entry->second;
+  if (missed) line.page = flash_.layout.table_page_for(access.page);
   if (access.access == Access::write) line.changed_before = write_back_counts_[line.page] + 1;
-  if (line.is_loaded) {
-    loaded_.splice(loaded_.end(), loaded_, entry->second);
+  if (line.age.is_linked()) {
+    loaded_.use(*entry);
     mapped_(access);
     return;
   }
@@ -51,9 +49,8 @@ void MappingCache::Fetch::make_room() {
 
 bool MappingCache::make_room(Fetch& fetch) {
   while (lines_.size() > capacity_ && !loaded_.empty()) {
-    const Line evicted = loaded_.front();
-    lines_.erase(evicted.key);
-    loaded_.pop_front();
+    const auto [key, evicted] = loaded_.oldest();
+    lines_.erase(key);
     if (evicted.changed_before == 0 || evicted.changed_before <= write_back_counts_[evicted.page])
       continue;
     write_back(evicted.page, fetch);
@@ -107,9 +104,8 @@ void MappingCache::Fetch::delivered(const Piece& /*piece*/, Resource* /*buffer*/
   const std::vector<PageAccess> accesses = std::move(waiting);
   owner.fetches_.erase(std::uint64_t{page});
   for (const PageAccess& access : accesses) {
-    const auto line = owner.lines_.at(owner.key_of(access));
-    if (!std::exchange(line->is_loaded, true))
-      owner.loaded_.splice(owner.loaded_.end(), owner.loading_, line);
+    auto& line = *owner.lines_.find(owner.key_of(access));
+    if (!line.second.age.is_linked()) owner.loaded_.use(line);
   }
   for (const PageAccess& access : accesses) owner.mapped_(access);
 }

@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <list>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "models/ssd/page_access.hpp"
 #include "models/ssd/regions.hpp"
+#include "platform/core/lru_list.hpp"
 #include "platform/sim/pool.hpp"
 
 namespace nearside {
@@ -25,12 +26,13 @@ class MappingCache {
   void look_up(const PageAccess& access);
 
  private:
+  struct Line;
+  using Ages = LruList<std::pair<const std::uint64_t, Line>>;
   struct Line {
-    std::uint64_t key = 0;
     std::uint64_t page = 0;  ///< Of the table.
     /// It has changed if this is more than the write-backs of its page.
     std::uint64_t changed_before = 0;
-    bool is_loaded = false;
+    Ages::Link age;  ///< Linked once it is loaded.
   };
 
   /// The read of a page of the table, which serves all the misses that wait for it.
@@ -64,10 +66,9 @@ class MappingCache {
   Listener mapped_;
   bool holds_entries_;
   std::size_t capacity_;
-  // The lines that are being loaded cannot be evicted, so together these can exceed the capacity.
-  std::list<Line> loading_;
-  std::list<Line> loaded_;  ///< The most recently used last.
-  std::unordered_map<std::uint64_t, std::list<Line>::iterator> lines_;
+  /// Those that are being loaded cannot be evicted, so these can exceed the capacity.
+  std::unordered_map<std::uint64_t, Line> lines_;
+  Ages loaded_;
   // These two are by the page of the table.
   std::unordered_map<std::uint64_t, Fetch> fetches_;
   std::unordered_map<std::uint64_t, std::uint64_t> write_back_counts_;

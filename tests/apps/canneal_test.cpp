@@ -4,7 +4,6 @@
 
 #include "apps/datasets/name_numbers.hpp"
 #include "apps/datasets/netlist.hpp"
-#include "apps/workloads/annealing/page_cache.hpp"
 #include "platform/core/random.hpp"
 #include "tests/support/support.hpp"
 
@@ -98,17 +97,6 @@ TEST_CASE("canneal: the cache decides how often flash is programmed") {
   // All of it fits: 3 words for each of 90 x 90 sites, and 2 for each wire. It is written once.
   CHECK(programs(run("1MiB")) == (((3 * 8100) + (2 * 25000)) / 1024) + 1);
   CHECK(figure(uncached, "ssd.channel1.package0.bus", "bytes") == 0);
-}
-
-TEST_CASE("page cache: it evicts the least recently used, and writes back only what changed") {
-  using Use = PageCache::Use;
-  PageCache cache(2);
-  CHECK(cache.use(1, Use::change).fetch);
-  CHECK(cache.use(2, Use::read).fetch);
-  CHECK(!cache.use(1, Use::read).fetch);
-  CHECK(!cache.use(3, Use::change).write_back);
-  CHECK(cache.use(2, Use::read).write_back == 1);
-  CHECK(cache.changed_pages() == 1);
 }
 
 TEST_CASE("netlists: faults are refused with their line and cause") {

@@ -24,7 +24,7 @@ std::vector<Span> RangeCache::missing(FileNumber file, Span span) {
        piece != pieces_.end() && piece->first < Place(file, span.end); ++piece) {
     if (piece->first.second > span.begin) gaps.push_back({span.begin, piece->first.second});
     span.begin = piece->second.end;
-    by_age_.splice(by_age_.end(), by_age_, piece->second.age);
+    by_age_.use(*piece);
   }
   if (span.begin < span.end) gaps.push_back(span);
   return gaps;
@@ -37,8 +37,8 @@ bool RangeCache::use(FileNumber file, Span span) {
     std::uint64_t begin = gap.end - std::min(gap.size(), capacity_).value();
     for (auto next = pieces_.end(); begin < gap.end; ++next) {
       const std::uint64_t end = std::min(gap.end, begin + largest_piece);
-      next = pieces_.emplace_hint(next, Place(file, begin),
-                                  Piece{end, by_age_.emplace(by_age_.end(), file, begin)});
+      next = pieces_.emplace_hint(next, Place(file, begin), Piece{end, {}});
+      by_age_.use(*next);
       held_ += Bytes(end - begin);
       begin = end;
     }
@@ -56,20 +56,18 @@ void RangeCache::resize(Bytes capacity) {
   capacity_ = capacity;
   // Neighbours mostly age together, which spares a search.
   for (auto piece = pieces_.end(); held_ > capacity_; piece = evict(piece)) {
-    if (piece == pieces_.end() || piece->first != by_age_.front())
-      piece = pieces_.find(by_age_.front());
+    const Place oldest = by_age_.oldest().first;
+    if (piece == pieces_.end() || piece->first != oldest) piece = pieces_.find(oldest);
   }
 }
 
 void RangeCache::clear() {
   pieces_.clear();
-  by_age_.clear();
   held_ = {};
 }
 
 RangeCache::Pieces::iterator RangeCache::evict(Pieces::iterator piece) {
   held_ -= Bytes(piece->second.end - piece->first.second);
-  by_age_.erase(piece->second.age);
   return pieces_.erase(piece);
 }
 

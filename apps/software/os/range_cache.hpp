@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "apps/software/os/span_set.hpp"
+#include "platform/core/lru_list.hpp"
 
 namespace nearside::os {
 
@@ -29,9 +29,11 @@ class RangeCache {
 
  private:
   using Place = std::pair<FileNumber, std::uint64_t>;
+  struct Piece;
+  using Ages = LruList<std::pair<const Place, Piece>>;
   struct Piece {
     std::uint64_t end = 0;
-    std::list<Place>::iterator age;
+    Ages::Link age;
   };
   using Pieces = std::map<Place, Piece>;
 
@@ -41,7 +43,7 @@ class RangeCache {
   Bytes capacity_;
   Bytes held_;
   Pieces pieces_;
-  std::list<Place> by_age_;  ///< The least recently used first.
+  Ages by_age_;
 };
 
 }  // namespace nearside::os

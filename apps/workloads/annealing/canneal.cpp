@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <unordered_map>
 #include <utility>
 
-#include "apps/workloads/annealing/page_cache.hpp"
 #include "apps/workloads/annealing/swap_source.hpp"
+#include "platform/core/lru_list.hpp"
 
 namespace nearside {
 namespace {
@@ -29,8 +31,7 @@ class Annealing final : public Program {
         schedule_(schedule),
         target_(std::move(target)),
         cache_pages_((target_.tier().has_dram ? target_.tier().memory : package_cache).value() /
-                     target_.pages(1).value()),
-        cache_(cache_pages_) {
+                     target_.pages(1).value()) {
     target_.check_storage("the netlist", swaps_->pages(), 1.0 / target_.tier().nodes);
   }
 
@@ -39,7 +40,7 @@ class Annealing final : public Program {
       node.phase("load", [this](Context& own) { load(own); });
       node.phase("anneal", [this](Context& own) { anneal(own); });
       node.phase("write_back",
-                 [this](Context& own) { own.write({0, target_.pages(cache_.changed_pages())}); });
+                 [this](Context& own) { own.write({0, target_.pages(changed_pages())}); });
     });
   }
 
@@ -51,12 +52,19 @@ class Annealing final : public Program {
   [[nodiscard]] const Answer* answer() const override { return swaps_->answer(); }
 
  private:
+  struct CachedPage;
+  using Ages = LruList<std::pair<const std::uint64_t, CachedPage>>;
+  struct CachedPage {
+    bool has_changed = false;
+    Ages::Link age;
+  };
+
   /// A netlist that fits the cache is streamed in at once.
   void load(Context& node) {
     if (swaps_->pages() > cache_pages_) return;
     std::vector<std::uint64_t> stored;
     for (std::uint64_t page = 0; page < swaps_->pages(); ++page) {
-      cache_.use(page, PageCache::Use::read);
+      by_age_.use(*cache_.try_emplace(page).first);
       stored.push_back(stored_page(page));
     }
     node.stream({Terminal::storage(), target_.pages(stored.size()), {}, {}, &stored});
@@ -69,23 +77,34 @@ class Annealing final : public Program {
       for (std::uint32_t swap = 0; swap < schedule_.swaps; ++swap) {
         SwapSource::Trial trial;
         swaps_->try_swap(temperature, trial);
-        for (const std::uint64_t page : trial.read) use(node, page, PageCache::Use::read);
+        for (const std::uint64_t page : trial.read) use(node, page, Access::read);
         // For each wire: load its other end, and take its length before and after. Then draw the
         // next element, and judge the change.
         owed_ = owed_ + work_on(trial.wires, {8, 0, 5}, target_.words(3 * trial.wires)) +
                 work_on(1, {0, 4, 4, target_.overhead()}, {});
-        for (const std::uint64_t page : trial.changed) use(node, page, PageCache::Use::change);
+        for (const std::uint64_t page : trial.changed) use(node, page, Access::write);
       }
       settle(node);
     }
   }
 
-  void use(Context& node, std::uint64_t page, PageCache::Use use) {
-    const PageCache::Traffic traffic = cache_.use(page, use);
-    if (!traffic.fetch) return;
+  /// With no room at all, every use fetches and every change is written back at once.
+  void use(Context& node, std::uint64_t page, Access access) {
+    const auto [entry, is_miss] = cache_.try_emplace(page);
+    entry->second.has_changed |= access == Access::write;
+    by_age_.use(*entry);
+    if (!is_miss) return;
     settle(node);
     node.read({stored_page(page), target_.pages(1)});
-    if (traffic.write_back) node.write({stored_page(*traffic.write_back), target_.pages(1)});
+    if (cache_.size() <= cache_pages_) return;
+    const auto [victim, state] = by_age_.oldest();
+    cache_.erase(victim);
+    if (state.has_changed) node.write({stored_page(victim), target_.pages(1)});
+  }
+
+  [[nodiscard]] std::uint64_t changed_pages() const {
+    return static_cast<std::uint64_t>(std::count_if(
+        cache_.begin(), cache_.end(), [](const auto& entry) { return entry.second.has_changed; }));
   }
 
   /// Work between two misses is charged in one piece.
@@ -103,7 +122,8 @@ class Annealing final : public Program {
   Schedule schedule_;
   Target target_;
   std::uint64_t cache_pages_;
-  PageCache cache_;
+  std::unordered_map<std::uint64_t, CachedPage> cache_;
+  Ages by_age_;
   Work owed_;
 };
 

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "platform/core/fifo.hpp"
+#include "platform/core/lru_list.hpp"
 #include "platform/core/random.hpp"
 #include "platform/core/units.hpp"
 #include "platform/text/real_text.hpp"
@@ -19,6 +20,22 @@ std::string real_as_text(double value) {
 }
 
 }  // namespace
+
+TEST_CASE("LRU list: it follows the uses of a map's entries, and loses those that are erased") {
+  struct Value {
+    LruList<std::pair<const int, Value>>::Link age;
+  };
+  std::map<int, Value> map;
+  LruList<std::pair<const int, Value>> list;
+  for (const int key : {1, 2, 3, 4, 1, 3}) list.use(*map.try_emplace(key).first);
+  map.erase(4);
+  std::vector<int> keys;
+  for (const auto& link : list) keys.push_back(link.entry().first);
+  CHECK(keys == std::vector{2, 1, 3});
+  CHECK(list.oldest().first == 2);
+  map.clear();
+  CHECK(list.empty());
+}
 
 TEST_CASE("a Fifo holds what a deque would") {
   Random random(3);

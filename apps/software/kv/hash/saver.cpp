@@ -109,7 +109,7 @@ void Saver::recover(Context& context) {
     if (old_copy) table_.add(key, old_copy->value).second.address = old_copy->slot.address;
   }
   unsaved_size_ = {};
-  while (!table_.by_age().empty()) table_.evict(*table_.by_age().front());
+  while (!table_.by_age().empty()) table_.evict(table_.by_age().oldest());
   --cuts_to_recover_;
   submit(context, area_.sweep(Access::read));
   context.compute(

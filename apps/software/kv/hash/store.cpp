@@ -33,7 +33,7 @@ class HashStore final : public kv::Store {
         return false;
       }
       table_.use(saver_.preload(item));
-      while (is_over_bound()) table_.evict(*table_.by_age().front());
+      while (is_over_bound()) table_.evict(table_.by_age().oldest());
     }
     return true;
   }
@@ -142,7 +142,7 @@ class HashStore final : public kv::Store {
     if (fetch == kv::Fetch::metadata) return found;
     std::vector<Table::Entry*> spilled;
     for (Table::Entry* entry : entries) {
-      if (!entry->second.age) spilled.push_back(entry);
+      if (!entry->second.age.is_linked()) spilled.push_back(entry);
       table_.use(*entry);
     }
     hits_ += entries.size() - spilled.size();
@@ -160,7 +160,7 @@ class HashStore final : public kv::Store {
 
   void keep_to_bound(Context& context) {
     while (is_over_bound()) {
-      Table::Entry& oldest = *table_.by_age().front();
+      Table::Entry& oldest = table_.by_age().oldest();
       if (!oldest.second.address) spill(context);
       if (saver_.is_off()) return;
       table_.evict(oldest);
@@ -171,10 +171,11 @@ class HashStore final : public kv::Store {
   void spill(Context& context) {
     std::vector<kv::Key> keys;
     Bytes passed;
-    for (const Table::Entry* entry : table_.by_age()) {
+    for (const auto& link : table_.by_age()) {
       if (passed >= spec_.spill_size) break;
-      passed += Table::in_storage(entry->first, entry->second.value);
-      if (!entry->second.address) keys.push_back(entry->first);
+      const auto& [key, record] = link.entry();
+      passed += Table::in_storage(key, record.value);
+      if (!record.address) keys.push_back(key);
     }
     saver_.save(context, keys);
   }

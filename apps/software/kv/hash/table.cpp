@@ -67,20 +67,14 @@ void Table::erase(Entry& entry) {
 }
 
 void Table::use(Entry& entry) {
-  Record& record = entry.second;
-  if (record.age) {
-    by_age_.splice(by_age_.end(), by_age_, *record.age);
-    return;
-  }
-  record.age = by_age_.insert(by_age_.end(), &entry);
-  cached_size_ += record.value.size;
+  if (!entry.second.age.is_linked()) cached_size_ += entry.second.value.size;
+  by_age_.use(entry);
 }
 
 void Table::evict(Entry& entry) {
   Record& record = entry.second;
-  if (!record.age) return;
-  by_age_.erase(*record.age);
-  record.age.reset();
+  if (!record.age.is_linked()) return;
+  record.age.unlink();
   cached_size_ -= record.value.size;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <list>
 #include <optional>
 #include <set>
 #include <unordered_map>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "platform/api/key.hpp"
+#include "platform/core/lru_list.hpp"
 
 namespace nearside::hashtable {
 
@@ -23,8 +23,8 @@ class Table {
   using Entry = std::pair<const kv::Key, Record>;
   struct Record {
     kv::Value value;
-    std::optional<std::uint64_t> address;            ///< Once this version is in storage.
-    std::optional<std::list<Entry*>::iterator> age;  ///< While the value is in memory.
+    std::optional<std::uint64_t> address;  ///< Once this version is in storage.
+    LruList<Entry>::Link age;              ///< Linked while the value is in memory.
   };
 
   /// `entry_size` is what a key takes in memory beyond its bytes.
@@ -38,8 +38,8 @@ class Table {
   [[nodiscard]] Bytes index_size() const { return index_size_; }
   [[nodiscard]] Bytes stored_size() const { return stored_size_; }
   [[nodiscard]] Bytes cached_size() const { return cached_size_; }
-  /// Those whose values are in memory, the least recently used first.
-  [[nodiscard]] const std::list<Entry*>& by_age() const { return by_age_; }
+  /// Those whose values are in memory.
+  [[nodiscard]] const LruList<Entry>& by_age() const { return by_age_; }
 
   Entry* find(const kv::Key& key);
   std::vector<Entry*> in_range(const kv::KeyRange& range, kv::Direction direction,
@@ -64,7 +64,7 @@ class Table {
 
   Bytes entry_size_;
   std::unordered_map<kv::Key, Record, Hash> records_;
-  std::list<Entry*> by_age_;
+  LruList<Entry> by_age_;
   /// Only the simulator's own short cut, from the first range on.
   std::optional<Order> in_order_;
   Bytes index_size_;
