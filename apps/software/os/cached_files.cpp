@@ -38,7 +38,8 @@ CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, 
 
 CachedFiles::Handle CachedFiles::open_device() {
   Handle device = create();
-  device->extents_[0] = {0, partition_size_.value() / ExtentAllocator::block_size.value()};
+  device->extents_.push_back(
+      {0, 0, {0, partition_size_.value() / ExtentAllocator::block_size.value()}});
   return device;
 }
 

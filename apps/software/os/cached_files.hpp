@@ -4,8 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "apps/software/os/extents.hpp"
+#include "apps/software/os/extent_allocator.hpp"
 #include "apps/software/os/page_cache_spec.hpp"
+#include "apps/software/os/range_cache.hpp"
 #include "platform/api/waiting.hpp"
 
 namespace nearside::os {
@@ -41,7 +42,7 @@ class CachedFiles {
     SpanSet overwritten_;  ///< And not yet on its way to storage.
     std::uint64_t end_of_last_read_ = UINT64_MAX;
     Instant dirty_since_;
-    Extents extents_;
+    ExtentMap extents_;
     Gate writer_;
 
     [[nodiscard]] bool awaits_write_back() const {

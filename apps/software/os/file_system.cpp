@@ -29,7 +29,7 @@ std::string prefix_of_entries(const std::string& folder) {
 
 FileSystem::FileSystem(Drives drives, Bytes block_size, LayoutSpec general, std::uint64_t seed,
                        Allowance& allowance)
-    : volume_(drives, block_size, seed), general_(std::move(general)), allowance_(allowance) {
+    : allocator_(drives, block_size, seed), general_(std::move(general)), allowance_(allowance) {
   if (general_.drives.empty()) {
     general_.drives.resize(drives.count);
     std::iota(general_.drives.begin(), general_.drives.end(), 0);
@@ -42,7 +42,7 @@ FileSystem::FileSystem(Drives drives, Bytes block_size, LayoutSpec general, std:
 std::shared_ptr<Inode> FileSystem::new_inode() {
   allowance_.add(inode_cost);
   const auto dispose = [this](Inode* inode) {
-    static_cast<void>(volume_.resize(inode->chain, {}));
+    static_cast<void>(allocator_.resize(inode->chain, {}));
     allowance_.give_back(inode_cost + Bytes(inode->own.size()));
     delete inode;
   };
@@ -58,7 +58,7 @@ Chain FileSystem::new_chain(const LayoutSpec& wanted) {
   if (!list) list = std::make_shared<const std::vector<std::uint64_t>>(drives);
   const Bytes unit = wanted.unit.value_or(general_.unit.value_or(Bytes(1)));
   return {wanted.layout == Layout::automatic ? general_.layout : wanted.layout,
-          units_to_hold(unit, volume_.block_size()),
+          units_to_hold(unit, allocator_.block_size()),
           list,
           0,
           {},
@@ -74,10 +74,10 @@ void FileSystem::place(const std::vector<GivenFile>& files) {
     inode->given = file.bytes;
     inode->chain = new_chain(file.layout);
     inode->chain.turn = turns[inode->chain.drives.get()]++ % inode->chain.drives->size();
-    if (!volume_.resize(inode->chain, Bytes(file.bytes->size()))) {
+    if (!allocator_.resize(inode->chain, Bytes(file.bytes->size()))) {
       throw ValueError(fmt::format("{} of {} does not fit on its drives, which hold {} each",
                                    in_quotes(file.path), to_text(Bytes(file.bytes->size())),
-                                   to_text(volume_.drives().capacity)));
+                                   to_text(allocator_.drives().capacity)));
     }
     inode->chain.stale_tables.clear();
   }
@@ -178,10 +178,10 @@ void FileSystem::rename(const std::string& from, const std::string& to) {
 }
 
 void FileSystem::resize(Inode& file, std::uint64_t size) {
-  const Drives& drives = volume_.drives();
+  const Drives& drives = allocator_.drives();
   if (Bytes(size) > drives.capacity * drives.count) throw CallError{Errno::no_space};
   if (size > file.own.size()) allowance_.check(Bytes(size - file.own.size()));
-  if (!volume_.resize(file.chain, Bytes(size))) throw CallError{Errno::no_space};
+  if (!allocator_.resize(file.chain, Bytes(size))) throw CallError{Errno::no_space};
   allowance_.give_back(Bytes(file.own.size()));
   allowance_.add(Bytes(size));
   if (file.given) file.own = std::exchange(file.given, nullptr)->substr(0, size);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "apps/software/os/allowance.hpp"
-#include "apps/software/os/volume.hpp"
+#include "apps/software/os/fat_allocator.hpp"
 #include "isa/riscv/environment.hpp"
 #include "isa/riscv/paths.hpp"
 
@@ -35,8 +35,8 @@ struct Inode {
   [[nodiscard]] const std::string& bytes() const { return given ? *given : own; }
 };
 
-/// The names and the bytes of files, which every node sees alike. It takes no time: the volume says
-/// which requests would. What a program asks of it fails with a CallError, as on Linux.
+/// The names and the bytes of files, which every node sees alike. It takes no time: the allocator
+/// says which requests would. What a program asks of it fails with a CallError, as on Linux.
 class FileSystem {
  public:
   /// The `general` layout is for new files, and for what a given one leaves open.
@@ -46,7 +46,7 @@ class FileSystem {
   FileSystem& operator=(const FileSystem&) = delete;
   ~FileSystem() = default;
 
-  [[nodiscard]] Volume& volume() { return volume_; }
+  [[nodiscard]] FatAllocator& allocator() { return allocator_; }
 
   /// Throws ValueError if a path is taken, or a drive is full.
   void place(const std::vector<GivenFile>& files);
@@ -75,7 +75,7 @@ class FileSystem {
   std::shared_ptr<Inode> new_inode();
   void check_can_add(const std::string& path) const;
 
-  Volume volume_;
+  FatAllocator allocator_;
   LayoutSpec general_;
   Allowance& allowance_;
   std::uint64_t inodes_made_ = 0;

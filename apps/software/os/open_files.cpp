@@ -18,16 +18,16 @@ std::string_view bytes_of(const Inode& inode, std::uint64_t offset, std::uint64_
   return all.substr(std::min<std::uint64_t>(offset, all.size()), size);
 }
 
-ReadAhead::Sizes read_ahead_sizes(const Volume& volume, const Chain& chain, FilePart part,
+ReadAhead::Sizes read_ahead_sizes(const FatAllocator& allocator, const Chain& chain, FilePart part,
                                   std::optional<Bytes> most) {
-  const Drives& drives = volume.drives();
+  const Drives& drives = allocator.drives();
   const std::uint64_t in_use = chain.is_dealt() && !part.drive ? chain.drives->size() : 1;
   // To reach all of several drives, it must span a unit of each.
   const Bytes of_each =
-      std::max(drives.stripe, in_use > 1 ? volume.block_size() * chain.unit_blocks : Bytes());
+      std::max(drives.stripe, in_use > 1 ? allocator.block_size() * chain.unit_blocks : Bytes());
   const Bytes stripe = std::max(Bytes(of_each.value() * in_use / part.readers), drives.page);
   // Flash would sense a page once for each piece of it.
-  return {std::max(volume.block_size(), drives.are_flash ? drives.page : Bytes()),
+  return {std::max(allocator.block_size(), drives.are_flash ? drives.page : Bytes()),
           stripe * stripes_in_window, most};
 }
 
@@ -56,23 +56,24 @@ class StoredFile : public riscv::File {
   }
 
  protected:
-  StoredFile(const Volume& volume, std::shared_ptr<Inode> inode, FilePart part, Opener opener)
-      : volume_(volume),
+  StoredFile(const FatAllocator& allocator, std::shared_ptr<Inode> inode, FilePart part,
+             Opener opener)
+      : allocator_(allocator),
         inode_(std::move(inode)),
         opener_(std::move(opener)),
         read_ahead_([this](Span span) { return requests(Access::read, span); },
-                    read_ahead_sizes(volume, inode_->chain, part, opener_.most_read_ahead),
+                    read_ahead_sizes(allocator, inode_->chain, part, opener_.most_read_ahead),
                     opener_.buffers) {}
 
-  [[nodiscard]] const Volume& volume() const { return volume_; }
+  [[nodiscard]] const FatAllocator& allocator() const { return allocator_; }
   [[nodiscard]] Inode& file() const { return *inode_; }
   [[nodiscard]] std::vector<BlockRequest> requests(Access access, Span span) const {
-    return volume_.requests(pieces(), access, span.begin, span.size());
+    return allocator_.requests(extents(), access, span.begin, span.size());
   }
   void transfer(const std::vector<BlockRequest>& all) const { submit_all(opener_.context(), all); }
 
  private:
-  [[nodiscard]] virtual const std::vector<Piece>& pieces() const = 0;
+  [[nodiscard]] virtual const ExtentMap& extents() const = 0;
   [[nodiscard]] virtual std::string bytes_in(Span span) const = 0;
 
   /// Those of so many bytes from `offset` on that come before the end.
@@ -81,7 +82,7 @@ class StoredFile : public riscv::File {
     return {begin, begin + std::min(wanted, size() - begin)};
   }
 
-  const Volume& volume_;
+  const FatAllocator& allocator_;
   std::shared_ptr<Inode> inode_;
   Opener opener_;
   ReadAhead read_ahead_;
@@ -90,7 +91,7 @@ class StoredFile : public riscv::File {
 class WholeFile final : public StoredFile {
  public:
   WholeFile(FileSystem& files, std::shared_ptr<Inode> inode, Opener opener)
-      : StoredFile(files.volume(), std::move(inode), {}, std::move(opener)), files_(files) {}
+      : StoredFile(files.allocator(), std::move(inode), {}, std::move(opener)), files_(files) {}
 
   [[nodiscard]] std::uint64_t size() const override { return file().bytes().size(); }
 
@@ -118,11 +119,11 @@ class WholeFile final : public StoredFile {
 
   void close() override {
     has_other_size_ = false;
-    if (std::exchange(has_changed_, false)) transfer(volume().record(file().chain));
+    if (std::exchange(has_changed_, false)) transfer(allocator().record(file().chain));
   }
 
  private:
-  [[nodiscard]] const std::vector<Piece>& pieces() const override { return file().chain.pieces; }
+  [[nodiscard]] const ExtentMap& extents() const override { return file().chain.extents; }
   [[nodiscard]] std::string bytes_in(Span span) const override {
     return std::string(bytes_of(file(), span.begin, span.size().value()));
   }
@@ -134,11 +135,12 @@ class WholeFile final : public StoredFile {
 
 class PartOfFile final : public StoredFile {
  public:
-  PartOfFile(const Volume& volume, std::shared_ptr<Inode> inode, FilePart part, Opener opener)
-      : StoredFile(volume, std::move(inode), part, std::move(opener)) {
-    const std::uint64_t chunk = units_to_hold(volume.drives().chunk, volume.block_size());
+  PartOfFile(const FatAllocator& allocator, std::shared_ptr<Inode> inode, FilePart part,
+             Opener opener)
+      : StoredFile(allocator, std::move(inode), part, std::move(opener)) {
+    const std::uint64_t chunk = units_to_hold(allocator.drives().chunk, allocator.block_size());
     std::uint64_t dealt = 0;
-    for (const Piece& piece : file().chain.pieces) {
+    for (const Piece& piece : file().chain.extents.pieces()) {
       if (part.drive && piece.drive != *part.drive) continue;
       for (std::uint64_t done = 0; done < piece.run.count;) {
         const std::uint64_t count = std::min(piece.run.count - done, chunk - (dealt % chunk));
@@ -158,34 +160,29 @@ class PartOfFile final : public StoredFile {
 
  private:
   void add(const Piece& piece) {
-    const std::uint64_t block = volume().block_size().value();
-    pieces_.push_back({size_ / block, piece.drive, piece.run});
-    offsets_in_file_.push_back(piece.index * block);
+    const std::uint64_t block = allocator().block_size().value();
+    on_drives_.push_back({size_ / block, piece.drive, piece.run});
+    in_file_.extend({size_ / block, 0, {piece.index, piece.run.count}});
     size_ += bytes_of(file(), piece.index * block, piece.run.count * block).size();
   }
 
-  [[nodiscard]] const std::vector<Piece>& pieces() const override { return pieces_; }
+  [[nodiscard]] const ExtentMap& extents() const override { return on_drives_; }
 
   [[nodiscard]] std::string bytes_in(Span span) const override {
-    const std::uint64_t block = volume().block_size().value();
-    const auto ends_before = [&](const Piece& piece) {
-      return (piece.index + piece.run.count) * block <= span.begin;
-    };
-    auto i = static_cast<std::size_t>(
-        std::partition_point(pieces_.begin(), pieces_.end(), ends_before) - pieces_.begin());
+    const std::uint64_t block = allocator().block_size().value();
     std::string bytes;
-    for (std::uint64_t offset = span.begin; offset < span.end; ++i) {
-      const std::uint64_t skipped = offset - (pieces_[i].index * block);
-      const std::uint64_t taken =
-          std::min(span.end - offset, (pieces_[i].run.count * block) - skipped);
-      bytes += bytes_of(file(), offsets_in_file_[i] + skipped, taken);
-      offset += taken;
-    }
+    const std::uint64_t end = units_to_hold(Bytes(span.end), Bytes(block));
+    in_file_.for_each(span.begin / block, end, [&](const Piece& piece) {
+      const std::uint64_t from = std::max(span.begin, piece.index * block);
+      bytes += bytes_of(file(), (piece.run.first * block) + (from - (piece.index * block)),
+                        std::min(span.end, piece.end() * block) - from);
+    });
     return bytes;
   }
 
-  std::vector<Piece> pieces_;  ///< Numbered as if there were no others.
-  std::vector<std::uint64_t> offsets_in_file_;
+  // Where its blocks are, which are numbered as if there were no others.
+  ExtentMap on_drives_;
+  ExtentMap in_file_;
   std::uint64_t size_ = 0;
 };
 
@@ -235,7 +232,7 @@ std::shared_ptr<riscv::File> open_whole(FileSystem& files, std::shared_ptr<Inode
 
 std::shared_ptr<riscv::File> open_part(FileSystem& files, std::shared_ptr<Inode> inode,
                                        FilePart part, Opener opener) {
-  return std::make_shared<PartOfFile>(files.volume(), std::move(inode), part, std::move(opener));
+  return std::make_shared<PartOfFile>(files.allocator(), std::move(inode), part, std::move(opener));
 }
 
 std::shared_ptr<riscv::File> open_folder(const FileSystem& files, const std::string& path) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/software/os/volume.hpp"
+#include "apps/software/os/fat_allocator.hpp"
 
 namespace nearside::guest {
 

@@ -41,12 +41,12 @@ NodeMemory::NodeMemory(Session& session, NodeId node, Swapping swapping)
       buffers_{capacity_, {}, {}} {
   area_.drives = std::make_shared<const std::vector<std::uint64_t>>(1, swap_drive_.value_or(0));
   // One package would be far slower than the SSD is.
-  const os::Drives& drives = session.files().volume().drives();
+  const os::Drives& drives = session.files().allocator().drives();
   if (drives.are_flash) area_ = session.files().new_chain({os::Layout::striped, drives.chunk, {}});
 }
 
 NodeMemory::~NodeMemory() {
-  static_cast<void>(session_.files().volume().resize(area_, {}));
+  static_cast<void>(session_.files().allocator().resize(area_, {}));
   session_.allowance().give_back(frame_size * frames_.pages());
 }
 
@@ -93,13 +93,13 @@ void NodeMemory::watch_again(std::uint64_t key) const {
 }
 
 std::vector<BlockRequest> NodeMemory::requests_for(const os::PageMove& move) {
-  os::Volume& volume = session_.files().volume();
-  if (!volume.resize(area_,
-                     swap_growth * units_to_hold(frame_size * frames_.slots(), swap_growth))) {
+  os::FatAllocator& allocator = session_.files().allocator();
+  if (!allocator.resize(area_,
+                        swap_growth * units_to_hold(frame_size * frames_.slots(), swap_growth))) {
     throw ValueError(fmt::format("its memory of {} is full, and so is drive {}, to which it swaps",
                                  to_text(capacity_), swap_drive_.value_or(0)));
   }
-  return volume.requests(area_.pieces, move.access, move.slot * frame_size.value(), frame_size);
+  return allocator.requests(area_.extents, move.access, move.slot * frame_size.value(), frame_size);
 }
 
 }  // namespace nearside::guest

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
+#include "apps/software/os/fat_allocator.hpp"
 #include "apps/software/os/frames.hpp"
-#include "apps/software/os/volume.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -55,7 +55,7 @@ TEST_CASE("space: the two-way search finds the nearest free block, and the outer
 
 TEST_CASE("space: files of every layout fill the drives without sharing a block") {
   const os::Drives drives{3, Bytes(4096), Bytes(1 << 20U), false};
-  os::Volume volume(drives, Bytes(512), 1);
+  os::FatAllocator allocator(drives, Bytes(512), 1);
   std::vector<os::Chain> files;
   for (const Layout layout :
        {Layout::contiguous, Layout::striped, Layout::fragmented, Layout::random})
@@ -66,7 +66,7 @@ TEST_CASE("space: files of every layout fill the drives without sharing a block"
     os::Chain& file = files[random.below(files.size())];
     const std::uint64_t before = file.blocks();
     const Bytes size(random.below(700'000));
-    const bool fits = volume.resize(file, size);
+    const bool fits = allocator.resize(file, size);
     refusals += fits ? 0 : 1;
     REQUIRE(file.blocks() == (fits ? units_to_hold(size, Bytes(512)) : before));
 
@@ -75,7 +75,7 @@ TEST_CASE("space: files of every layout fill the drives without sharing a block"
     for (const os::Chain& each : files) {
       blocks += each.blocks();
       for (const BlockRequest& request :
-           volume.requests(each.pieces, Access::read, 0, Bytes(512) * each.blocks())) {
+           allocator.requests(each.extents, Access::read, 0, Bytes(512) * each.blocks())) {
         for (std::uint64_t at = 0; at < request.size.value(); at += 512)
           used.at((request.address + at) / 512) = true;
       }
@@ -85,13 +85,40 @@ TEST_CASE("space: files of every layout fill the drives without sharing a block"
   CHECK(refusals > 0);
 }
 
+TEST_CASE("space: an extent map finds each block that has been added and not removed") {
+  os::ExtentMap map;
+  std::map<std::uint64_t, std::uint64_t> expected;
+  Random random(4);
+  const auto blocks_of = [](const os::Piece& piece, std::map<std::uint64_t, std::uint64_t>& all) {
+    for (std::uint64_t block = 0; block < piece.run.count; ++block)
+      all[piece.index + block] = piece.run.first + block;
+  };
+  for (int step = 0; step < 300; ++step) {
+    const std::uint64_t index = map.end() + random.below(2);
+    const os::Piece added{index, 0, {index + (1000 * random.below(2)), 1 + random.below(9)}};
+    map.extend(added);
+    blocks_of(added, expected);
+
+    const std::uint64_t first = random.below(map.end());
+    const std::uint64_t last = first + random.below(12);
+    std::map<std::uint64_t, std::uint64_t> removed;
+    for (const os::Piece& piece : map.remove(first, last)) blocks_of(piece, removed);
+    REQUIRE(removed == std::map(expected.lower_bound(first), expected.lower_bound(last)));
+    expected.erase(expected.lower_bound(first), expected.lower_bound(last));
+
+    std::map<std::uint64_t, std::uint64_t> found;
+    map.for_each(0, UINT64_MAX, [&](const os::Piece& piece) { blocks_of(piece, found); });
+    REQUIRE(found == expected);
+  }
+}
+
 TEST_CASE("space: each layout puts units where it says") {
   const os::Drives drives{4, Bytes(65536), Bytes(1 << 30U), false};
   const auto pieces_of = [&drives](Layout layout) {
-    os::Volume volume(drives, Bytes(512), 1);
+    os::FatAllocator allocator(drives, Bytes(512), 1);
     os::Chain file = chain_over(4, layout, 8);
-    REQUIRE(volume.resize(file, Bytes(4096) * 400));
-    return file.pieces;
+    REQUIRE(allocator.resize(file, Bytes(4096) * 400));
+    return file.extents.pieces();
   };
   // The table has 4 bytes for each of 2^21 blocks, and the directory starts another chunk.
   constexpr std::uint64_t first = ((8U << 20U) + 65536) / 512;

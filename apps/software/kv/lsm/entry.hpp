@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "apps/software/os/extents.hpp"
+#include "apps/software/os/extent_allocator.hpp"
 #include "platform/api/key.hpp"
 
 namespace nearside::lsm {

@@ -1,7 +1,6 @@
-#include "apps/software/os/extents.hpp"
+#include "apps/software/os/extent_allocator.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "platform/core/error.hpp"
@@ -22,15 +21,6 @@ Run journal_of(const Partition& partition) {
   return {blocks / 2, std::min(blocks / 64, blocks_before(largest_journal.value()))};
 }
 
-/// The first run that ends after the block.
-template <class Map>
-auto run_after(Map& file, std::uint64_t block) {
-  const auto next = file.upper_bound(block);
-  if (next == file.begin()) return next;
-  const auto before = std::prev(next);
-  return before->first + before->second.count > block ? before : next;
-}
-
 }  // namespace
 
 ExtentAllocator::ExtentAllocator(const Partition& partition)
@@ -41,7 +31,7 @@ ExtentAllocator::ExtentAllocator(const Partition& partition)
   map_.give_back({journal_.end(), data_blocks_ - journal_.first});
 }
 
-void ExtentAllocator::extend(Extents& file, Span span) {
+void ExtentAllocator::extend(ExtentMap& file, Span span) {
   const std::uint64_t end = blocks_before(span.end);
   for (std::uint64_t block = blocks_before(span.begin); block < end;) {
     if (map_.free_blocks() < end - block) {
@@ -52,42 +42,21 @@ void ExtentAllocator::extend(Extents& file, Span span) {
     const Run run = whole ? *whole : map_.take_near(goal_, end - block);
     goal_ = run.end();
     high_water_ = std::max(high_water_, goal_);
-    const auto last = file.rbegin();
-    if (!file.empty() && last->first + last->second.count == block &&
-        last->second.end() == run.first) {
-      last->second.count += run.count;
-    } else {
-      file.emplace_hint(file.end(), block, run);
-    }
+    file.extend({block, 0, run});
     block += run.count;
   }
 }
 
-void ExtentAllocator::release(Extents& file, Span span) {
-  const std::uint64_t first = blocks_before(span.begin);
-  const std::uint64_t end = blocks_before(span.end);
-  if (first >= end) return;
-  for (auto next = run_after(file, first); next != file.end() && next->first < end;) {
-    const auto [block, run] = *next;
-    next = file.erase(next);
-    const std::uint64_t from = std::max(first, block) - block;
-    const std::uint64_t to = std::min(end - block, run.count);
-    map_.give_back({run.first + from, to - from});
-    if (from > 0) file.emplace_hint(next, block, Run{run.first, from});
-    if (to < run.count) file.emplace_hint(next, block + to, Run{run.first + to, run.count - to});
-  }
+void ExtentAllocator::release(ExtentMap& file, Span span) {
+  for (const Piece& freed : file.remove(blocks_before(span.begin), blocks_before(span.end)))
+    map_.give_back(freed.run);
 }
 
 void ExtentAllocator::add_requests(std::vector<BlockRequest>& all, Access access,
-                                   const Extents& file, Span span) const {
-  const std::uint64_t first = span.begin / block_size.value();
-  const std::uint64_t end = blocks_before(span.end);
-  for (auto next = run_after(file, first); next != file.end() && next->first < end; ++next) {
-    const std::uint64_t from = std::max(first, next->first) - next->first;
-    const std::uint64_t to = std::min(end - next->first, next->second.count);
-    add_run(all, {access, 0, {}, false, 0, access == Access::read},
-            {next->second.first + from, to - from}, largest_transfer);
-  }
+                                   const ExtentMap& file, Span span) const {
+  file.for_each(span.begin / block_size.value(), blocks_before(span.end), [&](const Piece& piece) {
+    add_run(all, {access, 0, {}, false, 0, access == Access::read}, piece.run, largest_transfer);
+  });
 }
 
 std::vector<BlockRequest> ExtentAllocator::journal_write(std::uint64_t blocks, bool forced) {

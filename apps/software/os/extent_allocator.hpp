@@ -1,17 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
-#include "apps/software/os/block_map.hpp"
+#include "apps/software/os/extent_map.hpp"
 #include "apps/software/os/partition.hpp"
-#include "apps/software/os/range_cache.hpp"
+#include "apps/software/os/span_set.hpp"
 
 namespace nearside::os {
-
-/// Where the blocks of a file lie, by the first of each run. It can have holes.
-using Extents = std::map<std::uint64_t, Run>;
 
 /// Lays files out as ext4 lays out large ones: each allocation follows the last, and a journal lies
 /// in the middle of the partition.
@@ -26,12 +22,12 @@ class ExtentAllocator {
   [[nodiscard]] Bytes capacity() const { return block_size * data_blocks_; }
 
   /// For a file that grows by the span. Throws SimulationError if the partition is full.
-  void extend(Extents& file, Span span);
+  void extend(ExtentMap& file, Span span);
   /// Frees the blocks that begin in the span.
-  void release(Extents& file, Span span);
+  void release(ExtentMap& file, Span span);
 
   /// For the blocks that hold the span, leaving out holes.
-  void add_requests(std::vector<BlockRequest>& all, Access access, const Extents& file,
+  void add_requests(std::vector<BlockRequest>& all, Access access, const ExtentMap& file,
                     Span span) const;
   /// Writes the next blocks of the journal.
   std::vector<BlockRequest> journal_write(std::uint64_t blocks, bool forced);

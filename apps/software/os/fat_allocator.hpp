@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "apps/software/os/block_map.hpp"
+#include "apps/software/os/extent_map.hpp"
 #include "apps/software/os/file_layout.hpp"
 #include "platform/api/load.hpp"
 #include "platform/api/machine.hpp"
@@ -28,13 +28,6 @@ struct Drives {
   static Drives of(const Machine& machine);
 };
 
-/// Blocks of a file that lie together.
-struct Piece {
-  std::uint64_t index = 0;  ///< Of its first block, in the file.
-  std::uint32_t drive = 0;
-  Run run;
-};
-
 /// Where a file lies, and how it is to grow.
 struct Chain {
   Layout layout = Layout::contiguous;
@@ -43,14 +36,12 @@ struct Chain {
   std::shared_ptr<const std::vector<std::uint64_t>> drives;
   std::size_t turn = 0;
 
-  std::vector<Piece> pieces;
+  ExtentMap extents;
   /// The drive and the block of each part of an allocation table that its changes have yet to
   /// reach.
   std::set<std::pair<std::uint32_t, std::uint64_t>> stale_tables;
 
-  [[nodiscard]] std::uint64_t blocks() const {
-    return pieces.empty() ? 0 : pieces.back().index + pieces.back().run.count;
-  }
+  [[nodiscard]] std::uint64_t blocks() const { return extents.end(); }
   /// Whether its units go round its drives.
   [[nodiscard]] bool is_dealt() const {
     return layout == Layout::striped || layout == Layout::random;
@@ -62,9 +53,9 @@ struct Chain {
 ///
 /// As in FAT, each drive begins with a block of directory and a table with an entry for each block.
 /// Every node knows those, so only changes to them take time.
-class Volume {
+class FatAllocator {
  public:
-  Volume(Drives drives, Bytes block_size, std::uint64_t seed);
+  FatAllocator(Drives drives, Bytes block_size, std::uint64_t seed);
 
   [[nodiscard]] const Drives& drives() const { return drives_; }
   [[nodiscard]] Bytes block_size() const { return block_size_; }
@@ -73,7 +64,7 @@ class Volume {
   [[nodiscard]] bool resize(Chain& chain, Bytes size);
 
   /// For the blocks that hold those bytes, in their order.
-  [[nodiscard]] std::vector<BlockRequest> requests(const std::vector<Piece>& pieces, Access access,
+  [[nodiscard]] std::vector<BlockRequest> requests(const ExtentMap& extents, Access access,
                                                    std::uint64_t offset, Bytes size) const;
   /// The writes that record a file's changes in the tables and in the directory.
   [[nodiscard]] std::vector<BlockRequest> record(Chain& chain) const;

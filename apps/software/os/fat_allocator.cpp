@@ -1,4 +1,4 @@
-#include "apps/software/os/volume.hpp"
+#include "apps/software/os/fat_allocator.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -23,9 +23,10 @@ Run data_blocks(const Drives& drives, Bytes block_size) {
 
 /// The last block that a file has on a drive, if it has one among its last pieces.
 std::optional<std::uint64_t> last_block_on(const Chain& chain, std::uint32_t drive) {
-  const std::size_t looked_at = std::min(chain.pieces.size(), 2 * chain.drives->size());
-  const auto end = std::next(chain.pieces.rbegin(), static_cast<std::ptrdiff_t>(looked_at));
-  const auto found = std::find_if(chain.pieces.rbegin(), end,
+  const std::vector<Piece>& pieces = chain.extents.pieces();
+  const std::size_t looked_at = std::min(pieces.size(), 2 * chain.drives->size());
+  const auto end = std::next(pieces.rbegin(), static_cast<std::ptrdiff_t>(looked_at));
+  const auto found = std::find_if(pieces.rbegin(), end,
                                   [drive](const Piece& piece) { return piece.drive == drive; });
   return found == end ? std::nullopt : std::optional(found->run.end() - 1);
 }
@@ -48,14 +49,14 @@ std::uint32_t Chain::drive_of_unit(std::uint64_t unit) const {
   return static_cast<std::uint32_t>((*drives)[(turn + (is_dealt() ? unit : 0)) % drives->size()]);
 }
 
-Volume::Volume(Drives drives, Bytes block_size, std::uint64_t seed)
+FatAllocator::FatAllocator(Drives drives, Bytes block_size, std::uint64_t seed)
     : drives_(drives),
       block_size_(block_size),
       data_(data_blocks(drives, block_size)),
       maps_(drives.count, BlockMap(data_)),
       random_(seed) {}
 
-bool Volume::resize(Chain& chain, Bytes size) {
+bool FatAllocator::resize(Chain& chain, Bytes size) {
   const std::uint64_t wanted = units_to_hold(size, block_size_);
   const std::uint64_t before = chain.blocks();
   shrink(chain, wanted);
@@ -70,17 +71,12 @@ bool Volume::resize(Chain& chain, Bytes size) {
         chain, drive,
         chain.layout == Layout::contiguous ? wanted - have : std::min(wanted - have, rest_of_unit));
     note_change(chain, drive, run);
-    Piece* last = chain.pieces.empty() ? nullptr : &chain.pieces.back();
-    if (last != nullptr && last->drive == drive && last->run.end() == run.first) {
-      last->run.count += run.count;
-    } else {
-      chain.pieces.push_back({have, drive, run});
-    }
+    chain.extents.extend({have, drive, run});
   }
   return true;
 }
 
-Run Volume::take(const Chain& chain, std::uint32_t drive, std::uint64_t count) {
+Run FatAllocator::take(const Chain& chain, std::uint32_t drive, std::uint64_t count) {
   BlockMap& map = maps_[drive];
   const bool begins_unit = chain.blocks() % chain.unit_blocks == 0;
   if (begins_unit && chain.layout == Layout::random) {
@@ -97,43 +93,32 @@ Run Volume::take(const Chain& chain, std::uint32_t drive, std::uint64_t count) {
   return run ? *run : map.take_near(last.value_or(0), count);
 }
 
-void Volume::shrink(Chain& chain, std::uint64_t blocks) {
-  while (chain.blocks() > blocks) {
-    Piece& last = chain.pieces.back();
-    const std::uint64_t count = std::min(last.run.count, chain.blocks() - blocks);
-    last.run.count -= count;
-    const Run freed{last.run.end(), count};
-    maps_[last.drive].give_back(freed);
-    note_change(chain, last.drive, freed);
-    if (last.run.count == 0) chain.pieces.pop_back();
+void FatAllocator::shrink(Chain& chain, std::uint64_t blocks) {
+  for (const Piece& freed : chain.extents.remove(blocks, chain.blocks())) {
+    maps_[freed.drive].give_back(freed.run);
+    note_change(chain, freed.drive, freed.run);
   }
 }
 
-void Volume::note_change(Chain& chain, std::uint32_t drive, Run run) const {
+void FatAllocator::note_change(Chain& chain, std::uint32_t drive, Run run) const {
   const std::uint64_t entries = block_size_.value() / table_entry_size;
   for (std::uint64_t block = run.first / entries; block <= (run.end() - 1) / entries; ++block) {
     chain.stale_tables.emplace(drive, directory_blocks + block);
   }
 }
 
-std::vector<BlockRequest> Volume::requests(const std::vector<Piece>& pieces, Access access,
-                                           std::uint64_t offset, Bytes size) const {
+std::vector<BlockRequest> FatAllocator::requests(const ExtentMap& extents, Access access,
+                                                 std::uint64_t offset, Bytes size) const {
   std::vector<BlockRequest> all;
   if (size == Bytes()) return all;
   const std::uint64_t first = offset / block_size_.value();
   const std::uint64_t end = units_to_hold(Bytes(offset) + size, block_size_);
-  auto piece = std::partition_point(pieces.begin(), pieces.end(), [first](const Piece& each) {
-    return each.index + each.run.count <= first;
-  });
-  for (; piece != pieces.end() && piece->index < end; ++piece) {
-    const std::uint64_t from = std::max(first, piece->index) - piece->index;
-    const std::uint64_t to = std::min(end - piece->index, piece->run.count);
-    add_requests(all, access, piece->drive, {piece->run.first + from, to - from});
-  }
+  extents.for_each(first, end,
+                   [&](const Piece& piece) { add_requests(all, access, piece.drive, piece.run); });
   return all;
 }
 
-std::vector<BlockRequest> Volume::record(Chain& chain) const {
+std::vector<BlockRequest> FatAllocator::record(Chain& chain) const {
   std::vector<BlockRequest> all;
   add_requests(all, Access::write, chain.drive_of_unit(0), {0, directory_blocks});
   for (const auto& [drive, block] : std::exchange(chain.stale_tables, {})) {
@@ -142,8 +127,8 @@ std::vector<BlockRequest> Volume::record(Chain& chain) const {
   return all;
 }
 
-void Volume::add_requests(std::vector<BlockRequest>& all, Access access, std::uint32_t drive,
-                          Run run) const {
+void FatAllocator::add_requests(std::vector<BlockRequest>& all, Access access, std::uint32_t drive,
+                                Run run) const {
   const std::uint64_t chunk = drives_.chunk.value();
   const std::uint64_t end = run.end() * block_size_.value();
   for (std::uint64_t place = run.first * block_size_.value(); place < end;) {
