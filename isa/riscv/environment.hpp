@@ -15,31 +15,32 @@
 // machine except through these.
 namespace nearside::riscv {
 
-/// Linux's numbers, whatever the real machine's are.
+/// Linux's names and numbers, whatever the real machine's are. They are in lower case because
+/// ENOENT, EISDIR and the rest are macros.
 enum class Errno : std::uint8_t {
-  no_entry = 2,
-  no_process = 3,
-  bad_descriptor = 9,
-  try_again = 11,
-  no_memory = 12,
-  no_access = 13,
-  bad_address = 14,
-  exists = 17,
-  no_device = 19,
-  not_a_folder = 20,
-  is_a_folder = 21,
-  invalid = 22,
-  too_many_files = 24,
-  not_a_terminal = 25,
-  too_large = 27,
-  no_space = 28,
-  cannot_seek = 29,
-  out_of_range = 34,
-  name_too_long = 36,
-  no_such_call = 38,
-  not_empty = 39,
-  not_supported = 95,
-  timed_out = 110,
+  enoent = 2,
+  esrch = 3,
+  ebadf = 9,
+  eagain = 11,
+  enomem = 12,
+  eacces = 13,
+  efault = 14,
+  eexist = 17,
+  enodev = 19,
+  enotdir = 20,
+  eisdir = 21,
+  einval = 22,
+  emfile = 24,
+  enotty = 25,
+  efbig = 27,
+  enospc = 28,
+  espipe = 29,
+  erange = 34,
+  enametoolong = 36,
+  enosys = 38,
+  enotempty = 39,
+  eopnotsupp = 95,
+  etimedout = 110,
 };
 
 /// Thrown by whatever serves a system call, to make it fail with that number.
@@ -50,7 +51,7 @@ struct CallError {
 /// An open file. The process keeps the position and the mode, and drops it at the last close.
 class File {
  public:
-  enum class Type : std::uint8_t { regular, folder, pipe };
+  enum class Type : std::uint8_t { regular, directory, pipe };
   /// As fdatasync and fsync: the data with what is needed to find it, or the file's times too.
   enum class Sync : std::uint8_t { data, all };
   /// POSIX_FADV_*, with Linux's numbers.
@@ -72,7 +73,7 @@ class File {
   /// For posix_fadvise. The `size` may reach beyond the end.
   virtual void advise(Advice /*advice*/, std::uint64_t /*offset*/, std::uint64_t /*size*/) {}
   virtual void write(std::uint64_t offset, std::string_view bytes) = 0;
-  virtual void resize(std::uint64_t /*size*/) { throw CallError{Errno::invalid}; }
+  virtual void resize(std::uint64_t /*size*/) { throw CallError{Errno::einval}; }
   virtual void sync(Sync /*what*/) {}
   /// For the close system call on its last descriptor, and for exit. Destroying it takes no time.
   virtual void close() {}
@@ -82,7 +83,7 @@ class File {
     Type type = Type::regular;
     std::uint64_t inode = 0;
   };
-  /// Of a folder, without "." and "..".
+  /// Of a directory, without "." and "..".
   [[nodiscard]] virtual std::vector<Entry> entries() const { return {}; }
 };
 
@@ -95,7 +96,7 @@ struct OpenMode {
 
 using CallArguments = std::array<std::uint64_t, 6>;
 
-/// Paths come as `absolute_path` gives them. The working folder is "/".
+/// Paths come as `absolute_path` gives them. The working directory is "/".
 class Environment {
  public:
   virtual ~Environment() = default;
@@ -106,7 +107,7 @@ class Environment {
   virtual std::shared_ptr<File> open(const std::string& path, OpenMode mode) = 0;
   virtual void remove(const std::string& path) = 0;
   virtual void rename(const std::string& from, const std::string& to) = 0;
-  virtual void make_folder(const std::string& path) = 0;
+  virtual void make_directory(const std::string& path) = 0;
 
   /// Simulated time. The Timing has been told of every instruction before any call here.
   virtual Instant now() = 0;

@@ -14,7 +14,7 @@ void Mappings::set(PageRange range, Protection protection) {
   if (range.count() == 0) return;
   if (range.end > page_of(layout::stack_top) || pieces_.size() >= most_pieces ||
       range.count() - mapped_in(range) > most_pages_ - mapped_pages_)
-    throw CallError{Errno::no_memory};
+    throw CallError{Errno::enomem};
   cut_out(range);
   pieces_[range.end] = {range.first, protection};
   mapped_pages_ += range.count();
@@ -26,7 +26,7 @@ void Mappings::remove(PageRange range) {
   if (range.count() == 0) return;
   const auto around = pieces_.upper_bound(range.end);
   const bool splits = around != pieces_.end() && around->second.first < range.first;
-  if (splits && pieces_.size() >= most_pieces) throw CallError{Errno::no_memory};
+  if (splits && pieces_.size() >= most_pieces) throw CallError{Errno::enomem};
   cut_out(range);
 }
 
@@ -60,7 +60,7 @@ PageRange Mappings::find_free(std::uint64_t count) const {
     if (piece->first <= end && end - piece->first >= count) break;
     end = std::min(end, piece->second.first);
   }
-  if (end < page_of(layout::mappings_bottom) + count) throw CallError{Errno::no_memory};
+  if (end < page_of(layout::mappings_bottom) + count) throw CallError{Errno::enomem};
   return {end - count, end};
 }
 

@@ -139,7 +139,7 @@ std::uint64_t Memory::accessible(Address address, std::uint64_t size, Access acc
 }
 
 std::string Memory::read(Address address, std::uint64_t size) {
-  if (accessible(address, size, Access::read) < size) throw CallError{Errno::bad_address};
+  if (accessible(address, size, Access::read) < size) throw CallError{Errno::efault};
   std::string bytes(size, '\0');
   copy_out(address, bytes.data(), size, Access::read);
   return bytes;
@@ -147,7 +147,7 @@ std::string Memory::read(Address address, std::uint64_t size) {
 
 void Memory::write(Address address, std::string_view bytes) {
   if (accessible(address, bytes.size(), Access::write) < bytes.size())
-    throw CallError{Errno::bad_address};
+    throw CallError{Errno::efault};
   copy_in(address, bytes.data(), bytes.size());
 }
 

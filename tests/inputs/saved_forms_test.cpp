@@ -31,7 +31,7 @@ enum Trait : std::uint16_t {
   no_commas = 1U << 10U,  ///< So they can take the place of its blanks.
   dates = 1U << 11U,
   titles = 1U << 12U,
-  margin = 1U << 13U,  ///< Its rows may start in a later column.
+  index_column = 1U << 13U,  ///< Its rows may start in a later column.
 };
 
 constexpr unsigned sheet = text | free_spacing | any_case | rows | titles;
@@ -67,18 +67,18 @@ std::vector<Format> formats() {
       {"table/integers.txt", words, workload_on("smartdisk", "sort")},
       {"records/baskets.dat", words, workload_on("smartdisk", "itemsets")},
       {"records/chip.nets", words, workload_on(small, "canneal")},
-      {"records/lineitem.tbl", sheet | bars_between | decimals | dates | margin,
+      {"records/lineitem.tbl", sheet | bars_between | decimals | dates | index_column,
        "nearside smartdisk --json - --input . --workload tpch --set workload.query=1"},
-      {"trace/disksim.txt", words | margin, replay},
-      {"trace/mqsim.txt", words | margin, replay},
+      {"trace/disksim.txt", words | index_column, replay},
+      {"trace/mqsim.txt", words | index_column, replay},
       {"trace/validate.txt", words, replay},
       {"trace/fio-3.iolog", words, replay},
       {"trace/blkparse.txt", text | free_spacing | rows | titles | blanks_between | decimals,
        replay},
-      {"trace/msr.csv", csv | margin, replay},
-      {"trace/spc.csv", csv | margin, replay},
-      {"trace/alibaba.csv", csv | margin, replay},
-      {"trace/tencent.csv", csv | margin, replay},
+      {"trace/msr.csv", csv | index_column, replay},
+      {"trace/spc.csv", csv | index_column, replay},
+      {"trace/alibaba.csv", csv | index_column, replay},
+      {"trace/tencent.csv", csv | index_column, replay},
       {"mqsim/device.xml", text | decimals, "nearside import mqsim $f"},
       {"disksim/toy.txt", text | free_spacing | any_case,
        R"(n=0; for part in diskspecs model seek parv; do
@@ -136,20 +136,21 @@ const std::vector<Way>& ways() {
       {"semicolons and decimal commas", bars_between, "tr '|.' ';,'"},
       {"tabs", bars_between, R"(tr '|' '\t')"},
       {"quoted cells", bars_between, R"(sed 's/\([^|]*\)|/"\1",/g; s/,$//')"},
-      {"from column C", margin, "sed '/|/!y/ ,/||/; y/|/;/; s/^/;;/'"},
-      {"pandas' index", margin, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
+      {"from column C", index_column, "sed '/|/!y/ ,/||/; y/|/;/; s/^/;;/'"},
+      {"pandas' index", index_column, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
          NR == 1 { for (i = 0; i < NF; ++i) printf ",%d", i; print "" } { print NR - 1 "," $0 }')"},
-      {"R's row names", margin, R"(sed '/|/!y/ ,/||/; s/|$/|NA/; y/|/\t/' | awk -F '\t' -v q='"' '
+      {"R's row names", index_column,
+       R"(sed '/|/!y/ ,/||/; s/|$/|NA/; y/|/\t/' | awk -F '\t' -v q='"' '
          NR == 1 { for (i = 1; i <= NF; ++i) printf "%s", q "V" i q (i < NF ? FS : RS) }
          { print q NR q FS $0 }')"},
-      {"R's row names without quotes", margin,
+      {"R's row names without quotes", index_column,
        R"(sed '/|/!y/ ,/||/; s/|$//; y/|/\t/' | awk -F '\t' '
          NR == 1 { for (i = 1; i <= NF; ++i) printf "%s", "V" i (i < NF ? FS : RS) }
          { print NR FS $0 }')"},
-      {"saved twice by pandas", margin, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
+      {"saved twice by pandas", index_column, R"(sed '/|/!y/ ,/||/; y/,|/ ,/' | awk -F, '
          NR == 1 { printf ",Unnamed: 0"; for (i = 0; i < NF; ++i) printf ",%d", i; print "" }
          { print NR - 1 "," NR - 1 "," $0 }')"},
-      {"commas and blanks", margin, "sed '/|/!s/[ ,]/, /g'"},
+      {"commas and blanks", index_column, "sed '/|/!s/[ ,]/, /g'"},
       {"American dates", dates, R"(sed -E 's,([0-9]{4})-0?([0-9]+)-0?([0-9]+),\2/\3/\1,g')"},
       {"British dates", dates, R"(sed -E 's,19([0-9]{2})-([0-9]+)-([0-9]+),\3/\2/\1,g')"},
       {"German dates", dates, R"(sed -E 's,([0-9]{4})-([0-9]+)-([0-9]+),\3.\2.\1,g')"},

@@ -14,36 +14,36 @@ namespace {
 using riscv::CallError;
 using riscv::Errno;
 
-/// What a name and its inode take of the allowance, so that endless empty files end too.
+/// What a name and its inode take of the budget, so that endless empty files end too.
 constexpr Bytes inode_cost{1024};
 
-std::string folder_of(const std::string& path) {
+std::string directory_of(const std::string& path) {
   return path.substr(0, std::max<std::size_t>(path.rfind('/'), 1));
 }
 
-std::string prefix_of_entries(const std::string& folder) {
-  return folder == "/" ? folder : folder + "/";
+std::string prefix_of_entries(const std::string& directory) {
+  return directory == "/" ? directory : directory + "/";
 }
 
 }  // namespace
 
 FileSystem::FileSystem(Drives drives, Bytes block_size, LayoutSpec general, std::uint64_t seed,
-                       Allowance& allowance)
-    : allocator_(drives, block_size, seed), general_(std::move(general)), allowance_(allowance) {
+                       MemoryBudget& budget)
+    : allocator_(drives, block_size, seed), general_(std::move(general)), budget_(budget) {
   if (general_.drives.empty()) {
     general_.drives.resize(drives.count);
     std::iota(general_.drives.begin(), general_.drives.end(), 0);
   }
   general_ =
       general_.or_else({drives.are_flash ? Layout::striped : Layout::contiguous, drives.chunk, {}});
-  place_folder("/tmp");
+  place_directory("/tmp");
 }
 
 std::shared_ptr<Inode> FileSystem::new_inode() {
-  allowance_.add(inode_cost);
+  budget_.add(inode_cost);
   const auto dispose = [this](Inode* inode) {
     static_cast<void>(allocator_.resize(inode->chain, {}));
-    allowance_.give_back(inode_cost + Bytes(inode->own.size()));
+    budget_.give_back(inode_cost + Bytes(inode->own.size()));
     delete inode;
   };
   std::shared_ptr<Inode> inode(new Inode, dispose);
@@ -68,7 +68,7 @@ Chain FileSystem::new_chain(const LayoutSpec& wanted) {
 void FileSystem::place(const std::vector<GivenFile>& files) {
   std::map<const void*, std::size_t> turns;
   for (const GivenFile& file : files) {
-    place_folder(folder_of(file.path));
+    place_directory(directory_of(file.path));
     if (find(file.path)) throw ValueError("two files would be called " + in_quotes(file.path));
     const std::shared_ptr<Inode> inode = paths_[file.path] = new_inode();
     inode->given = file.bytes;
@@ -84,20 +84,20 @@ void FileSystem::place(const std::vector<GivenFile>& files) {
   for (const GivenFile& file : files) {
     if (file.alias.empty() || find(file.alias)) continue;
     try {
-      place_folder(folder_of(file.alias));
+      place_directory(directory_of(file.alias));
       paths_[file.alias] = find(file.path);
     } catch (const ValueError&) {  // NOLINT(bugprone-empty-catch): it keeps its first path.
     }
   }
 }
 
-void FileSystem::place_folder(const std::string& path) {
+void FileSystem::place_directory(const std::string& path) {
   if (const std::shared_ptr<Inode> found = find(path)) {
-    if (found->is_folder) return;
+    if (found->is_directory) return;
     throw ValueError(in_quotes(path) + " would be both a file and a folder");
   }
-  if (path != "/") place_folder(folder_of(path));
-  (paths_[path] = new_inode())->is_folder = true;
+  if (path != "/") place_directory(directory_of(path));
+  (paths_[path] = new_inode())->is_directory = true;
 }
 
 std::shared_ptr<Inode> FileSystem::find(const std::string& path) const {
@@ -105,15 +105,15 @@ std::shared_ptr<Inode> FileSystem::find(const std::string& path) const {
   return found == paths_.end() ? nullptr : found->second;
 }
 
-std::vector<riscv::File::Entry> FileSystem::entries(const std::string& folder) const {
+std::vector<riscv::File::Entry> FileSystem::entries(const std::string& directory) const {
   using Type = riscv::File::Type;
-  const std::string prefix = prefix_of_entries(folder);
+  const std::string prefix = prefix_of_entries(directory);
   std::vector<riscv::File::Entry> found;
   for (auto entry = paths_.upper_bound(prefix);
        entry != paths_.end() && starts_with(entry->first, prefix); ++entry) {
     if (entry->first.find('/', prefix.size()) != std::string::npos) continue;
     found.push_back({entry->first.substr(prefix.size()),
-                     entry->second->is_folder ? Type::folder : Type::regular,
+                     entry->second->is_directory ? Type::directory : Type::regular,
                      entry->second->number});
   }
   return found;
@@ -122,21 +122,21 @@ std::vector<riscv::File::Entry> FileSystem::entries(const std::string& folder) c
 std::map<std::string, const std::string*> FileSystem::written() const {
   std::map<std::string, const std::string*> files;
   for (const auto& [path, inode] : paths_) {
-    if (!inode->is_folder && !inode->given) files.emplace(path, &inode->own);
+    if (!inode->is_directory && !inode->given) files.emplace(path, &inode->own);
   }
   return files;
 }
 
 void FileSystem::check_can_add(const std::string& path) const {
-  const std::shared_ptr<Inode> folder = find(folder_of(path));
-  if (!folder) throw CallError{Errno::no_entry};
-  if (!folder->is_folder) throw CallError{Errno::not_a_folder};
-  if (find(path)) throw CallError{Errno::exists};
+  const std::shared_ptr<Inode> directory = find(directory_of(path));
+  if (!directory) throw CallError{Errno::enoent};
+  if (!directory->is_directory) throw CallError{Errno::enotdir};
+  if (find(path)) throw CallError{Errno::eexist};
 }
 
 std::shared_ptr<Inode> FileSystem::create(const std::string& path, std::uint32_t near) {
   check_can_add(path);
-  allowance_.check(inode_cost);
+  budget_.check(inode_cost);
   const std::shared_ptr<Inode>& inode = paths_[path] = new_inode();
   Chain& chain = inode->chain = new_chain({});
   const auto own = std::find(chain.drives->begin(), chain.drives->end(), near);
@@ -144,27 +144,27 @@ std::shared_ptr<Inode> FileSystem::create(const std::string& path, std::uint32_t
   return inode;
 }
 
-void FileSystem::make_folder(const std::string& path) {
+void FileSystem::make_directory(const std::string& path) {
   check_can_add(path);
-  allowance_.check(inode_cost);
-  place_folder(path);
+  budget_.check(inode_cost);
+  place_directory(path);
 }
 
 void FileSystem::remove(const std::string& path) {
-  if (!find(path)) throw CallError{Errno::no_entry};
-  if (path == "/" || !entries(path).empty()) throw CallError{Errno::not_empty};
+  if (!find(path)) throw CallError{Errno::enoent};
+  if (path == "/" || !entries(path).empty()) throw CallError{Errno::enotempty};
   paths_.erase(path);
 }
 
 void FileSystem::rename(const std::string& from, const std::string& to) {
   const std::shared_ptr<Inode> inode = find(from);
-  if (!inode) throw CallError{Errno::no_entry};
+  if (!inode) throw CallError{Errno::enoent};
   const std::string prefix = prefix_of_entries(from);
-  if (starts_with(to, prefix)) throw CallError{Errno::invalid};
+  if (starts_with(to, prefix)) throw CallError{Errno::einval};
   if (const std::shared_ptr<Inode> replaced = find(to)) {
     if (replaced == inode) return;
-    if (replaced->is_folder != inode->is_folder)
-      throw CallError{replaced->is_folder ? Errno::is_a_folder : Errno::not_a_folder};
+    if (replaced->is_directory != inode->is_directory)
+      throw CallError{replaced->is_directory ? Errno::eisdir : Errno::enotdir};
     remove(to);
   }
   check_can_add(to);
@@ -179,11 +179,11 @@ void FileSystem::rename(const std::string& from, const std::string& to) {
 
 void FileSystem::resize(Inode& file, std::uint64_t size) {
   const Drives& drives = allocator_.drives();
-  if (Bytes(size) > drives.capacity * drives.count) throw CallError{Errno::no_space};
-  if (size > file.own.size()) allowance_.check(Bytes(size - file.own.size()));
-  if (!allocator_.resize(file.chain, Bytes(size))) throw CallError{Errno::no_space};
-  allowance_.give_back(Bytes(file.own.size()));
-  allowance_.add(Bytes(size));
+  if (Bytes(size) > drives.capacity * drives.count) throw CallError{Errno::enospc};
+  if (size > file.own.size()) budget_.check(Bytes(size - file.own.size()));
+  if (!allocator_.resize(file.chain, Bytes(size))) throw CallError{Errno::enospc};
+  budget_.give_back(Bytes(file.own.size()));
+  budget_.add(Bytes(size));
   if (file.given) file.own = std::exchange(file.given, nullptr)->substr(0, size);
   file.own.resize(size);
   if (size < file.own.capacity() / 4) file.own.shrink_to_fit();

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "apps/software/os/allowance.hpp"
 #include "apps/software/os/fat_allocator.hpp"
+#include "apps/software/os/memory_budget.hpp"
 #include "isa/riscv/environment.hpp"
 #include "isa/riscv/paths.hpp"
 
@@ -23,10 +23,10 @@ struct GivenFile {
   LayoutSpec layout;
 };
 
-/// A file or a folder, under whatever paths it has.
+/// A file or a directory, under whatever paths it has.
 struct Inode {
   std::uint64_t number = 0;
-  bool is_folder = false;
+  bool is_directory = false;
   Chain chain;
   /// What it was given with, until a program changes it. The runs of a comparison share that.
   std::shared_ptr<const std::string> given;
@@ -41,7 +41,7 @@ class FileSystem {
  public:
   /// The `general` layout is for new files, and for what a given one leaves open.
   FileSystem(Drives drives, Bytes block_size, LayoutSpec general, std::uint64_t seed,
-             Allowance& allowance);
+             MemoryBudget& budget);
   FileSystem(const FileSystem&) = delete;
   FileSystem& operator=(const FileSystem&) = delete;
   ~FileSystem() = default;
@@ -51,17 +51,17 @@ class FileSystem {
   /// Throws ValueError if a path is taken, or a drive is full.
   void place(const std::vector<GivenFile>& files);
   /// Makes those on the way too.
-  void place_folder(const std::string& path);
+  void place_directory(const std::string& path);
 
   /// Null if there is none.
   [[nodiscard]] std::shared_ptr<Inode> find(const std::string& path) const;
-  [[nodiscard]] std::vector<riscv::File::Entry> entries(const std::string& folder) const;
+  [[nodiscard]] std::vector<riscv::File::Entry> entries(const std::string& directory) const;
   /// The files that programs have made or changed, by path.
   [[nodiscard]] std::map<std::string, const std::string*> written() const;
 
   /// A new file begins on the drive that it is `near`, if the layout allows.
   std::shared_ptr<Inode> create(const std::string& path, std::uint32_t near);
-  void make_folder(const std::string& path);
+  void make_directory(const std::string& path);
   void remove(const std::string& path);
   void rename(const std::string& from, const std::string& to);
 
@@ -77,7 +77,7 @@ class FileSystem {
 
   FatAllocator allocator_;
   LayoutSpec general_;
-  Allowance& allowance_;
+  MemoryBudget& budget_;
   std::uint64_t inodes_made_ = 0;
   std::map<std::vector<std::uint64_t>, std::shared_ptr<const std::vector<std::uint64_t>>>
       drive_lists_;

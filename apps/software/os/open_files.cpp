@@ -97,7 +97,7 @@ class WholeFile final : public StoredFile {
 
   void write(std::uint64_t offset, std::string_view bytes) override {
     if (bytes.empty()) return;
-    if (offset + bytes.size() < offset) throw riscv::CallError{riscv::Errno::too_large};
+    if (offset + bytes.size() < offset) throw riscv::CallError{riscv::Errno::efbig};
     // FAT has no holes, so what a seek has skipped is written as zeros.
     const std::uint64_t from = std::min(offset, size());
     resize(std::max(size(), offset + bytes.size()));
@@ -155,7 +155,7 @@ class PartOfFile final : public StoredFile {
   [[nodiscard]] std::uint64_t size() const override { return size_; }
 
   void write(std::uint64_t /*offset*/, std::string_view /*bytes*/) override {
-    throw riscv::CallError{riscv::Errno::no_access};
+    throw riscv::CallError{riscv::Errno::eacces};
   }
 
  private:
@@ -186,21 +186,21 @@ class PartOfFile final : public StoredFile {
   std::uint64_t size_ = 0;
 };
 
-class Folder final : public riscv::File {
+class Directory final : public riscv::File {
  public:
-  Folder(const FileSystem& files, std::string path)
+  Directory(const FileSystem& files, std::string path)
       : files_(files), path_(std::move(path)), inode_(files.find(path_)->number) {}
 
-  [[nodiscard]] Type type() const override { return Type::folder; }
+  [[nodiscard]] Type type() const override { return Type::directory; }
   [[nodiscard]] std::uint64_t inode() const override { return inode_; }
   [[nodiscard]] std::uint64_t size() const override { return 0; }
   [[nodiscard]] std::vector<Entry> entries() const override { return files_.entries(path_); }
 
   std::string read(std::uint64_t /*offset*/, std::uint64_t /*size*/) override {
-    throw riscv::CallError{riscv::Errno::is_a_folder};
+    throw riscv::CallError{riscv::Errno::eisdir};
   }
   void write(std::uint64_t /*offset*/, std::string_view /*bytes*/) override {
-    throw riscv::CallError{riscv::Errno::is_a_folder};
+    throw riscv::CallError{riscv::Errno::eisdir};
   }
 
  private:
@@ -235,8 +235,8 @@ std::shared_ptr<riscv::File> open_part(FileSystem& files, std::shared_ptr<Inode>
   return std::make_shared<PartOfFile>(files.allocator(), std::move(inode), part, std::move(opener));
 }
 
-std::shared_ptr<riscv::File> open_folder(const FileSystem& files, const std::string& path) {
-  return std::make_shared<Folder>(files, path);
+std::shared_ptr<riscv::File> open_directory(const FileSystem& files, const std::string& path) {
+  return std::make_shared<Directory>(files, path);
 }
 
 std::shared_ptr<riscv::File> open_pipe(std::function<void(std::string_view)> take) {

@@ -37,7 +37,7 @@ std::shared_ptr<riscv::File> open_whole(FileSystem& files, std::shared_ptr<Inode
 std::shared_ptr<riscv::File> open_part(FileSystem& files, std::shared_ptr<Inode> inode,
                                        FilePart part, Opener opener);
 
-std::shared_ptr<riscv::File> open_folder(const FileSystem& files, const std::string& path);
+std::shared_ptr<riscv::File> open_directory(const FileSystem& files, const std::string& path);
 
 /// There is nothing to read from it.
 std::shared_ptr<riscv::File> open_pipe(std::function<void(std::string_view)> take);

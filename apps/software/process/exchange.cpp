@@ -16,7 +16,7 @@ static_assert(NEARSIDE_CALL_SELF == riscv::first_own_call);
 /// A request names its procedure, and a reply says whether it is the last.
 constexpr Bytes request_head{8};
 constexpr Bytes reply_head{1};
-/// What a message takes of the allowance besides its bytes.
+/// What a message takes of the budget besides its bytes.
 constexpr Bytes message_cost{256};
 constexpr std::int64_t none = -1;
 constexpr std::size_t longest_path = 4096;
@@ -42,32 +42,32 @@ Rank rank_of(CoreId core, const Machine& machine) {
 
 }  // namespace
 
-Exchange::Exchange(Session& session, Element& element, Ensemble& ensemble,
+Exchange::Exchange(Session& session, GuestProcess& guest, Ensemble& ensemble,
                    std::optional<CoreId> core)
-    : session_(session), element_(element), ensemble_(ensemble), core_(core) {
-  element.environment().rank = rank_of(core.value_or(CoreId()), session.machine());
-  element.environment().own_calls = [this](std::uint64_t number, const CallArguments& arguments) {
+    : session_(session), guest_(guest), ensemble_(ensemble), core_(core) {
+  guest.environment().rank = rank_of(core.value_or(CoreId()), session.machine());
+  guest.environment().own_calls = [this](std::uint64_t number, const CallArguments& arguments) {
     return answer(number, arguments);
   };
 }
 
 void Exchange::serve(Request request) {
   const std::string arguments = std::move(request.arguments);
-  session_.allowance().give_back(message_cost + Bytes(arguments.size()));
+  session_.budget().give_back(message_cost + Bytes(arguments.size()));
   if (arguments.size() >= argument_room_) {
     argument_room_ = (2 * arguments.size()) + 1;
-    argument_buffer_ = element_.allocate(argument_room_);
+    argument_buffer_ = guest_.allocate(argument_room_);
   }
-  element_.put(argument_buffer_, arguments);
+  guest_.put(argument_buffer_, arguments);
   const riscv::Address procedure = served_.emplace(std::move(request)).procedure;
-  element_.call_and_return("a procedure", procedure, {argument_buffer_, arguments.size()});
+  guest_.call_and_return("a procedure", procedure, {argument_buffer_, arguments.size()});
   if (served_) reply("a return", std::nullopt);
 }
 
 std::optional<std::int64_t> Exchange::answer(std::uint64_t number, const CallArguments& arguments) {
   switch (number) {
     case NEARSIDE_CALL_SELF:
-      return element_of(element_.node());
+      return element_of(guest_.node());
     case NEARSIDE_CALL_DISK_COUNT:
       return session_.files().allocator().drives().count;
     case NEARSIDE_CALL_WORKER_COUNT:
@@ -94,9 +94,9 @@ std::optional<std::int64_t> Exchange::answer(std::uint64_t number, const CallArg
       request_of_all(arguments);
       return 0;
     case NEARSIDE_CALL_RANK:
-      return element_.environment().rank.index;
+      return guest_.environment().rank.index;
     case NEARSIDE_CALL_RANK_COUNT:
-      return element_.environment().rank.count;
+      return guest_.environment().rank.count;
     default:
       return std::nullopt;
   }
@@ -124,18 +124,18 @@ NodeId Exchange::node_of(std::int64_t element) const {
 std::int64_t Exchange::disk_of(riscv::Address path) {
   std::string text;
   while (text.size() < longest_path && (text.empty() || text.back() != '\0')) {
-    text += element_.process().read(path + text.size(), 1);
+    text += guest_.process().read(path + text.size(), 1);
   }
   text.pop_back();
   const std::shared_ptr<os::Inode> file = session_.files().find(riscv::absolute_path(text));
-  if (!file || file->is_folder) return none;
+  if (!file || file->is_directory) return none;
   return element_of({Placement::drive, file->chain.drive_of_unit(0)});
 }
 
 std::string Exchange::bytes_for(const char* call, riscv::Address address, std::uint64_t size) {
   try {
-    session_.allowance().check(Bytes(size));
-    return element_.process().read(address, size);
+    session_.budget().check(Bytes(size));
+    return guest_.process().read(address, size);
   } catch (const riscv::CallError&) {
     throw ValueError(
         fmt::format("{} is given {} bytes at {:#x}, which cannot be read", call, size, address));
@@ -180,7 +180,7 @@ void Exchange::request_of_all(const CallArguments& arguments) {
 
 void Exchange::send(NodeId node, Request request, std::uint32_t cores) {
   const Bytes size(request.arguments.size());
-  session_.allowance().take((message_cost + size) * cores);
+  session_.budget().take((message_cost + size) * cores);
   outstanding_ += cores;
   context().send(node, {request_tag, request_head + size, std::move(request), {}});
 }
@@ -193,7 +193,7 @@ void Exchange::reply(const char* call, std::optional<std::string> bytes) {
   const std::optional<CoreId> requester = served_->requester;
   Message message{reply_tag(requester), reply_head, {}, {}};
   if (bytes) {
-    session_.allowance().take(message_cost + Bytes(bytes->size()));
+    session_.budget().take(message_cost + Bytes(bytes->size()));
     message.size += Bytes(bytes->size());
     message.content = std::move(*bytes);
   } else {
@@ -213,7 +213,7 @@ std::int64_t Exchange::next_size() {
     Message message = context().receive(reply_tag(core_));
     if (message.content.has_value()) {
       next_ = {message.sender, std::any_cast<std::string>(std::move(message.content))};
-      session_.allowance().give_back(message_cost + Bytes(next_->bytes.size()));
+      session_.budget().give_back(message_cost + Bytes(next_->bytes.size()));
     } else {
       --outstanding_;
     }
@@ -233,8 +233,8 @@ std::int64_t Exchange::receive(const CallArguments& arguments) {
   const std::int64_t sender = element_of(data.sender);
   const std::array as_int{static_cast<char>(sender), static_cast<char>(sender >> 8), '\0', '\0'};
   try {
-    element_.process().write(arguments[0], data.bytes);
-    if (arguments[2] != 0) element_.process().write(arguments[2], {as_int.data(), as_int.size()});
+    guest_.process().write(arguments[0], data.bytes);
+    if (arguments[2] != 0) guest_.process().write(arguments[2], {as_int.data(), as_int.size()});
   } catch (const riscv::CallError&) {
     throw ValueError("as_receive is given an address that cannot be written");
   }

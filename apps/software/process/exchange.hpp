@@ -6,7 +6,7 @@
 #include <string>
 #include <tuple>
 
-#include "apps/software/process/element.hpp"
+#include "apps/software/process/guest_process.hpp"
 
 namespace nearside::guest {
 
@@ -22,12 +22,12 @@ struct CoreId {
   friend bool operator==(CoreId a, CoreId b) { return a.node == b.node && a.index == b.index; }
 };
 
-/// What the elements of an active program have in common.
+/// What the processes of an active program have in common.
 struct Ensemble {
   Placement workers = Placement::host;  ///< The placement that was chosen.
   /// From each core to those that owe its procedure an answer, once for each request.
   std::multimap<CoreId, CoreId> waits;
-  const Element* unstarted = nullptr;  ///< What each copies.
+  const GuestProcess* unstarted = nullptr;  ///< What each copies.
 };
 
 /// A call of a procedure, on its way or being served.
@@ -41,12 +41,12 @@ struct Request {
 /// Of the messages to a node that hold a Request. One without content dismisses the node.
 inline constexpr std::uint32_t request_tag = 0;
 
-/// The calls of nearside/active.h, for one element: the requests that it makes, and its answers to
+/// The calls of nearside/active.h, for one process: the requests that it makes, and its answers to
 /// the one that it serves.
 class Exchange {
  public:
   /// For the process that serves requests on a `core`, or without one for `main`.
-  Exchange(Session& session, Element& element, Ensemble& ensemble, std::optional<CoreId> core);
+  Exchange(Session& session, GuestProcess& guest, Ensemble& ensemble, std::optional<CoreId> core);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange() = default;
@@ -74,10 +74,10 @@ class Exchange {
   std::int64_t next_size();
   std::int64_t receive(const CallArguments& arguments);
   std::string bytes_for(const char* call, riscv::Address address, std::uint64_t size);
-  Context& context() { return *element_.catch_up(); }
+  Context& context() { return *guest_.catch_up(); }
 
   Session& session_;
-  Element& element_;
+  GuestProcess& guest_;
   Ensemble& ensemble_;
   std::optional<CoreId> core_;
   std::uint64_t outstanding_ = 0;

@@ -32,7 +32,7 @@ os::Opener NodeEnvironment::opener() {
 }
 
 void NodeEnvironment::print(std::string_view text) {
-  session_.allowance().take(Bytes(text.size()));
+  session_.budget().take(Bytes(text.size()));
   Context* own = catch_up_();
   if (own == nullptr) {
     held_output += text;
@@ -48,7 +48,7 @@ std::shared_ptr<riscv::File> NodeEnvironment::standard_file(int descriptor) {
   if (descriptor == 2) {
     // It is for people, and so takes no time. It counts, so that it cannot go on for ever.
     return os::open_pipe([this](std::string_view text) {
-      session_.allowance().take(Bytes(text.size()));
+      session_.budget().take(Bytes(text.size()));
       std::fwrite(text.data(), 1, text.size(), stderr);
     });
   }
@@ -75,11 +75,11 @@ std::shared_ptr<riscv::File> NodeEnvironment::open(const std::string& path, risc
     if (!mode.creates) report_missing(path);
     inode = files().create(path, has_own_drive(node_.placement) ? node_.index : 0);
   } else if (mode.creates && mode.must_be_new) {
-    throw CallError{Errno::exists};
+    throw CallError{Errno::eexist};
   }
-  if (inode->is_folder) {
-    if (mode.writes || mode.creates) throw CallError{Errno::is_a_folder};
-    return os::open_folder(files(), path);
+  if (inode->is_directory) {
+    if (mode.writes || mode.creates) throw CallError{Errno::eisdir};
+    return os::open_directory(files(), path);
   }
   std::shared_ptr<riscv::File> file = os::open_whole(files(), inode, opener());
   if (is_new || mode.truncates) file->resize(0);
@@ -88,12 +88,12 @@ std::shared_ptr<riscv::File> NodeEnvironment::open(const std::string& path, risc
 
 std::shared_ptr<riscv::File> NodeEnvironment::open_part(const std::string& path,
                                                         riscv::OpenMode mode, Rank reader) {
-  if (mode.writes || mode.creates || mode.truncates) throw CallError{Errno::no_access};
+  if (mode.writes || mode.creates || mode.truncates) throw CallError{Errno::eacces};
   const std::shared_ptr<os::Inode> inode = files().find(path);
   const os::FilePart part{
       has_own_drive(node_.placement) ? std::optional(node_.index) : std::nullopt, reader.count,
       reader.index};
-  if (!inode || inode->is_folder || (!part.drive && part.readers == 1)) return open(path, mode);
+  if (!inode || inode->is_directory || (!part.drive && part.readers == 1)) return open(path, mode);
   return os::open_part(files(), inode, part, opener());
 }
 
@@ -109,7 +109,7 @@ void NodeEnvironment::report_missing(const std::string& path) {
         "it did not find {}; a program sees only what --input and the keys file.LABEL.path give it",
         in_quotes(path)));
   }
-  throw CallError{Errno::no_entry};
+  throw CallError{Errno::enoent};
 }
 
 void NodeEnvironment::sleep(Duration time) {

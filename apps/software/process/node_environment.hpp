@@ -43,7 +43,7 @@ class NodeEnvironment final : public riscv::Environment {
   std::shared_ptr<riscv::File> open(const std::string& path, riscv::OpenMode mode) override;
   void remove(const std::string& path) override { files().remove(path); }
   void rename(const std::string& from, const std::string& to) override { files().rename(from, to); }
-  void make_folder(const std::string& path) override { files().make_folder(path); }
+  void make_directory(const std::string& path) override { files().make_directory(path); }
   Instant now() override { return context("read the clock").now(); }
   void sleep(Duration time) override;
   std::optional<std::int64_t> serve(std::uint64_t number, const CallArguments& arguments) override;

@@ -47,7 +47,7 @@ NodeMemory::NodeMemory(Session& session, NodeId node, Swapping swapping)
 
 NodeMemory::~NodeMemory() {
   static_cast<void>(session_.files().allocator().resize(area_, {}));
-  session_.allowance().give_back(frame_size * frames_.pages());
+  session_.budget().give_back(frame_size * frames_.pages());
 }
 
 NodeMemory::Owner NodeMemory::join(std::function<void(std::uint64_t page)> watch_again) {
@@ -68,14 +68,14 @@ NodeMemory::Touch NodeMemory::touch(Owner owner, std::uint64_t page, bool writes
 
 bool NodeMemory::use(std::uint64_t key, bool writes, bool is_blank) {
   if (!frames_.touch(key, writes, is_blank)) return false;
-  session_.allowance().add(frame_size);
+  session_.budget().add(frame_size);
   count_pages();
   return true;
 }
 
 void NodeMemory::discard(Owner owner, std::uint64_t page) {
   if (!frames_.discard(key_of(owner, page))) return;
-  session_.allowance().give_back(frame_size);
+  session_.budget().give_back(frame_size);
   count_pages();
 }
 

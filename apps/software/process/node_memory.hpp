@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "apps/software/os/frames.hpp"
+#include "apps/software/os/frame_table.hpp"
 #include "apps/software/os/read_ahead.hpp"
 #include "apps/software/process/session.hpp"
 
@@ -56,7 +56,7 @@ class NodeMemory {
   NodeId node_;
   Bytes capacity_;
   std::optional<std::uint32_t> swap_drive_;
-  os::Frames frames_;
+  os::FrameTable frames_;
   os::Chain area_;
   os::NodeBuffers buffers_;
   Bytes most_used_;

@@ -61,13 +61,13 @@ class NodeServer {
   void serve_core(Context& context, std::uint32_t core, const Source& next) {
     std::optional<Request> request = next();
     if (!request) return;
-    Element element(*ensemble_.unstarted, memory_, context);
-    Exchange exchange(session_, element, ensemble_, CoreId{context.node(), core});
-    if (!element.run_to_main()) element.fail("it exited before it could serve a request");
+    GuestProcess guest(*ensemble_.unstarted, memory_, context);
+    Exchange exchange(session_, guest, ensemble_, CoreId{context.node(), core});
+    if (!guest.run_to_main()) guest.fail("it exited before it could serve a request");
     for (; request; request = next()) exchange.serve(std::move(*request));
     // The C library then writes out what it holds.
-    element.call(session_.launch().image.exit, {0});
-    element.account();
+    guest.call(session_.launch().image.exit, {0});
+    guest.account();
   }
 
   Session& session_;

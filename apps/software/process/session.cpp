@@ -59,13 +59,13 @@ std::vector<Metric> figures_of(const std::vector<Usage>& all) {
 Session::Session(const Launch& launch, Machine machine)
     : launch_(launch),
       machine_(std::move(machine)),
-      allowance_(launch.spec.program.memory_limit),
+      budget_(launch.spec.program.memory_limit),
       files_(os::Drives::of(machine_), launch.spec.files.block_size, launch.spec.files.layout,
-             launch.seed, allowance_) {
+             launch.seed, budget_) {
   try {
     files_.place(launch.files);
     if (!launch.output_path.empty())
-      files_.place_folder(riscv::absolute_path(launch.output_path + "/.."));
+      files_.place_directory(riscv::absolute_path(launch.output_path + "/.."));
   } catch (const ValueError& error) {
     throw InputError({}, error.what());
   }

@@ -35,7 +35,7 @@ class Session {
 
   [[nodiscard]] const Launch& launch() const { return launch_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  os::Allowance& allowance() { return allowance_; }
+  os::MemoryBudget& budget() { return budget_; }
   os::FileSystem& files() { return files_; }
   Outcome& outcome() { return outcome_; }
 
@@ -49,7 +49,7 @@ class Session {
  private:
   const Launch& launch_;
   Machine machine_;
-  os::Allowance allowance_;
+  os::MemoryBudget budget_;
   os::FileSystem files_;
   Outcome outcome_;
   std::set<std::string> warnings_;

@@ -23,7 +23,7 @@ class WholeProgram final : public GuestProgram {
     }
     // It never runs, so it takes none of the host's memory.
     NodeMemory apart(session(), host.node(), NodeMemory::Swapping::never);
-    const Element unstarted(session(), apart, host);
+    const GuestProcess unstarted(session(), apart, host);
     ensemble_.unstarted = &unstarted;
     std::vector<Context::Task> tasks{[this](Context& own) {
       run_main(own);
@@ -41,13 +41,13 @@ class WholeProgram final : public GuestProgram {
   }
 
   void run_main(Context& context) {
-    Element element(session(), memory_of(context), context);
+    GuestProcess guest(session(), memory_of(context), context);
     std::optional<Exchange> exchange;
     if (session().launch().image.kind == Image::Kind::active)
-      exchange.emplace(session(), element, ensemble_, std::nullopt);
-    exit_code_ = element.run();
+      exchange.emplace(session(), guest, ensemble_, std::nullopt);
+    exit_code_ = guest.run();
     if (exchange) exchange->drain();
-    element.account();
+    guest.account();
   }
 
   void dismiss_all(Context& host) {

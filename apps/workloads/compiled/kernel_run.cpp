@@ -5,13 +5,13 @@
 #include <set>
 #include <utility>
 
-#include "apps/software/process/element.hpp"
+#include "apps/software/process/guest_process.hpp"
 #include "apps/workloads/compiled/chunks.hpp"
 
 namespace nearside {
 namespace {
 
-using guest::Element;
+using guest::GuestProcess;
 using guest::NodeMemory;
 
 /// What a node sends to ask for pages of the program.
@@ -30,7 +30,7 @@ struct KernelNode {
       : memory(session, node, NodeMemory::Swapping::never) {}
 
   NodeMemory memory;
-  std::deque<Element> cores;
+  std::deque<GuestProcess> cores;
   std::uint64_t chunks = 0;
 };
 
@@ -56,7 +56,7 @@ class KernelRun final : public guest::GuestProgram {
 
  private:
   int execute(Context& host) override {
-    main_ = std::make_unique<Element>(session(), main_memory_, host);
+    main_ = std::make_unique<GuestProcess>(session(), main_memory_, host);
     if (main_->run_to_main() && set_up()) {
       host.phase("process", [this](Context& own) { process_all(own); });
       if (kernel_.merge != 0) host.phase("merge", [this](Context& own) { merge_all(own); });
@@ -65,7 +65,7 @@ class KernelRun final : public guest::GuestProgram {
     }
     main_->account();
     for (KernelNode& node : nodes_) {
-      for (Element& core : node.cores) core.account();
+      for (GuestProcess& core : node.cores) core.account();
     }
     if (merger_) merger_->account();
     return main_->process().exit_code();
@@ -99,7 +99,7 @@ class KernelRun final : public guest::GuestProgram {
     if (!chunk) return {};
     KernelNode& node = nodes_[page.node.index];
     const std::uint64_t turn = node.chunks++ % target_.tier().cores;
-    Element& core =
+    GuestProcess& core =
         turn < node.cores.size() ? node.cores[turn] : node.cores.emplace_back(*main_, node.memory);
     const std::string_view records = chunks_[*chunk];
     core.put(buffers_.chunk, records);
@@ -115,7 +115,7 @@ class KernelRun final : public guest::GuestProgram {
 
   /// A node gets each page of the program when it first needs it: from the coordinator, or from the
   /// host if no node has had it yet.
-  Step step_of(Element& core) {
+  Step step_of(GuestProcess& core) {
     Step step{{}, core.take_work(), {}};
     const std::vector<std::uint64_t> pages = core.take_first_touched();
     const std::size_t known = shipped_.size();
@@ -126,14 +126,14 @@ class KernelRun final : public guest::GuestProgram {
     return step;
   }
 
-  void merge(Element& into, Element& from) const {
+  void merge(GuestProcess& into, GuestProcess& from) const {
     into.put(buffers_.other, from.get(buffers_.result, kernel_.result_size));
     into.call_and_return("its merge", kernel_.merge, {buffers_.result, buffers_.other});
   }
 
   /// Each node merges its cores' results and sends that to the coordinator.
   Step merge_cores(const Chunk& page) {
-    std::deque<Element>& cores = nodes_[page.node.index].cores;
+    std::deque<GuestProcess>& cores = nodes_[page.node.index].cores;
     if (cores.empty()) return {};
     for (std::size_t i = 1; i < cores.size(); ++i) merge(cores.front(), cores[i]);
     Step step = step_of(cores.front());
@@ -152,7 +152,7 @@ class KernelRun final : public guest::GuestProgram {
       merge_nodes(*main_);
       return;
     }
-    Element& merger = merger_.emplace(*main_, merger_memory_);
+    GuestProcess& merger = merger_.emplace(*main_, merger_memory_);
     const auto merge_there = [this, &merger](const Chunk&) {
       merge_nodes(merger);
       Step step = step_of(merger);
@@ -166,7 +166,7 @@ class KernelRun final : public guest::GuestProgram {
     main_->put(buffers_.result, merger.get(buffers_.result, kernel_.result_size));
   }
 
-  void merge_nodes(Element& into) {
+  void merge_nodes(GuestProcess& into) {
     for (KernelNode& node : nodes_) {
       if (!node.cores.empty()) merge(into, node.cores.front());
     }
@@ -178,8 +178,8 @@ class KernelRun final : public guest::GuestProgram {
   KernelBuffers buffers_;
   NodeMemory main_memory_;
   NodeMemory merger_memory_;
-  std::unique_ptr<Element> main_;
-  std::optional<Element> merger_;
+  std::unique_ptr<GuestProcess> main_;
+  std::optional<GuestProcess> merger_;
   std::deque<KernelNode> nodes_;
   std::set<std::uint64_t> shipped_;  ///< The pages of the program that have left the host.
   std::map<std::uint64_t, std::string> printed_;  ///< By chunk.

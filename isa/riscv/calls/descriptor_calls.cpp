@@ -21,7 +21,7 @@ struct Buffer {
 using Buffers = std::vector<Buffer>;
 
 Buffers buffers_at(Task& task, Address list, std::uint64_t count) {
-  require(count <= 1024, Errno::invalid);
+  require(count <= 1024, Errno::einval);
   Buffers buffers;
   for (std::uint64_t index = 0; index < count; ++index)
     buffers.push_back(task.get<Buffer>(list + (index * sizeof(Buffer))));
@@ -38,21 +38,21 @@ std::uint64_t fit(Buffers& buffers, const Memory& memory, Access access) {
     is_cut = is_cut || buffer.size < wanted;
     total += buffer.size;
   }
-  require(total != 0 || !is_cut, Errno::bad_address);
+  require(total != 0 || !is_cut, Errno::efault);
   return total;
 }
 
 void check_offset(const File& file, std::optional<std::uint64_t> offset) {
-  require(file.type() != File::Type::folder, Errno::is_a_folder);
+  require(file.type() != File::Type::directory, Errno::eisdir);
   if (!offset) return;
-  require(file.type() != File::Type::pipe, Errno::cannot_seek);
-  require(*offset <= largest_offset, Errno::invalid);
+  require(file.type() != File::Type::pipe, Errno::espipe);
+  require(*offset <= largest_offset, Errno::einval);
 }
 
 std::uint64_t read_into(Task& task, std::uint64_t descriptor, Buffers buffers,
                         std::optional<std::uint64_t> offset = std::nullopt) {
   OpenFile& open = task.descriptors.at(descriptor);
-  require(open.reads, Errno::bad_descriptor);
+  require(open.reads, Errno::ebadf);
   check_offset(*open.file, offset);
   const std::uint64_t size = fit(buffers, task.memory, Access::write);
   if (size == 0) return 0;
@@ -78,13 +78,13 @@ std::uint64_t write_from(Task& task, std::uint64_t descriptor, Buffers buffers,
   const auto has = [flags = open.flags | more_flags](std::uint32_t flag) {
     return (flags & flag) != 0;
   };
-  require(open.writes, Errno::bad_descriptor);
+  require(open.writes, Errno::ebadf);
   check_offset(*open.file, offset);
   const std::uint64_t size = fit(buffers, task.memory, Access::read);
   if (size == 0) return 0;
   const std::uint64_t start =
       has(open_flag::append) ? open.file->size() : offset.value_or(open.position);
-  require(start <= largest_offset - size, Errno::too_large);
+  require(start <= largest_offset - size, Errno::efbig);
   std::string bytes = task.memory.read(buffers.front().address, buffers.front().size);
   for (std::size_t index = 1; index < buffers.size(); ++index)
     bytes += task.memory.read(buffers[index].address, buffers[index].size);
@@ -106,7 +106,7 @@ std::uint32_t as_open_flags(std::uint32_t flags) {
   constexpr std::uint32_t data_sync = 2;
   constexpr std::uint32_t full_sync = 4;
   constexpr std::uint32_t append = 16;
-  require((flags & ~(high_priority | data_sync | full_sync | append)) == 0, Errno::not_supported);
+  require((flags & ~(high_priority | data_sync | full_sync | append)) == 0, Errno::eopnotsupp);
   return ((flags & data_sync) != 0 ? open_flag::data_sync : 0) |
          ((flags & full_sync) != 0 ? open_flag::full_sync : 0) |
          ((flags & append) != 0 ? open_flag::append : 0);
@@ -114,9 +114,9 @@ std::uint32_t as_open_flags(std::uint32_t flags) {
 
 std::uint64_t advise(OpenFile& open, std::uint64_t offset, std::uint64_t size,
                      std::uint32_t advice) {
-  require(open.file->type() != File::Type::pipe, Errno::cannot_seek);
+  require(open.file->type() != File::Type::pipe, Errno::espipe);
   require(size <= largest_offset && advice <= static_cast<std::uint32_t>(File::Advice::no_reuse),
-          Errno::invalid);
+          Errno::einval);
   // Advice is only about what has been read ahead, which O_DIRECT would never use.
   if ((open.flags & open_flag::direct) == 0)
     open.file->advise(static_cast<File::Advice>(advice), offset, size == 0 ? largest_offset : size);
@@ -124,26 +124,26 @@ std::uint64_t advise(OpenFile& open, std::uint64_t offset, std::uint64_t size,
 }
 
 std::uint64_t read_ahead(OpenFile& open, std::uint64_t offset, std::uint64_t size) {
-  require(open.reads, Errno::bad_descriptor);
-  require(open.file->type() == File::Type::regular, Errno::invalid);
+  require(open.reads, Errno::ebadf);
+  require(open.file->type() == File::Type::regular, Errno::einval);
   return advise(open, offset, size, static_cast<std::uint32_t>(File::Advice::will_need));
 }
 
 std::uint64_t seek(OpenFile& open, std::uint64_t offset, std::uint32_t origin) {
-  require(open.file->type() != File::Type::pipe, Errno::cannot_seek);
+  require(open.file->type() != File::Type::pipe, Errno::espipe);
   const std::array<std::uint64_t, 3> origins{0, open.position, open.file->size()};
-  require(origin < origins.size() && origins[origin] + offset <= largest_offset, Errno::invalid);
+  require(origin < origins.size() && origins[origin] + offset <= largest_offset, Errno::einval);
   return open.position = origins[origin] + offset;
 }
 
 std::uint64_t resize(OpenFile& open, std::uint64_t size) {
-  require(open.writes && size <= largest_offset, Errno::invalid);
+  require(open.writes && size <= largest_offset, Errno::einval);
   open.file->resize(size);
   return 0;
 }
 
 /// Linux's struct linux_dirent64.
-std::string folder_record(const File::Entry& entry, std::uint64_t next_position) {
+std::string directory_record(const File::Entry& entry, std::uint64_t next_position) {
   constexpr std::size_t name_offset = 19;
   const auto length = static_cast<std::uint16_t>((name_offset + entry.name.size() + 8) / 8 * 8);
   std::string record(name_offset, '\0');
@@ -156,21 +156,21 @@ std::string folder_record(const File::Entry& entry, std::uint64_t next_position)
   return record;
 }
 
-std::uint64_t list_folder(Task& task, OpenFile& open, Address buffer, std::uint32_t size) {
-  require(open.file->type() == File::Type::folder, Errno::not_a_folder);
+std::uint64_t list_directory(Task& task, OpenFile& open, Address buffer, std::uint32_t size) {
+  require(open.file->type() == File::Type::directory, Errno::enotdir);
   std::vector<File::Entry> entries = open.file->entries();
   // readdir skips an entry whose inode is 0.
   const std::uint64_t inode = std::max<std::uint64_t>(open.file->inode(), 1);
   entries.insert(entries.begin(),
-                 {{".", File::Type::folder, inode}, {"..", File::Type::folder, inode}});
+                 {{".", File::Type::directory, inode}, {"..", File::Type::directory, inode}});
   std::string records;
   std::uint64_t position = open.position;
   for (; position < entries.size(); ++position) {
-    const std::string record = folder_record(entries[position], position + 1);
+    const std::string record = directory_record(entries[position], position + 1);
     if (records.size() + record.size() > size) break;
     records += record;
   }
-  require(!records.empty() || position >= entries.size(), Errno::invalid);
+  require(!records.empty() || position >= entries.size(), Errno::einval);
   task.memory.write(buffer, records);
   open.position = position;
   return records.size();
@@ -194,7 +194,7 @@ std::uint64_t control(Task& task, std::uint64_t descriptor, std::uint32_t comman
   OpenFile& open = task.descriptors.at(descriptor);
   const auto is = [command](Command wanted) { return command == static_cast<unsigned>(wanted); };
   if (is(Command::duplicate) || is(Command::duplicate_until_exec)) {
-    require(argument < Descriptors::most, Errno::invalid);
+    require(argument < Descriptors::most, Errno::einval);
     return duplicate_as(task, descriptor,
                         task.descriptors.lowest_free(static_cast<std::uint32_t>(argument)));
   }
@@ -208,7 +208,7 @@ std::uint64_t control(Task& task, std::uint64_t descriptor, std::uint32_t comman
     return 0;
   }
   // A descriptor's only flag is about exec, which there is none of.
-  require(is(Command::get_descriptor_flags) || is(Command::set_descriptor_flags), Errno::invalid);
+  require(is(Command::get_descriptor_flags) || is(Command::set_descriptor_flags), Errno::einval);
   return 0;
 }
 
@@ -247,7 +247,7 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
     case Call::ftruncate:
       return resize(descriptors.at(descriptor), second);
     case Call::getdents64:
-      return list_folder(task, descriptors.at(descriptor), second, third_int);
+      return list_directory(task, descriptors.at(descriptor), second, third_int);
     case Call::fsync:
     case Call::fdatasync:
       descriptors.at(descriptor)
@@ -259,7 +259,7 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
     case Call::dup:
       return duplicate_as(task, descriptor, descriptors.lowest_free());
     case Call::dup3:
-      require(static_cast<std::uint32_t>(descriptor) != second_int, Errno::invalid);
+      require(static_cast<std::uint32_t>(descriptor) != second_int, Errno::einval);
       return duplicate_as(task, descriptor, second_int);
     case Call::fcntl:
       return control(task, descriptor, second_int, third);
@@ -269,7 +269,7 @@ CallResult serve_descriptor_call(Task& task, Call call, const CallArguments& arg
       return read_ahead(descriptors.at(descriptor), second, third);
     case Call::ioctl:
       descriptors.at(descriptor);
-      throw CallError{Errno::not_a_terminal};
+      throw CallError{Errno::enotty};
     default:
       return std::nullopt;
   }

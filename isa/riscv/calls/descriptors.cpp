@@ -36,12 +36,12 @@ OpenFile& Descriptors::at(std::uint64_t descriptor) {
 
 std::uint32_t Descriptors::lowest_free(std::uint32_t from) const {
   while (from < table_.size() && table_[from]) ++from;
-  if (from >= most) throw CallError{Errno::too_many_files};
+  if (from >= most) throw CallError{Errno::emfile};
   return from;
 }
 
 void Descriptors::set(std::uint32_t descriptor, std::shared_ptr<OpenFile> file) {
-  if (descriptor >= most) throw CallError{Errno::bad_descriptor};
+  if (descriptor >= most) throw CallError{Errno::ebadf};
   if (descriptor >= table_.size()) table_.resize(descriptor + 1);
   const std::shared_ptr<OpenFile> before = std::exchange(table_[descriptor], std::move(file));
   if (before.use_count() == 1 && before->file) before->file->close();
@@ -67,7 +67,7 @@ void Descriptors::close_all() {
 
 const std::shared_ptr<OpenFile>& Descriptors::entry(std::uint64_t descriptor) const {
   const auto index = static_cast<std::uint32_t>(descriptor);  // An int, so the rest is ignored.
-  if (index >= table_.size() || !table_[index]) throw CallError{Errno::bad_descriptor};
+  if (index >= table_.size() || !table_[index]) throw CallError{Errno::ebadf};
   return table_[index];
 }
 

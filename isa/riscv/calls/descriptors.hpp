@@ -19,7 +19,7 @@ struct OpenFile {
   bool reads = false;
   bool writes = false;
   std::uint32_t flags = 0;     ///< Those of open_flag::status.
-  std::uint64_t position = 0;  ///< In a folder, it counts entries.
+  std::uint64_t position = 0;  ///< In a directory, it counts entries.
 };
 
 /// A process's table of open files. A bad descriptor throws a CallError.

@@ -23,7 +23,7 @@ Protection protection_from(std::uint64_t bits) {
 }
 
 PageRange aligned_range(Address address, std::uint64_t size) {
-  require(address % guest_page_size == 0, Errno::invalid);
+  require(address % guest_page_size == 0, Errno::einval);
   return PageRange::holding(address, size);
 }
 
@@ -45,7 +45,7 @@ Address move_heap_end(Task& task, Address wanted) {
     if (wanted < state.heap_end) {
       task.memory.unmap(change);
     } else {
-      require(is_free(task.memory, change), Errno::no_memory);
+      require(is_free(task.memory, change), Errno::enomem);
       task.memory.map(change, Protection::readable(true));
     }
   } catch (const CallError&) {
@@ -62,9 +62,9 @@ PageRange place_mapping(const Memory& memory, Address hint, std::uint64_t size,
     return memory.mappings().find_free(hinted.count());
   }
   const PageRange range = aligned_range(hint, size);
-  require(hint >= layout::mappings_bottom, Errno::no_memory);
+  require(hint >= layout::mappings_bottom, Errno::enomem);
   require((flags & map_flag::fixed_if_free) == 0 || memory.mappings().mapped_in(range) == 0,
-          Errno::exists);
+          Errno::eexist);
   return range;
 }
 
@@ -74,17 +74,17 @@ Address map_memory(Task& task, const CallArguments& arguments) {
   const Protection protection = protection_from(accesses);
   require(size != 0 && offset % guest_page_size == 0 &&
               (flags & (map_flag::shared | map_flag::is_private)) != 0,
-          Errno::invalid);
+          Errno::einval);
   const PageRange range = place_mapping(task.memory, hint, size, flags);
   if ((flags & map_flag::anonymous) != 0) {
     task.memory.map(range, protection);
     return range.address();
   }
   const OpenFile& open = task.descriptors.at(descriptor);
-  require(open.reads, Errno::no_access);
+  require(open.reads, Errno::eacces);
   require(open.file->type() == File::Type::regular &&
               ((flags & map_flag::shared) == 0 || !protection.allows(Access::write)),
-          Errno::no_device);
+          Errno::enodev);
   task.memory.map(range, Protection::readable(true));
   try {
     if (offset < open.file->size())
@@ -98,8 +98,8 @@ Address map_memory(Task& task, const CallArguments& arguments) {
 }
 
 Address remap(Memory& memory, PageRange old, std::uint64_t count, std::uint64_t flags) {
-  require(old.count() != 0 && count != 0 && (flags & ~remap_may_move) == 0, Errno::invalid);
-  require(is_all_mapped(memory, old), Errno::bad_address);
+  require(old.count() != 0 && count != 0 && (flags & ~remap_may_move) == 0, Errno::einval);
+  require(is_all_mapped(memory, old), Errno::efault);
   if (count <= old.count()) {
     memory.unmap({old.first + count, old.end});
     return old.address();
@@ -110,7 +110,7 @@ Address remap(Memory& memory, PageRange old, std::uint64_t count, std::uint64_t 
     memory.map(growth, protection);
     return old.address();
   }
-  require((flags & remap_may_move) != 0, Errno::no_memory);
+  require((flags & remap_may_move) != 0, Errno::enomem);
   const PageRange moved = memory.mappings().find_free(count);
   memory.map(moved, protection);
   memory.move(old, moved.first);
@@ -119,7 +119,7 @@ Address remap(Memory& memory, PageRange old, std::uint64_t count, std::uint64_t 
 }
 
 void advise(Memory& memory, PageRange range, std::uint32_t advice) {
-  require(is_all_mapped(memory, range), Errno::no_memory);
+  require(is_all_mapped(memory, range), Errno::enomem);
   // Pages that cannot be written may be a file's, which must keep their content.
   if (advice == advice_not_needed &&
       memory.mappings().leading_pages(range, Access::write) == range.count())
@@ -137,13 +137,13 @@ CallResult serve_memory_call(Task& task, Call call, const CallArguments& argumen
     case Call::mmap:
       return map_memory(task, arguments);
     case Call::munmap:
-      require(size != 0 && size <= layout::stack_top, Errno::invalid);
+      require(size != 0 && size <= layout::stack_top, Errno::einval);
       memory.unmap(aligned_range(address, size));
       return 0;
     case Call::mremap:
       return remap(memory, aligned_range(address, size), pages_for(third), fourth);
     case Call::mprotect:
-      require(is_all_mapped(memory, aligned_range(address, size)), Errno::no_memory);
+      require(is_all_mapped(memory, aligned_range(address, size)), Errno::enomem);
       memory.protect(aligned_range(address, size), protection_from(third));
       return 0;
     case Call::madvise:

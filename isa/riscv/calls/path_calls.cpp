@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::size_t longest_path = 4095;
 constexpr std::size_t longest_name = 255;
-constexpr std::int32_t working_folder = -100;        // AT_FDCWD
+constexpr std::int32_t working_directory = -100;     // AT_FDCWD
 constexpr std::uint64_t path_may_be_empty = 0x1000;  // AT_EMPTY_PATH
-constexpr std::uint64_t removes_folder = 0x200;      // AT_REMOVEDIR
+constexpr std::uint64_t removes_directory = 0x200;   // AT_REMOVEDIR
 
 /// Linux's struct stat. No file has times.
 struct Stat {
@@ -53,7 +53,8 @@ template <class Status>
 Status status_of(const File& file) {
   Status status;
   status.inode = file.inode();
-  status.mode = type_code(file.type()) << 12U | (file.type() == File::Type::folder ? 0755U : 0644U);
+  status.mode =
+      type_code(file.type()) << 12U | (file.type() == File::Type::directory ? 0755U : 0644U);
   status.size = file.size();
   // stdio sizes its buffers by this.
   status.block_size = file.type() == File::Type::regular ? 65536 : 4096;
@@ -69,55 +70,56 @@ std::string text_at(Task& task, Address address) {
     text += task.memory.read(next, guest_page_size - (next % guest_page_size));
     if (const std::size_t end = text.find('\0'); end <= longest_path) return text.substr(0, end);
   }
-  throw CallError{Errno::name_too_long};
+  throw CallError{Errno::enametoolong};
 }
 
 std::string checked_path(std::string_view path) {
   for (std::size_t start = 0, end = 0; end < path.size(); start = end + 1) {
     end = std::min(path.find('/', start), path.size());
-    require(end - start <= longest_name, Errno::name_too_long);
+    require(end - start <= longest_name, Errno::enametoolong);
   }
   std::string result = absolute_path(path);
-  require(result.size() <= longest_path, Errno::name_too_long);
+  require(result.size() <= longest_path, Errno::enametoolong);
   return result;
 }
 
-std::string path_at(Task& task, std::uint64_t folder, Address address) {
+std::string path_at(Task& task, std::uint64_t directory, Address address) {
   const std::string path = text_at(task, address);
-  require(!path.empty(), Errno::no_entry);
+  require(!path.empty(), Errno::enoent);
   if (path.front() == '/') return checked_path(path);
-  if (static_cast<std::int32_t>(folder) == working_folder)
-    return checked_path(task.state.folder + "/" + path);
-  const OpenFile& base = task.descriptors.at(folder);
-  require(base.file->type() == File::Type::folder, Errno::not_a_folder);
+  if (static_cast<std::int32_t>(directory) == working_directory)
+    return checked_path(task.state.directory + "/" + path);
+  const OpenFile& base = task.descriptors.at(directory);
+  require(base.file->type() == File::Type::directory, Errno::enotdir);
   return checked_path(base.path + "/" + path);
 }
 
-std::shared_ptr<File> file_at(Task& task, std::uint64_t folder, Address path, std::uint64_t flags) {
+std::shared_ptr<File> file_at(Task& task, std::uint64_t directory, Address path,
+                              std::uint64_t flags) {
   if ((flags & path_may_be_empty) == 0 || task.get<char>(path) != '\0')
-    return task.environment.open(path_at(task, folder, path), {});
-  if (static_cast<std::int32_t>(folder) == working_folder)
-    return task.environment.open(task.state.folder, {});
-  return task.descriptors.at(folder).file;
+    return task.environment.open(path_at(task, directory, path), {});
+  if (static_cast<std::int32_t>(directory) == working_directory)
+    return task.environment.open(task.state.directory, {});
+  return task.descriptors.at(directory).file;
 }
 
-bool is_folder(Task& task, const std::string& path) {
-  return task.environment.open(path, {})->type() == File::Type::folder;
+bool is_directory(Task& task, const std::string& path) {
+  return task.environment.open(path, {})->type() == File::Type::directory;
 }
 
 std::uint64_t open_path(Task& task, std::string path, std::uint64_t flags) {
   const auto has = [flags](std::uint32_t flag) { return (flags & flag) != 0; };
-  require(!has(open_flag::unnamed), Errno::not_supported);
+  require(!has(open_flag::unnamed), Errno::eopnotsupp);
   const bool writes = has(open_flag::write_only | open_flag::read_write);
   const bool creates = has(open_flag::create);
   const std::uint32_t descriptor = task.descriptors.lowest_free();
   std::shared_ptr<File> file = task.environment.open(
       path,
       {writes, creates, creates && has(open_flag::exclusive), writes && has(open_flag::truncate)});
-  if (file->type() == File::Type::folder) {
-    require(!writes, Errno::is_a_folder);
+  if (file->type() == File::Type::directory) {
+    require(!writes, Errno::eisdir);
   } else {
-    require(!has(open_flag::folder), Errno::not_a_folder);
+    require(!has(open_flag::directory), Errno::enotdir);
   }
   task.descriptors.set(
       descriptor, std::make_shared<OpenFile>(OpenFile{
@@ -129,36 +131,36 @@ std::uint64_t open_path(Task& task, std::string path, std::uint64_t flags) {
 std::uint64_t check_access(Task& task, const std::string& path, std::uint64_t mode) {
   const bool executes = (mode & 1U) != 0;
   const bool writes = (mode & 2U) != 0;
-  if (is_folder(task, path)) return 0;
-  require(!executes, Errno::no_access);
+  if (is_directory(task, path)) return 0;
+  require(!executes, Errno::eacces);
   if (writes) task.environment.open(path, {true});
   return 0;
 }
 
-std::uint64_t remove_path(Task& task, const std::string& path, bool wants_folder) {
-  require(is_folder(task, path) == wants_folder,
-          wants_folder ? Errno::not_a_folder : Errno::is_a_folder);
+std::uint64_t remove_path(Task& task, const std::string& path, bool wants_directory) {
+  require(is_directory(task, path) == wants_directory,
+          wants_directory ? Errno::enotdir : Errno::eisdir);
   task.environment.remove(path);
   return 0;
 }
 
 std::uint64_t resize_path(Task& task, const std::string& path, std::uint64_t size) {
-  require(static_cast<std::int64_t>(size) >= 0, Errno::invalid);
+  require(static_cast<std::int64_t>(size) >= 0, Errno::einval);
   const std::shared_ptr<File> file = task.environment.open(path, {true});
   file->resize(size);
   file->close();
   return 0;
 }
 
-std::uint64_t change_folder(Task& task, std::string path) {
-  require(is_folder(task, path), Errno::not_a_folder);
-  task.state.folder = std::move(path);
+std::uint64_t change_directory(Task& task, std::string path) {
+  require(is_directory(task, path), Errno::enotdir);
+  task.state.directory = std::move(path);
   return 0;
 }
 
-std::uint64_t tell_folder(Task& task, Address buffer, std::uint64_t size) {
-  const std::string path = task.state.folder + '\0';
-  require(path.size() <= size, Errno::out_of_range);
+std::uint64_t tell_directory(Task& task, Address buffer, std::uint64_t size) {
+  const std::string path = task.state.directory + '\0';
+  require(path.size() <= size, Errno::erange);
   task.memory.write(buffer, path);
   return path.size();
 }
@@ -180,35 +182,36 @@ CallResult serve_path_call(Task& task, Call call, const CallArguments& arguments
     case Call::faccessat2:
       return check_access(task, path_at(task, first, second), third);
     case Call::unlinkat:
-      return remove_path(task, path_at(task, first, second), (third & removes_folder) != 0);
+      return remove_path(task, path_at(task, first, second), (third & removes_directory) != 0);
     case Call::renameat2: {
-      require(static_cast<std::uint32_t>(fifth) == 0, Errno::invalid);
+      require(static_cast<std::uint32_t>(fifth) == 0, Errno::einval);
       const std::string from = path_at(task, first, second);
       task.environment.rename(from, path_at(task, third, fourth));
       return 0;
     }
     case Call::mkdirat:
-      task.environment.make_folder(path_at(task, first, second));
+      task.environment.make_directory(path_at(task, first, second));
       return 0;
     case Call::truncate:
-      return resize_path(task, path_at(task, static_cast<std::uint64_t>(working_folder), first),
+      return resize_path(task, path_at(task, static_cast<std::uint64_t>(working_directory), first),
                          second);
     case Call::fchmod:
     case Call::fchmodat:
     case Call::utimensat:
       return 0;           // Files have no modes and no times.
     case Call::sendfile:  // As for files that Linux cannot send, so callers copy instead.
-      throw CallError{Errno::invalid};
+      throw CallError{Errno::einval};
     case Call::chdir:
-      return change_folder(task, path_at(task, static_cast<std::uint64_t>(working_folder), first));
+      return change_directory(task,
+                              path_at(task, static_cast<std::uint64_t>(working_directory), first));
     case Call::getcwd:
-      return tell_folder(task, first, second);
+      return tell_directory(task, first, second);
     case Call::readlinkat: {
       // glibc asks for this one as it starts, which should not cost a search of the disk.
       const std::string path = path_at(task, first, second);
-      require(path != "/proc/self/exe", Errno::no_entry);
+      require(path != "/proc/self/exe", Errno::enoent);
       task.environment.open(path, {});
-      throw CallError{Errno::invalid};  // It is there, but it is no link.
+      throw CallError{Errno::einval};  // It is there, but it is no link.
     }
     default:
       return std::nullopt;

@@ -38,8 +38,8 @@ void take_signals(TaskState& state) {
 
 std::uint64_t send_signal(Task& task, std::uint64_t target, std::uint64_t signal) {
   const auto id = static_cast<std::uint32_t>(target);
-  require(id == process_id || id == 0, Errno::no_process);
-  require(signal <= last_signal, Errno::invalid);
+  require(id == process_id || id == 0, Errno::esrch);
+  require(signal <= last_signal, Errno::einval);
   if (signal != 0) task.state.pending_signals |= signal_bit(static_cast<std::uint32_t>(signal));
   take_signals(task.state);
   return 0;
@@ -47,7 +47,7 @@ std::uint64_t send_signal(Task& task, std::uint64_t target, std::uint64_t signal
 
 std::uint64_t exchange_action(Task& task, std::uint64_t signal, Address wanted, Address old) {
   require(signal != 0 && signal <= last_signal && (signal != kill_signal || wanted == 0),
-          Errno::invalid);
+          Errno::einval);
   SignalAction& action = task.state.signal_actions[static_cast<std::uint32_t>(signal)];
   const SignalAction before = action;
   if (wanted != 0) action = task.get<SignalAction>(wanted);
@@ -59,7 +59,7 @@ std::uint64_t exchange_mask(Task& task, std::uint64_t how, Address wanted, Addre
   if (wanted != 0) {
     const auto given = task.get<std::uint64_t>(wanted);
     const std::array masks{before | given, before & ~given, given};
-    require(how < masks.size(), Errno::invalid);
+    require(how < masks.size(), Errno::einval);
     task.state.blocked_signals = masks[how] & ~signal_bit(kill_signal);
   }
   take_signals(task.state);
@@ -71,7 +71,7 @@ std::uint64_t tell_limit(Task& task, std::uint64_t resource, Address address) {
   constexpr std::uint64_t stack = 3;
   constexpr std::uint64_t open_files = 7;
   constexpr std::uint64_t address_space = 9;
-  require(resource < 16, Errno::invalid);
+  require(resource < 16, Errno::einval);
   std::uint64_t limit = ~std::uint64_t{0};
   if (resource == stack) limit = layout::stack_size;
   if (resource == open_files) limit = Descriptors::most;
@@ -93,7 +93,7 @@ std::uint64_t fill_randomly(Task& task, Address buffer, std::uint64_t size) {
   constexpr std::uint64_t most_at_once = std::uint64_t{32} << 20U;
   const std::uint64_t given =
       task.memory.accessible(buffer, std::min(size, most_at_once), Access::write);
-  require(given != 0 || size == 0, Errno::bad_address);
+  require(given != 0 || size == 0, Errno::efault);
   task.memory.write(buffer, task.random_bytes(given));
   return given;
 }
@@ -128,7 +128,7 @@ CallResult serve_process_call(Task& task, Call call, const CallArguments& argume
     case Call::getrandom:
       return fill_randomly(task, first, second);
     case Call::sched_getaffinity:
-      require(second >= sizeof(std::uint64_t), Errno::invalid);
+      require(second >= sizeof(std::uint64_t), Errno::einval);
       task.put(third, std::uint64_t{1});
       return sizeof(std::uint64_t);
     case Call::kill:
@@ -145,7 +145,7 @@ CallResult serve_process_call(Task& task, Call call, const CallArguments& argume
     case Call::sched_yield:
       return 0;
     case Call::rseq:  // glibc tries it, and does without.
-      throw CallError{Errno::no_such_call};
+      throw CallError{Errno::enosys};
     default:
       return std::nullopt;
   }

@@ -31,7 +31,7 @@ std::uint64_t Task::serve(std::uint64_t number, const CallArguments& arguments) 
     return failure(error.number);
   }
   environment.note_unknown_call(number);
-  return failure(Errno::no_such_call);
+  return failure(Errno::enosys);
 }
 
 void Task::deliver(Address address, std::string_view bytes) {

@@ -30,7 +30,7 @@ struct SignalAction {
 
 /// What Linux remembers of a process, apart from its memory and its files.
 struct TaskState {
-  std::string folder = "/";
+  std::string directory = "/";
   Address heap_start = 0;
   Address heap_end = 0;
   std::uint64_t random_state = 0;

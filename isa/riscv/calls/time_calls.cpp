@@ -42,13 +42,13 @@ SplitTime time_now(Task& task, std::uint64_t unit) {
 
 void check_clock(std::uint64_t clock) {
   constexpr std::int32_t last_clock = 11;  // Negative ones are the CPU times of threads.
-  require(static_cast<std::int32_t>(clock) <= last_clock, Errno::invalid);
+  require(static_cast<std::int32_t>(clock) <= last_clock, Errno::einval);
 }
 
 std::uint64_t wait_for(Task& task, Address address, bool is_absolute) {
   const auto time = task.get<SplitTime>(address);
   require(static_cast<std::int64_t>(time.seconds) >= 0 && time.fraction < whole_second / nanosecond,
-          Errno::invalid);
+          Errno::einval);
   if (time.seconds >= longest_duration.value() / whole_second)
     throw Trap("a wait of 100 days or more, which is longer than any run");
   const Duration wanted((time.seconds * whole_second) + (time.fraction * nanosecond));
@@ -66,11 +66,11 @@ std::uint64_t futex(Task& task, const CallArguments& arguments) {
   const auto [word, flagged_operation, expected, timeout, fifth, sixth] = arguments;
   const std::uint64_t operation = flagged_operation & 0x7fU;
   if (operation == wake || operation == wake_some) return 0;
-  require(operation == wait || operation == wait_until, Errno::no_such_call);
-  require(task.get<std::uint32_t>(word) == static_cast<std::uint32_t>(expected), Errno::try_again);
+  require(operation == wait || operation == wait_until, Errno::enosys);
+  require(task.get<std::uint32_t>(word) == static_cast<std::uint32_t>(expected), Errno::eagain);
   if (timeout == 0) throw Trap("deadlock: the only thread waits on a futex");
   wait_for(task, timeout, operation == wait_until);
-  throw CallError{Errno::timed_out};
+  throw CallError{Errno::etimedout};
 }
 
 std::uint64_t describe_system(Task& task, Address address) {

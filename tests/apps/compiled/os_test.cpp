@@ -6,7 +6,7 @@
 #include <set>
 
 #include "apps/software/os/fat_allocator.hpp"
-#include "apps/software/os/frames.hpp"
+#include "apps/software/os/frame_table.hpp"
 #include "tests/support/support.hpp"
 
 namespace nearside::test {
@@ -143,7 +143,7 @@ TEST_CASE("space: each layout puts units where it says") {
 
 TEST_CASE("space: a page comes back from the slot that it went to, and the busy ones stay") {
   std::set<std::uint64_t> watched;
-  os::Frames frames(16, [&watched](std::uint64_t page) { watched.insert(page); });
+  os::FrameTable frames(16, [&watched](std::uint64_t page) { watched.insert(page); });
   Random random(3);
   std::map<std::uint64_t, std::uint64_t> slot_of;
   std::set<std::uint64_t> written_slots;

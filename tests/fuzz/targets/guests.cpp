@@ -21,9 +21,9 @@ class LinuxOnly final : public test::MemoryEnvironment {
                                     const riscv::CallArguments& /*arguments*/) override {
     return std::nullopt;
   }
-  /// A folder that moved into itself would never be freed.
+  /// A directory that moved into itself would never be freed.
   void rename(const std::string& from, const std::string& to) override {
-    if (to.rfind(from, 0) == 0) throw riscv::CallError{riscv::Errno::invalid};
+    if (to.rfind(from, 0) == 0) throw riscv::CallError{riscv::Errno::einval};
     MemoryEnvironment::rename(from, to);
   }
 };

@@ -37,7 +37,7 @@ class MemoryFile : public riscv::File {
     content.replace(offset, bytes.size(), bytes);
   }
   void resize(std::uint64_t size) override {
-    if (size > (1U << 24U)) throw CallError{Errno::no_space};
+    if (size > (1U << 24U)) throw CallError{Errno::enospc};
     content.resize(size);
   }
   void close() override { ++closings; }
@@ -56,32 +56,34 @@ class MemoryEnvironment : public riscv::Environment {
  public:
   using Type = riscv::File::Type;
 
-  std::shared_ptr<MemoryFile> root = std::make_shared<MemoryFile>(Type::folder);
+  std::shared_ptr<MemoryFile> root = std::make_shared<MemoryFile>(Type::directory);
   std::shared_ptr<MemoryFile> console = std::make_shared<MemoryFile>(Type::pipe);
   Instant time;
   std::vector<std::uint64_t> unknown_calls;
 
   std::shared_ptr<riscv::File> standard_file(int /*descriptor*/) override { return console; }
   std::shared_ptr<riscv::File> open(const std::string& path, riscv::OpenMode mode) override {
-    if (mode.creates && folder_of(path).count(name_of(path)) == 0) {
-      folder_of(path)[name_of(path)] = std::make_shared<MemoryFile>(Type::regular);
+    if (mode.creates && directory_of(path).count(name_of(path)) == 0) {
+      directory_of(path)[name_of(path)] = std::make_shared<MemoryFile>(Type::regular);
     } else if (mode.must_be_new) {
-      throw CallError{Errno::exists};
+      throw CallError{Errno::eexist};
     }
     if (mode.truncates) find(path)->content.clear();
     return find(path);
   }
   void remove(const std::string& path) override {
-    if (!find(path)->children.empty()) throw CallError{Errno::not_empty};
-    folder_of(path).erase(name_of(path));
+    if (!find(path)->children.empty()) throw CallError{Errno::enotempty};
+    directory_of(path).erase(name_of(path));
   }
   void rename(const std::string& from, const std::string& to) override {
-    folder_of(to)[name_of(to)] = find(from);
-    folder_of(from).erase(name_of(from));
+    directory_of(to)[name_of(to)] = find(from);
+    directory_of(from).erase(name_of(from));
   }
-  void make_folder(const std::string& path) override {
-    if (!folder_of(path).emplace(name_of(path), std::make_shared<MemoryFile>(Type::folder)).second)
-      throw CallError{Errno::exists};
+  void make_directory(const std::string& path) override {
+    if (!directory_of(path)
+             .emplace(name_of(path), std::make_shared<MemoryFile>(Type::directory))
+             .second)
+      throw CallError{Errno::eexist};
   }
   Instant now() override { return time; }
   void sleep(Duration duration) override { time += duration; }
@@ -96,13 +98,13 @@ class MemoryEnvironment : public riscv::Environment {
 
  private:
   static std::string name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
-  std::map<std::string, std::shared_ptr<MemoryFile>>& folder_of(const std::string& path) {
+  std::map<std::string, std::shared_ptr<MemoryFile>>& directory_of(const std::string& path) {
     return find(path.substr(0, path.rfind('/')))->children;
   }
   std::shared_ptr<MemoryFile> find(const std::string& path) {
     if (path.size() <= 1) return root;
-    if (folder_of(path).count(name_of(path)) == 0) throw CallError{Errno::no_entry};
-    return folder_of(path).at(name_of(path));
+    if (directory_of(path).count(name_of(path)) == 0) throw CallError{Errno::enoent};
+    return directory_of(path).at(name_of(path));
   }
 };
 

@@ -9,9 +9,9 @@ namespace nearside::os {
 
 /// How much of the real machine's memory the guests of a run may fill together, with their pages,
 /// files, output and messages.
-class Allowance {
+class MemoryBudget {
  public:
-  explicit Allowance(Bytes limit) : limit_(limit) {}
+  explicit MemoryBudget(Bytes limit) : limit_(limit) {}
 
   /// For memory that is in use already. `check` must follow.
   void add(Bytes size) { used_ += size; }

@@ -1,4 +1,4 @@
-#include "apps/software/os/frames.hpp"
+#include "apps/software/os/frame_table.hpp"
 
 namespace nearside::os {
 namespace {
@@ -11,7 +11,7 @@ std::uint64_t take_last(std::vector<std::uint64_t>& numbers) {
 
 }  // namespace
 
-bool Frames::touch(std::uint64_t page, bool writes, bool is_blank) {
+bool FrameTable::touch(std::uint64_t page, bool writes, bool is_blank) {
   const auto [entry, is_new] = pages_.try_emplace(page);
   Page& state = entry->second;
   if (!state.frame) {
@@ -25,7 +25,7 @@ bool Frames::touch(std::uint64_t page, bool writes, bool is_blank) {
   return is_new;
 }
 
-bool Frames::discard(std::uint64_t page) {
+bool FrameTable::discard(std::uint64_t page) {
   const auto entry = pages_.find(page);
   if (entry == pages_.end()) return false;
   const Page& state = entry->second;
@@ -35,7 +35,7 @@ bool Frames::discard(std::uint64_t page) {
   return true;
 }
 
-std::uint64_t Frames::free_frame() {
+std::uint64_t FrameTable::free_frame() {
   if (!free_frames_.empty()) return take_last(free_frames_);
   if (owners_.size() < count_) {
     owners_.emplace_back();
@@ -52,7 +52,7 @@ std::uint64_t Frames::free_frame() {
   }
 }
 
-void Frames::evict(Page& page) {
+void FrameTable::evict(Page& page) {
   page.frame.reset();
   if (!std::exchange(page.needs_saving, false)) return;
   if (!page.slot) page.slot = free_slots_.empty() ? slots_++ : take_last(free_slots_);

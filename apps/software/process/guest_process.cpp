@@ -1,4 +1,4 @@
-#include "apps/software/process/element.hpp"
+#include "apps/software/process/guest_process.hpp"
 
 #include <fmt/format.h>
 
@@ -33,7 +33,7 @@ std::string name_of(NodeId node) {
   return to_text(node.placement) + (is_single ? "" : " " + std::to_string(node.index));
 }
 
-Element::Element(Session& session, NodeMemory& memory, Context* context)
+GuestProcess::GuestProcess(Session& session, NodeMemory& memory, Context* context)
     : session_(session),
       node_(memory.node()),
       context_(context),
@@ -44,8 +44,8 @@ Element::Element(Session& session, NodeMemory& memory, Context* context)
               }),
       environment_(session, memory, [this] { return catch_up(); }) {}
 
-Element::Element(Session& session, NodeMemory& memory, Context& context)
-    : Element(session, memory, &context) {
+GuestProcess::GuestProcess(Session& session, NodeMemory& memory, Context& context)
+    : GuestProcess(session, memory, &context) {
   const Launch& launch = session.launch();
   try {
     process_ = std::make_unique<riscv::Process>(
@@ -56,44 +56,44 @@ Element::Element(Session& session, NodeMemory& memory, Context& context)
   }
 }
 
-Element::Element(const Element& unstarted, NodeMemory& memory, Context& context)
-    : Element(unstarted.session_, memory, &context) {
+GuestProcess::GuestProcess(const GuestProcess& unstarted, NodeMemory& memory, Context& context)
+    : GuestProcess(unstarted.session_, memory, &context) {
   copy_process(unstarted);
 }
 
-Element::Element(const Element& original, NodeMemory& memory)
-    : Element(original.session_, memory, nullptr) {
+GuestProcess::GuestProcess(const GuestProcess& original, NodeMemory& memory)
+    : GuestProcess(original.session_, memory, nullptr) {
   copy_process(original);
 }
 
-void Element::copy_process(const Element& original) {
+void GuestProcess::copy_process(const GuestProcess& original) {
   process_ =
       std::make_unique<riscv::Process>(*original.process_, environment_, *core_.timing, &memory_);
 }
 
-int Element::run() {
+int GuestProcess::run() {
   while (run_until_stop() != Stop::exited) {
   }
   return process_->exit_code();
 }
 
-bool Element::run_to_main() {
+bool GuestProcess::run_to_main() {
   process_->set_breakpoint(session_.launch().image.main);
   return run_until_stop() == Stop::breakpoint;
 }
 
-bool Element::call(riscv::Address function, const std::vector<std::uint64_t>& arguments) {
+bool GuestProcess::call(riscv::Address function, const std::vector<std::uint64_t>& arguments) {
   process_->call(function, arguments);
   return run_until_stop() == Stop::breakpoint;
 }
 
-void Element::call_and_return(const char* purpose, riscv::Address function,
-                              const std::vector<std::uint64_t>& arguments) {
+void GuestProcess::call_and_return(const char* purpose, riscv::Address function,
+                                   const std::vector<std::uint64_t>& arguments) {
   if (!call(function, arguments))
     fail(fmt::format("it exited with status {} within {}", process_->exit_code(), purpose));
 }
 
-riscv::Address Element::allocate(std::uint64_t size) {
+riscv::Address GuestProcess::allocate(std::uint64_t size) {
   try {
     return process_->allocate(std::max<std::uint64_t>(size, 1));
   } catch (const riscv::CallError&) {
@@ -102,7 +102,7 @@ riscv::Address Element::allocate(std::uint64_t size) {
   }
 }
 
-void Element::put(riscv::Address address, std::string_view bytes) {
+void GuestProcess::put(riscv::Address address, std::string_view bytes) {
   try {
     process_->write(address, bytes);
   } catch (const riscv::CallError&) {
@@ -110,7 +110,7 @@ void Element::put(riscv::Address address, std::string_view bytes) {
   }
 }
 
-std::string Element::get(riscv::Address address, std::uint64_t size) {
+std::string GuestProcess::get(riscv::Address address, std::uint64_t size) {
   try {
     return process_->read(address, size);
   } catch (const riscv::CallError&) {
@@ -118,7 +118,7 @@ std::string Element::get(riscv::Address address, std::uint64_t size) {
   }
 }
 
-riscv::Address Element::put_strings(const std::vector<std::string>& strings) {
+riscv::Address GuestProcess::put_strings(const std::vector<std::string>& strings) {
   constexpr std::size_t pointer_size = 8;
   std::string list(pointer_size * (strings.size() + 1), '\0');
   std::string texts;
@@ -133,7 +133,7 @@ riscv::Address Element::put_strings(const std::vector<std::string>& strings) {
   return start;
 }
 
-Stop Element::run_until_stop() {
+Stop GuestProcess::run_until_stop() {
   const ProgramSpec& spec = session_.launch().spec.program;
   const std::uint64_t limit = spec.instruction_limit.value_or(session_.launch().instruction_limit);
   const auto quantum = static_cast<std::uint64_t>(
@@ -143,7 +143,7 @@ Stop Element::run_until_stop() {
     while (true) {
       const Stop stop =
           process_->run(std::min(quantum, limit - (process_->instructions() - before)));
-      session_.allowance().check();
+      session_.budget().check();
       catch_up();
       const bool has_ended = stop == Stop::exited || stop == Stop::breakpoint;
       if (!has_ended && process_->instructions() - before >= limit) {
@@ -164,7 +164,7 @@ Stop Element::run_until_stop() {
   }
 }
 
-void Element::check_not_spinning() {
+void GuestProcess::check_not_spinning() {
   try {
     if (spins(process_->read(process_->pc(), 4)))
       throw ValueError("it is in an endless loop, and would reach any instruction limit");
@@ -172,7 +172,7 @@ void Element::check_not_spinning() {
   }
 }
 
-void Element::check_fits() const {
+void GuestProcess::check_fits() const {
   const NodeMemory& memory = memory_.of_node();
   if (!memory.has_overflowed()) return;
   throw DoesNotFit(
@@ -182,7 +182,7 @@ void Element::check_fits() const {
                               memory_key(session_.machine(), node_.placement))));
 }
 
-Context* Element::catch_up() {
+Context* GuestProcess::catch_up() {
   if (context_ == nullptr) return nullptr;
   const Work work = take_work();
   if (work.cycles > 0 || work.memory_traffic > Bytes()) context_->compute(work);
@@ -190,23 +190,23 @@ Context* Element::catch_up() {
   return context_;
 }
 
-Work Element::take_work() {
+Work GuestProcess::take_work() {
   const riscv::CoreCounts before = std::exchange(charged_, core_.timing->counts());
   return {{}, charged_.memory_traffic - before.memory_traffic, 1, charged_.cycles - before.cycles};
 }
 
-void Element::account() {
+void GuestProcess::account() {
   Usage usage = memory_.usage();
   usage.counts = core_.timing->counts();
   session_.add_usage(node_.placement, usage);
 }
 
-std::string Element::message_for(const std::string& cause) const {
+std::string GuestProcess::message_for(const std::string& cause) const {
   return fmt::format("{} on {}: {}", session_.launch().image.executable->name(), name_of(node_),
                      cause);
 }
 
-void Element::fail(const std::string& cause) const {
+void GuestProcess::fail(const std::string& cause) const {
   const std::string& printed = session_.outcome().printed;
   std::string message = message_for(cause);
   if (!printed.empty()) {

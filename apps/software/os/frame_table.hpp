@@ -19,10 +19,10 @@ struct PageMove {
 
 /// Which pages of a program are in a memory of so many frames. It makes room by the clock
 /// algorithm. A page keeps its slot, so one that was not written since it came in leaves for free.
-class Frames {
+class FrameTable {
  public:
   /// `watch_again` is told of each page whose next use must come to `touch`.
-  Frames(std::uint64_t count, std::function<void(std::uint64_t page)> watch_again)
+  FrameTable(std::uint64_t count, std::function<void(std::uint64_t page)> watch_again)
       : count_(count), watch_again_(std::move(watch_again)) {}
 
   /// A page that `is_blank` at its first use can be made again, until it is written. Returns

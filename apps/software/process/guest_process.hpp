@@ -16,19 +16,19 @@ std::string name_of(NodeId node);
 
 /// A process on one core of a node. Whatever ends the run comes out as a SimulationError that names
 /// the node and the place in the program.
-class Element {
+class GuestProcess {
  public:
   /// Loads the program. It runs in the time of a context of the memory's node, and the memory must
   /// outlive it.
-  Element(Session& session, NodeMemory& memory, Context& context);
+  GuestProcess(Session& session, NodeMemory& memory, Context& context);
   /// The same from one that has not run, with which it shares pages and decoded code.
-  Element(const Element& unstarted, NodeMemory& memory, Context& context);
+  GuestProcess(const GuestProcess& unstarted, NodeMemory& memory, Context& context);
   /// A copy, to be called within a stage of a stream. It takes no time, but gives its Work, so the
   /// memory must be one that never swaps.
-  Element(const Element& original, NodeMemory& memory);
-  Element(const Element&) = delete;
-  Element& operator=(const Element&) = delete;
-  ~Element() = default;
+  GuestProcess(const GuestProcess& original, NodeMemory& memory);
+  GuestProcess(const GuestProcess&) = delete;
+  GuestProcess& operator=(const GuestProcess&) = delete;
+  ~GuestProcess() = default;
 
   [[nodiscard]] NodeId node() const { return node_; }
   NodeEnvironment& environment() { return environment_; }
@@ -65,9 +65,9 @@ class Element {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  Element(Session& session, NodeMemory& memory, Context* context);
+  GuestProcess(Session& session, NodeMemory& memory, Context* context);
 
-  void copy_process(const Element& original);
+  void copy_process(const GuestProcess& original);
   riscv::Stop run_until_stop();
   void check_not_spinning();
   void check_fits() const;
