@@ -16,6 +16,9 @@
 namespace nearside::script {
 namespace {
 
+constexpr std::size_t largest_script_mib = 64;
+constexpr std::size_t most_lines = 4'000'000;
+
 constexpr std::size_t most_errors = 20;
 constexpr std::size_t most_phases = 1000;
 
@@ -298,6 +301,22 @@ class Parser {
 };
 
 }  // namespace
+
+Text::Text(TextReader reader) : name(reader.name()) {
+  reader.limit_size(largest_script_mib, "a script");
+  while (reader.next()) {
+    if (lines.size() == most_lines)
+      throw InputError(reader.location(), "a script may have at most 4 million lines");
+    if (lines.emplace_back(reader.plain_line()).size() > mebibyte)
+      throw InputError(reader.location(), "a line of a script may be at most 1 MiB");
+  }
+}
+
+bool Text::uses_key_values() const {
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    return starts_with(to_lower(trim(line).substr(0, 3)), "kv_");
+  });
+}
 
 Script parse(const Text& text, const Config& config, const Machine& machine, Placement placement) {
   return Parser(config, machine, placement).parse(text);

@@ -7,12 +7,27 @@
 #include <vector>
 
 #include "apps/software/kv/server/cluster.hpp"
+#include "apps/software/kv/server/cluster_spec.hpp"
+#include "apps/software/kv/server/sharding.hpp"
 #include "apps/workloads/keyvalue/client_keys.hpp"
-#include "apps/workloads/keyvalue/holders.hpp"
 #include "apps/workloads/keyvalue/phase_figures.hpp"
 #include "apps/workloads/target.hpp"
 
 namespace nearside {
+
+/// The servers that hold numbered records, each record on one of them.
+struct Holders {
+  std::uint32_t first = 0;
+  std::uint32_t servers = 1;
+  kv::Sharding sharding = kv::Sharding::round_robin;
+  std::function<kv::Key(std::uint64_t record)> key_of;
+
+  [[nodiscard]] std::uint32_t server_of(std::uint64_t record) const {
+    if (sharding == kv::Sharding::round_robin)
+      return first + static_cast<std::uint32_t>(record % servers);
+    return first + kv::server_of_slot(kv::hash_slot(key_of(record).bytes()), servers);
+  }
+};
 
 /// Requests on all servers together. Each takes a thread of the simulator.
 inline constexpr std::uint64_t most_in_flight = 4096;

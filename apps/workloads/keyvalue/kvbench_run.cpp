@@ -1,15 +1,75 @@
 #include "apps/workloads/keyvalue/kvbench_run.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <deque>
 #include <utility>
+#include <vector>
 
-#include "apps/workloads/keyvalue/key_dealer.hpp"
+#include "apps/workloads/keyvalue/kvbench_spec.hpp"
 #include "platform/api/key_value_client.hpp"
 #include "platform/api/runaway_guard.hpp"
 #include "platform/api/waiting.hpp"
+#include "platform/core/permutation.hpp"
 
 namespace nearside::kvbench {
 namespace {
+
+/// Hands each server its keys of a phase. They come from one sequence, which is the same for any
+/// number of servers, and a slow server does not hold up the others.
+class KeyDealer {
+ public:
+  KeyDealer(const Spec& spec, const Phase& phase, const Holders& holders, std::uint64_t seed);
+
+  bool has_next(std::uint32_t server);
+  /// The number of a key, once `has_next` is true.
+  std::uint64_t take(std::uint32_t server);
+
+ private:
+  std::uint64_t draw();
+
+  Order order_;
+  std::uint64_t keys_;
+  std::uint64_t operations_;
+  std::uint64_t drawn_ = 0;
+  const Holders& holders_;
+  Random random_;
+  Permutation shuffled_;
+  std::vector<std::deque<std::uint64_t>> dealt_;  ///< By server.
+};
+
+KeyDealer::KeyDealer(const Spec& spec, const Phase& phase, const Holders& holders,
+                     std::uint64_t seed)
+    : order_(phase.order),
+      // What would follow the last key lies outside the stored range.
+      keys_(phase.action == Action::get_missing ? std::max<std::uint64_t>(spec.num - 1, 1)
+                                                : spec.num),
+      operations_(spec.operations_of(phase)),
+      holders_(holders),
+      random_(seed),
+      shuffled_(keys_, random_),
+      dealt_(holders.first + holders.servers) {}
+
+bool KeyDealer::has_next(std::uint32_t server) {
+  for (; dealt_[server].empty() && drawn_ < operations_; ++drawn_) {
+    const std::uint64_t number = draw();
+    dealt_[holders_.server_of(number)].push_back(number);
+  }
+  return !dealt_[server].empty();
+}
+
+std::uint64_t KeyDealer::take(std::uint32_t server) {
+  const std::uint64_t number = dealt_[server].front();
+  dealt_[server].pop_front();
+  return number;
+}
+
+std::uint64_t KeyDealer::draw() {
+  if (order_ == Order::ascending) return drawn_;
+  if (order_ == Order::descending) return keys_ - 1 - drawn_;
+  if (order_ == Order::shuffled) return shuffled_.at(drawn_);
+  return random_.below(order_ == Order::hot ? (keys_ + 99) / 100 : keys_);
+}
 
 class Run final : public ClientProgram {
  public:

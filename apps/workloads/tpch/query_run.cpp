@@ -1,16 +1,69 @@
 #include "apps/workloads/tpch/query_run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <any>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "apps/workloads/relational/bucket_sort.hpp"
-#include "apps/workloads/tpch/query_result.hpp"
+#include "apps/workloads/tpch/queries.hpp"
+#include "platform/api/program.hpp"
 
 namespace nearside {
 namespace {
+
+/// The rows that a query returns.
+class QueryResult final : public Answer {
+ public:
+  QueryResult(const Query& query, Groups groups);
+
+  void summarise(nlohmann::ordered_json& fields) const override;
+  [[nodiscard]] std::string noun() const override { return "rows"; }
+  [[nodiscard]] Digest digest() const override { return Digest().add(csv()); }
+  void write(OutputFile& file) const override { file.write(csv()); }
+
+ private:
+  [[nodiscard]] std::string csv() const;
+
+  std::vector<std::string> columns_;
+  std::vector<std::vector<Cell>> rows_;
+};
+
+nlohmann::ordered_json cell_as_json(const Cell& cell) {
+  if (cell.kind == Cell::Kind::null) return nullptr;
+  if (cell.kind == Cell::Kind::text) return cell.text;
+  const std::size_t point = cell.text.find('.');
+  const bool is_whole = cell.text.find_first_not_of('0', point + 1) == std::string::npos;
+  return nlohmann::ordered_json::parse(is_whole ? cell.text.substr(0, point) : cell.text);
+}
+
+QueryResult::QueryResult(const Query& query, Groups groups) : columns_(query.columns) {
+  // Without a group-by there is one row, even if nothing passed.
+  if (!query.has_groups) groups.try_emplace(0);
+  for (const auto& [key, totals] : groups) rows_.push_back(query.row_of(key, totals));
+}
+
+void QueryResult::summarise(nlohmann::ordered_json& fields) const {
+  auto& rows = fields["rows"] = nlohmann::ordered_json::array();
+  for (const std::vector<Cell>& row : rows_) {
+    auto& cells = rows.emplace_back();
+    for (const Cell& cell : row) cells.push_back(cell_as_json(cell));
+  }
+}
+
+std::string QueryResult::csv() const {
+  // No cell can need quotes: text is a letter or a word of ours.
+  std::string text = fmt::format("{}\n", fmt::join(columns_, ","));
+  for (const std::vector<Cell>& row : rows_) {
+    for (const Cell& cell : row) text += cell.text + (&cell == &row.back() ? '\n' : ',');
+  }
+  return text;
+}
 
 /// The operators of a plan and their constants, as the client sends them.
 constexpr Bytes plan_size{256};
