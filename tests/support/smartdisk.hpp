@@ -24,11 +24,6 @@ inline std::vector<Arguments> every_mode() {
   return {{"--on", "host"}, {"--on", "drive"}, {"--set", "system.distribution=partial"}};
 }
 
-inline Arguments operator+(Arguments first, const Arguments& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
-}
-
 /// Over all components of a class.
 inline double class_total(const Json& result, const std::string& name, const char* field) {
   double total = 0;

@@ -15,6 +15,11 @@ namespace nearside::test {
 using Json = nlohmann::json;
 using Arguments = std::vector<std::string>;
 
+inline Arguments operator+(Arguments first, const Arguments& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
 /// AddressSanitizer reserves terabytes of address space, so nothing starts under `ulimit -v`.
 #if defined(__SANITIZE_ADDRESS__)
 inline constexpr bool under_address_sanitizer = true;
