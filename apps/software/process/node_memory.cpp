@@ -41,13 +41,13 @@ NodeMemory::NodeMemory(Session& session, NodeId node, Swapping swapping)
       buffers_{capacity_, {}, {}} {
   area_.drives = std::make_shared<const std::vector<std::uint64_t>>(1, swap_drive_.value_or(0));
   // One package would be far slower than the SSD is.
-  const os::Drives& drives = session.files().volume().drives();
+  const os::Drives& drives = session.files().allocator().drives();
   if (drives.are_flash) area_ = session.files().new_chain({os::Layout::striped, drives.chunk, {}});
 }
 
 NodeMemory::~NodeMemory() {
-  static_cast<void>(session_.files().volume().resize(area_, {}));
-  session_.allowance().give_back(frame_size * frames_.pages());
+  static_cast<void>(session_.files().allocator().resize(area_, {}));
+  session_.budget().give_back(frame_size * frames_.pages());
 }
 
 NodeMemory::Owner NodeMemory::join(std::function<void(std::uint64_t page)> watch_again) {
@@ -68,14 +68,14 @@ NodeMemory::Touch NodeMemory::touch(Owner owner, std::uint64_t page, bool writes
 
 bool NodeMemory::use(std::uint64_t key, bool writes, bool is_blank) {
   if (!frames_.touch(key, writes, is_blank)) return false;
-  session_.allowance().add(frame_size);
+  session_.budget().add(frame_size);
   count_pages();
   return true;
 }
 
 void NodeMemory::discard(Owner owner, std::uint64_t page) {
   if (!frames_.discard(key_of(owner, page))) return;
-  session_.allowance().give_back(frame_size);
+  session_.budget().give_back(frame_size);
   count_pages();
 }
 
@@ -93,13 +93,13 @@ void NodeMemory::watch_again(std::uint64_t key) const {
 }
 
 std::vector<BlockRequest> NodeMemory::requests_for(const os::PageMove& move) {
-  os::Volume& volume = session_.files().volume();
-  if (!volume.resize(area_,
-                     swap_growth * units_to_hold(frame_size * frames_.slots(), swap_growth))) {
+  os::FatAllocator& allocator = session_.files().allocator();
+  if (!allocator.resize(area_,
+                        swap_growth * units_to_hold(frame_size * frames_.slots(), swap_growth))) {
     throw ValueError(fmt::format("its memory of {} is full, and so is drive {}, to which it swaps",
                                  to_text(capacity_), swap_drive_.value_or(0)));
   }
-  return volume.requests(area_.pieces, move.access, move.slot * frame_size.value(), frame_size);
+  return allocator.requests(area_.extents, move.access, move.slot * frame_size.value(), frame_size);
 }
 
 }  // namespace nearside::guest
