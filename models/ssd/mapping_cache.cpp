@@ -102,7 +102,7 @@ void MappingCache::read(PieceOwner& owner, std::uint64_t page, Bytes size) {
 void MappingCache::Fetch::delivered(const Piece& /*piece*/, Resource* /*buffer*/) {
   MappingCache& owner = *cache;
   const std::vector<PageAccess> accesses = std::move(waiting);
-  owner.fetches_.erase(std::uint64_t{page});
+  owner.fetches_.erase(owner.fetches_.find(page));
   for (const PageAccess& access : accesses) {
     auto& line = *owner.lines_.find(owner.key_of(access));
     if (!line.second.age.is_linked()) owner.loaded_.use(line);

@@ -8,7 +8,7 @@
 namespace nearside {
 namespace {
 
-constexpr Bytes page = os::ExtentAllocator::block_size;
+constexpr Bytes cache_page = os::ExtentAllocator::block_size;
 
 /// Whether fio empties the cache each time that the job has been over its region.
 bool invalidates_each_pass(const JobPlan& plan) {
@@ -43,7 +43,7 @@ void BufferedIo::run(Context& context, const JobPlan& plan, const JobRequests& r
   OpenFile open{*file, Span::at(Bytes(plan.begin), plan.length), std::nullopt};
   const IoJob::Advice advice = plan.job.advice;
   if (!plan.job.is_random && plan.job.modifier == 0 && advice != IoJob::Advice::random &&
-      spec_.read_ahead >= page) {
+      spec_.read_ahead >= cache_page) {
     // Advised that it is sequential, Linux doubles its window. It keeps two in flight.
     const Bytes window =
         spec_.read_ahead * storage_.disks() * (advice == IoJob::Advice::none ? 1 : 2);
@@ -101,7 +101,7 @@ void BufferedIo::read(Context& context, OpenFile& open, Span span) {
 void BufferedIo::write(Context& context, OpenFile& open, Span span) {
   // A page that is written in part has to be read first.
   for (const std::uint64_t edge : {span.begin, span.end}) {
-    if (edge % page.value() == 0) continue;
+    if (edge % cache_page.value() == 0) continue;
     os::submit_all(context, cache_.misses(open.file, {edge, edge + 1}));
     cache_.hold(open.file, {edge, edge + 1});
   }

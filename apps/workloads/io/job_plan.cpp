@@ -73,17 +73,19 @@ JobPlan::JobPlan(const IoJob& planned, std::uint64_t clone, JobFile file, Bytes 
                      fmt::format("the zones of random_distribution need {}, and the region has {}",
                                  to_text(job.distribution.least_region()), to_text(length)));
   }
+  plan_amount(size, smallest, has_size || file_size > Bytes());
+}
 
+void JobPlan::plan_amount(Bytes size, Bytes smallest, bool is_sized) {
   const Bytes io_size = job.io_size.of(size, smallest);
   const Bytes whole_blocks = smallest * (size.value() / smallest.value());
   bytes_a_pass = whole_blocks;
-  const bool has_amount = has_size || file_size > Bytes() || io_size > Bytes();
+  const bool has_amount = is_sized || io_size > Bytes();
   std::uint64_t requests = job.number_ios;
   // A job file's job goes over the whole storage, as in fio.
   if (requests == 0 && !has_amount && job.runtime == Duration() && !job.file)
     requests = default_requests;
-  covers_blocks =
-      !job.repeats_blocks.value_or(!has_size && file_size == Bytes() && job.number_ios > 0);
+  covers_blocks = !job.repeats_blocks.value_or(!is_sized && job.number_ios > 0);
   if (job.issues(Access::write) && (!job.is_random || !covers_blocks))
     bytes_a_pass = std::max(bytes_a_pass, io_size);
   needs_time_to_end =

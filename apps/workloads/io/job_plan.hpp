@@ -27,6 +27,10 @@ struct JobPlan {
   // It ends at either of these. 0 is no limit.
   Bytes most_bytes;
   std::uint64_t most_requests = 0;
+
+ private:
+  /// Decides when the job ends. It `is_sized` if it gives a size for itself or for its files.
+  void plan_amount(Bytes size, Bytes smallest, bool is_sized);
 };
 
 }  // namespace nearside

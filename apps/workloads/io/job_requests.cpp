@@ -56,7 +56,7 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
   if (const std::optional<BlockRequest> trim = std::exchange(trimmed_, std::nullopt)) {
     return issue(cursors_.front(), trim->address - plan_.begin, trim->size);
   }
-  if (read_back_ && read_back_->is_due() && !is_out_of_time(elapsed)) return read_back();
+  if (read_back_ && read_back_->is_due() && !is_out_of_time(elapsed)) return read_back(*read_back_);
   Cursor& cursor = choose_cursor(elapsed);
   const Duration at = std::max(elapsed, cursor.due);
   if (is_ramping_ && at >= job_.ramp_time) {
@@ -86,13 +86,13 @@ std::optional<PacedRequest> JobRequests::finish(Duration at) {
   }
   if (read_back_ && !is_out_of_time(at)) {
     read_back_->end_pass();
-    if (read_back_->is_due()) return read_back();
+    if (read_back_->is_due()) return read_back(*read_back_);
   }
   return std::nullopt;
 }
 
-PacedRequest JobRequests::read_back() {
-  PacedRequest paced{read_back_->take(), {}, {}, false};
+PacedRequest JobRequests::read_back(ReadBack& written) {
+  PacedRequest paced{written.take(), {}, {}, false};
   paced.request.queue = queue_;
   // These count toward a mix's limit, since they are made in the middle of its pass.
   if (job_.pattern == IoJob::Pattern::mixed && job_.verify_backlog > 0)

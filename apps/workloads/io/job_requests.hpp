@@ -62,7 +62,7 @@ class JobRequests {
   };
 
   std::optional<PacedRequest> finish(Duration at);
-  PacedRequest read_back();
+  PacedRequest read_back(ReadBack& written);
   void count(PacedRequest& paced);
   Cursor& choose_cursor(Duration elapsed);
   Bytes choose_size(const Cursor& cursor);
