@@ -85,6 +85,8 @@ nearside_executable(nearside-tests
   models/net/system_test.cpp
   models/net/testbed_test.cpp
   models/net/timing_test.cpp
+  models/named_parts_test.cpp
+  models/public_sockets_test.cpp
   models/raid_test.cpp
   models/team_test.cpp
   models/flash/ssd_loads_test.cpp

@@ -1,10 +1,11 @@
-// A scenario of its own: any of Nearside's systems, with an engine in the host and a workload that
-// uses it.
+// A scenario of its own: any of Nearside's systems, with an engine in the host, a workload that
+// uses it, and any bridges that the configuration names.
 
 #include <nearside/scenario.hpp>
 
 #include <optional>
 
+#include "bridge.hpp"
 #include "checksum.hpp"
 
 extern "C" int sc_main(int argc, char** argv) {
@@ -15,6 +16,8 @@ extern "C" int sc_main(int argc, char** argv) {
   additions.components.push_back(
       {"engine", [&](nearside::Parameters& keys) { spec.declare(keys); },
        [&](nearside::Simulation& simulation) { engine.emplace(simulation, spec); }});
+  additions.part_types.push_back(nearside::part_type<example::BridgeSpec>(
+      "bridges", "An encrypting bridge before each drive of a set"));
   additions.workloads.push_back(
       {"checksum", "The sum of a file's bytes", [&] { return example::make_checksum(engine); }});
 

@@ -53,7 +53,8 @@ Nodes take_nodes(Tokens& tokens, const Scope& scope) {
     nodes.kind = Nodes::Kind::every;
   } else if (at_operand(tokens)) {
     nodes.index = take_index(tokens, scope.names, nodes);
-  } else if (nodes.placement != Placement::host && nodes.placement != Placement::controller) {
+  } else if (Machine::is_in_drives(nodes.placement) ||
+             (nodes.placement != Placement::host && nodes.in_placement > 1)) {
     tokens.fail_expecting("the node's number, or 'every' before its place");
   }
   return nodes;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <deque>
 
-#include "models/builder/ssd_drive.hpp"
 #include "models/builder/system_config.hpp"
 #include "models/disk/disk.hpp"
+#include "models/drive/ssd_drive.hpp"
 #include "models/volume/block_protocol.hpp"
 #include "models/volume/raid0.hpp"
 #include "platform/core/random.hpp"

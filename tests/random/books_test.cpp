@@ -229,11 +229,31 @@ TEST_CASE("random systems and scripts: each finishes, balances its books and rep
 TEST_CASE("random systems and scripts: the usual cases have every command and kind of system") {
   std::string all;
   for (Count number = 1; number <= usual_cases; ++number) all += RandomCase(number).rerun();
-  Arguments wanted{"--on host",         "--on controller", "--on coproc",      "--on drive",
-                   "model = 'divided'", "'ethernet-10g'",  "host.count = 3",   "buffer.count",
-                   "drive.groups",      "drive.disks",     "drive.chunk_size", "'steady'",
-                   "mapping_cache",     "'redis'",         "'kinetic-store'",  "\nparallel",
-                   "\nphase",           "\npipeline",      "\non every node",  "per page"};
+  Arguments wanted{"--on host",
+                   "--on controller",
+                   "--on coproc",
+                   "--on drive",
+                   "model = 'divided'",
+                   "'ethernet-10g'",
+                   "host.count = 3",
+                   "buffer.count",
+                   "drive.groups",
+                   "drive.disks",
+                   "drive.chunk_size",
+                   "'steady'",
+                   "mapping_cache",
+                   "'redis'",
+                   "'kinetic-store'",
+                   "\nparallel",
+                   "\nphase",
+                   "\npipeline",
+                   "\non every node",
+                   "per page",
+                   "--on dpu",
+                   "--on gpu",
+                   "drives.data.attach = 's",
+                   "switches.s1.attach = 's",
+                   "dpu.attach = 'network'"};
   for (const script::Command& command : script::commands())
     wanted.push_back("\n" + std::string(command.name));
   for (const std::string& text : wanted) {

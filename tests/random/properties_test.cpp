@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "models/drive/drive_set_spec.hpp"
 #include "platform/core/quantity.hpp"
 #include "platform/text/text.hpp"
 #include "tests/random/random_system.hpp"
@@ -37,15 +38,27 @@ struct Scan : Scratch {
   Count size = 0;
 };
 
+/// What a short key is called in a result's system, which may name its drives.
+std::string key_in(const Json& result, const std::string& key) {
+  KeyScope drives = DriveSetSpec().scope;
+  if (result.at("data") == "data") drives.table = "drives.data.";
+  return drives.full(key);
+}
+
+std::string text_of(const Json& result, const std::string& key) {
+  return value_of(result, key_in(result, key));
+}
+
 double quantity_of(const Json& result, const std::string& key,
                    Dimension dimension = dimension::number) {
-  return parse_quantity(value_of(result, key), dimension);
+  return parse_quantity(text_of(result, key), dimension);
 }
 
 std::string processor_of(const Json& result) {
   std::string place = result.at("placement");
+  if (place == "dpu" || place == "gpu") return "nodes." + place;
   if (place != "drive") return place;
-  return value_of(result, "system.storage") == "ssd" ? "controller" : "drive.cpu";
+  return text_of(result, "system.storage") == "ssd" ? "controller" : "drive.cpu";
 }
 
 /// The least time in which the nodes could do the scan's operations.
@@ -53,11 +66,11 @@ double least_computing(const Scan& scan, const Json& result, double nodes) {
   const double words = static_cast<double>(scan.size) /
                        quantity_of(result, "system.word_size", dimension::size) / nodes;
   const std::string group = processor_of(result);
-  if (group == "controller" && value_of(result, "controller.accelerator.enabled") == "true") {
+  if (text_of(result, group + ".accelerator.enabled") == "true") {
     return words *
            std::max(
-               (scan.adds + scan.others) / quantity_of(result, "controller.accelerator.peak_rate"),
-               scan.adds / quantity_of(result, "controller.accelerator.arithmetic_rate"));
+               (scan.adds + scan.others) / quantity_of(result, group + ".accelerator.peak_rate"),
+               scan.adds / quantity_of(result, group + ".accelerator.arithmetic_rate"));
   }
   return words *
          ((scan.adds * quantity_of(result, group + ".cpi.add")) +
@@ -67,10 +80,11 @@ double least_computing(const Scan& scan, const Json& result, double nodes) {
 }
 
 /// Bytes a second of one unit, or 0 for a class that has no such rate.
-double peak_rate_of(const Json& result, const std::string& group) {
+double peak_rate_of(const Json& result, std::string group) {
+  if (const std::string label = "data: "; starts_with(group, label)) group.erase(0, label.size());
   const auto first_of = [&result](const Arguments& keys) {
     for (const std::string& key : keys) {
-      const std::string value = value_of(result, key);
+      const std::string value = text_of(result, key);
       if (!value.empty() && value != "auto") return parse_quantity(value, dimension::bandwidth);
     }
     return 0.0;
@@ -81,6 +95,8 @@ double peak_rate_of(const Json& result, const std::string& group) {
       {"drive DRAM", {"drive.dram.bandwidth"}},
       {"controller accelerators", {"controller.accelerator.bandwidth"}},
       {"PCIe uplink", {"pcie.switch.uplink.bandwidth"}},
+      {"s1: PCIe uplink", {"switches.s1.uplink.bandwidth"}},
+      {"dpu: PCIe to", {"nodes.dpu.pcie.bandwidth"}},
       {"PCIe to", {"pcie.bandwidth"}},
       {"NAND buses", {"ssd.bus_bandwidth"}},
       {"channels", {"ssd.bus_bandwidth"}},
@@ -95,7 +111,7 @@ double peak_rate_of(const Json& result, const std::string& group) {
     if (starts_with(group, start)) return first_of(names);
   }
   if (group != "disk mechanisms") return 0;
-  const std::vector<double> tracks = Json::parse(value_of(result, "disk.zones.sectors_per_track"));
+  const std::vector<double> tracks = Json::parse(text_of(result, "disk.zones.sectors_per_track"));
   return *std::max_element(tracks.begin(), tracks.end()) *
          quantity_of(result, "disk.sector_size", dimension::size) *
          quantity_of(result, "disk.rpm") / 60;
@@ -166,11 +182,11 @@ TEST_CASE(
     const Json before = scan.run(place);
     for (const std::string& key : resources) {
       // Groups and trees fix the number of drives, and only a switched network has several hosts.
-      if (key == "drive.count" && (scan.system.toml.find("drive.groups") != std::string::npos ||
+      if (key == "drive.count" && (scan.system.toml.find(".groups") != std::string::npos ||
                                    scan.system.toml.find("network.tree") != std::string::npos))
         continue;
       if (key == "host.count" && value_of(before, "network.model") != "switched") continue;
-      const Arguments more = scaled(before, {key}, 2);
+      const Arguments more = scaled(before, {key_in(before, key)}, 2);
       if (more.empty()) continue;
       const Json after = scan.run(place, more);
       ++tried;

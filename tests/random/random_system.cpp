@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "platform/core/key_scope.hpp"
+
 namespace nearside::test {
 namespace {
 
@@ -19,6 +21,7 @@ class SystemDraw {
     joint_ = dice_.among<Joint>(
         {Joint::attached, Joint::switched, system_.has_flash ? Joint::attached : Joint::divided});
     drives_ = dice_.one_in(3) ? 1 : dice_.between(2, 5);
+    names_parts_ = dice_.one_in(3);
     set("drive.count", drives_);
     if (system_.has_flash) {
       draw_ssds();
@@ -28,6 +31,7 @@ class SystemDraw {
     if (joint_ == Joint::switched) draw_switched_network();
     if (joint_ == Joint::divided) draw_divided_network();
     if (joint_ != Joint::attached) draw_any_network();
+    if (names_parts_) draw_graph();
     if (holds_stores_) draw_store();
     draw_processor("host");
     maybe("host.base_power", {"0.5W", "60W"});
@@ -43,7 +47,10 @@ class SystemDraw {
   void set(const std::string& key, const std::string& value) {
     const bool is_text = value.front() != '[' && value != "true" && value != "false" &&
                          value.find_first_not_of("0123456789.") != std::string::npos;
-    system_.toml += fmt::format("{0} = {2}{1}{2}\n", key, value, is_text ? "'" : "");
+    const KeyScope drives{"drive.",
+                          {"ssd.", "disk.", "controller.", "coproc.", "pcie."},
+                          names_parts_ ? "drives.data." : ""};
+    system_.toml += fmt::format("{0} = {2}{1}{2}\n", drives.full(key), value, is_text ? "'" : "");
   }
   Count set(const std::string& key, Count value) {
     set(key, std::to_string(value));
@@ -91,16 +98,50 @@ class SystemDraw {
     bool is_alone = joint_ == Joint::attached && drives_ == 1;
     if (joint_ == Joint::attached) {
       maybe("pcie.bandwidth", {"20MB/s", "16GB/s"});
-      if (set_switch("pcie.switch.enabled", dice_.one_in(3))) is_alone = false;
+      is_behind_switch_ = dice_.one_in(names_parts_ ? 2 : 3);
+      if (!names_parts_) set_switch("pcie.switch.enabled", is_behind_switch_);
+      is_alone &= !is_behind_switch_;
     }
     if (dice_.one_in(4)) draw_accelerator();
-    if (joint_ == Joint::attached && drives_ > 1 && dice_.one_in(4)) {
-      set_size("drive.chunk_size", system_.page_size * dice_.among<Count>({1, 4, 6}) / 2);
-      return;  // Only the host computes.
-    }
-    if (joint_ == Joint::attached) set("drive.chunk_size", "auto");
+    like_ = presets_.front();
+    draw_chunk();
     system_.places.push_back({is_alone ? "controller" : "drive", drives_});
     if (has_coprocessors) system_.places.push_back({"coproc", packages * drives_});
+  }
+
+  void draw_chunk() {
+    const Count halves = dice_.one_in(2) ? 2 : dice_.among<Count>({1, 3, 4, 16});
+    set_size("drive.chunk_size", system_.page_size * halves / 2);
+    if (drives_ > 1 || is_behind_switch_ || joint_ != Joint::attached || !system_.has_flash)
+      system_.stripe_pages = std::max(system_.stripe_pages, drives_ * ((halves + 1) / 2));
+  }
+
+  /// A tree of switches, each with something on it: the data, nodes, or other drives.
+  void draw_graph() {
+    set("drives.data.like", like_);
+    std::vector<std::string> parents{"host"};
+    for (Count left = dice_.between(is_behind_switch_ ? 1 : 0, 3); left > 0; --left) {
+      const std::string name = "s" + std::to_string(left);
+      set("switches." + name + ".like", "pcie4-switch");
+      set("switches." + name + ".attach", dice_.among(parents));
+      maybe_switch("switches." + name + ".peer_to_peer");
+      maybe("switches." + name + ".uplink.bandwidth", {"30MB/s"});
+      set("drives.on-" + name + ".like", dice_.word({"970pro", "atlas-10k"}));
+      set("drives.on-" + name + ".attach", name);
+      parents.push_back(name);
+    }
+    std::string home = is_behind_switch_ ? parents.back() : "host";
+    if (!system_.has_flash) home = dice_.among(parents);
+    set("drives.data.attach", joint_ == Joint::attached ? home : "network");
+    if (joint_ == Joint::switched) parents.emplace_back("network");
+    for (const char* name : {"dpu", "gpu"}) {
+      if (dice_.one_in(3)) continue;
+      const std::string table = fmt::format("nodes.{}.", name);
+      set(table + "like", name);
+      set(table + "attach", dice_.among(parents));
+      system_.places.insert(system_.places.begin() + 1,
+                            {name, set(table + "count", dice_.between(1, 2))});
+    }
   }
 
   void draw_flash() {
@@ -160,11 +201,13 @@ class SystemDraw {
     system_.page_size = set_size("drive.page_size", dice_.among<Count>({4096, 12288, 65536}));
     system_.stripe_pages = drives_;
     system_.least_capacity = 1'000'000'000;
+    like_ = presets_.back();
+    draw_chunk();
     draw_disk();
     if (joint_ != Joint::attached) maybe_count("drive.disks", 2, 3);
     if (joint_ == Joint::divided && set_switch("controller.enabled", dice_.one_in(2)))
       system_.places.push_back({"controller", 1});
-    if (set_switch("drive.cpu.enabled", joint_ == Joint::switched || !dice_.one_in(4))) {
+    if (set_switch("drive.cpu.enabled", !dice_.one_in(4))) {
       draw_processor("drive.cpu");
       system_.places.push_back({"drive", drives_});
     }
@@ -251,6 +294,9 @@ class SystemDraw {
   bool holds_stores_;
   Joint joint_ = Joint::attached;
   Count drives_ = 1;
+  bool names_parts_ = false;
+  bool is_behind_switch_ = false;
+  std::string like_;
   std::vector<std::string> presets_;
   RandomSystem system_;
 };

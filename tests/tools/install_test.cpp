@@ -50,6 +50,23 @@ void check_example(Scratch& scratch, const std::string& set_up) {
   CHECK(figure(runs[2], "engine", "bytes") == 0);
   CHECK(runs[0].at("config").at("engine").at("power") == "0.5W");
 
+  // A bridge takes what leaves the drive for the host, and none of the drive's own requests.
+  const Json bridged =
+      Json::parse(
+          must(scratch, set_up + "nearside checksum --input data.bin --compare "
+                                 "--set bridges.aes.bandwidth=1MB/s --report page.html --json -"))
+          .at("runs");
+  const double pages = bridged[0].at("requests").at("bytes");
+  CHECK(figure(bridged[0], "aes.bridge0", "busy_s") == near(pages / 1e6));
+  CHECK(bridged[0].at("rests_on").at(0).at("key") == "bridges.aes.bandwidth");
+  CHECK(figure(bridged[2], "aes.bridge0", "bytes") == 0);
+  CHECK(bridged[0].at("system").at("links").at(0).at("from") == "aes");
+  CHECK_THAT(scratch.read("page.html"), Contains(R"("title":"aes")"));
+  CHECK_THAT(must(scratch, set_up + "nearside checksum --help"), Contains("bridges.NAME.power"));
+  must(scratch, set_up +
+                    "nearside checksum --config csd-array --set bridges.a.power=1W --set "
+                    "bridges.b.power=1W --workload io --set workload.rw=randrw");
+
   // What is built in still runs, and an idle component does not change its time.
   const std::string knn = " --workload knn --set workload.points=1000 --json -";
   CHECK(seconds_of(Json::parse(must(scratch, set_up + "nearside checksum" + knn))) ==

@@ -42,7 +42,8 @@ Drives Drives::of(const Machine& machine) {
           chunk * (machine.capacity.value() / chunk.value() / count),
           machine.has_flash,
           machine.page_size * std::max<std::uint64_t>(machine.stripe_pages / count, 1),
-          machine.page_size};
+          machine.page_size,
+          packages != nullptr ? machine.volume() : Volume()};
 }
 
 std::uint32_t Chain::drive_of_unit(std::uint64_t unit) const {
@@ -134,7 +135,8 @@ void FatAllocator::add_requests(std::vector<BlockRequest>& all, Access access, s
   for (std::uint64_t place = run.first * block_size_.value(); place < end;) {
     const Bytes size(std::min(end - place, chunk - (place % chunk)));
     const std::uint64_t address =
-        (((place / chunk * drives_.count) + drive) * chunk) + (place % chunk);
+        (drives_.of_packages.dealt((place / chunk * drives_.count) + drive) * chunk) +
+        (place % chunk);
     place += size.value();
     const bool may_join = drives_.are_flash || drives_.count == 1 || address % chunk != 0;
     if (may_join && !all.empty() && all.back().address + all.back().size.value() == address &&

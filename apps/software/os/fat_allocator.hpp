@@ -24,6 +24,7 @@ struct Drives {
   /// What one reads at once at its full rate: a page from each of its planes or disks.
   Bytes stripe = chunk;
   Bytes page = chunk;
+  Volume of_packages = {};  ///< If they are packages, it deals their pages.
 
   static Drives of(const Machine& machine);
 };

@@ -23,7 +23,7 @@ constexpr std::size_t longest_path = 4096;
 
 std::int64_t element_of(NodeId node) {
   if (node.placement == Placement::host) return NEARSIDE_HOST;
-  if (node.placement == Placement::controller) return NEARSIDE_CONTROLLER;
+  if (!Machine::is_in_drives(node.placement)) return NEARSIDE_CONTROLLER;
   return NEARSIDE_FIRST_DISK + std::int64_t{node.index};
 }
 
@@ -34,7 +34,7 @@ std::uint32_t reply_tag(std::optional<CoreId> requester) {
 
 Rank rank_of(CoreId core, const Machine& machine) {
   const Tier& tier = *machine.find(core.node.placement);
-  if (has_own_drive(tier.placement)) return {core.index, tier.cores};
+  if (Machine::is_in_drives(tier.placement)) return {core.index, tier.cores};
   // Neighbours in rank are on different hosts, so that a few pieces of work reach them all.
   return {(std::uint64_t{core.index} * tier.nodes) + core.node.index,
           std::uint64_t{tier.nodes} * tier.cores};
@@ -111,7 +111,8 @@ NodeId Exchange::node_of(std::int64_t element) const {
   for (const Tier& tier : session_.machine().tiers) {
     const std::int64_t first = element_of({tier.placement, 0});
     // Only disks are numbered, so AS_HOST is the first host.
-    if (element >= first && element - first < (has_own_drive(tier.placement) ? tier.nodes : 1))
+    if (element >= first &&
+        element - first < (Machine::is_in_drives(tier.placement) ? tier.nodes : 1))
       return {tier.placement, static_cast<std::uint32_t>(element - first)};
   }
   std::string name = fmt::format("element {}", element);

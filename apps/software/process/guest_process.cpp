@@ -16,7 +16,8 @@ constexpr std::size_t quoted_output = 400;
 constexpr const char* lost_buffer = "it has unmapped or protected a buffer that it was given";
 
 std::string memory_key(const Machine& machine, Placement placement) {
-  return placement == Placement::coproc ? "coproc.memory" : machine.dram_key(placement);
+  return placement == Placement::coproc ? machine.drive_keys.full("coproc.memory")
+                                        : machine.dram_key(placement);
 }
 
 /// Whether the bytes begin with a jump to itself, which is what `for (;;);` becomes.

@@ -73,7 +73,7 @@ std::shared_ptr<riscv::File> NodeEnvironment::open(const std::string& path, risc
   const bool is_new = !inode;
   if (is_new) {
     if (!mode.creates) report_missing(path);
-    inode = files().create(path, has_own_drive(node_.placement) ? node_.index : 0);
+    inode = files().create(path, Machine::is_in_drives(node_.placement) ? node_.index : 0);
   } else if (mode.creates && mode.must_be_new) {
     throw CallError{Errno::eexist};
   }
@@ -91,8 +91,8 @@ std::shared_ptr<riscv::File> NodeEnvironment::open_part(const std::string& path,
   if (mode.writes || mode.creates || mode.truncates) throw CallError{Errno::eacces};
   const std::shared_ptr<os::Inode> inode = files().find(path);
   const os::FilePart part{
-      has_own_drive(node_.placement) ? std::optional(node_.index) : std::nullopt, reader.count,
-      reader.index};
+      Machine::is_in_drives(node_.placement) ? std::optional(node_.index) : std::nullopt,
+      reader.count, reader.index};
   if (!inode || inode->is_directory || (!part.drive && part.readers == 1)) return open(path, mode);
   return os::open_part(files(), inode, part, opener());
 }

@@ -15,10 +15,6 @@ namespace nearside::guest {
 using riscv::CallArguments;
 using OwnCalls = std::function<std::optional<std::int64_t>(std::uint64_t, const CallArguments&)>;
 
-inline bool has_own_drive(Placement placement) {
-  return placement == Placement::drive || placement == Placement::coproc;
-}
-
 /// A core's place among those that have the same data nearest to them.
 struct Rank {
   std::uint64_t index = 0;

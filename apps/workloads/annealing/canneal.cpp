@@ -95,7 +95,7 @@ class Annealing final : public Program {
     by_age_.use(*entry);
     if (!is_miss) return;
     settle(node);
-    node.read({stored_page(page), target_.pages(1)});
+    node.read({stored_page(page), target_.pages(1), {1, target_.tier().nodes}});
     if (cache_.size() <= cache_pages_) return;
     const auto [victim, state] = by_age_.oldest();
     cache_.erase(victim);

@@ -33,9 +33,11 @@ std::string_view Chunks::operator[](std::uint64_t chunk) const {
   return input_.substr(start, ends_[chunk] - start);
 }
 
-// Every placement reads the same pages, so they are dealt to the nodes nearest the data.
+// Every placement reads the same pages. Where each next one is on the next drive, the chunks are
+// dealt to the nodes nearest the data. Otherwise they lie end to end, and a long one may straddle
+// drives.
 void Chunks::place(const Machine& machine) {
-  const std::uint32_t nodes = machine.tiers.back().nodes;
+  const std::uint32_t nodes = machine.volume().alternates() ? machine.tiers.back().nodes : 1;
   std::vector<std::uint64_t> pages_used(nodes);
   std::vector<std::pair<std::uint64_t, std::optional<std::uint64_t>>> placed;
   for (std::uint64_t chunk = 0; chunk < count(); ++chunk) {
@@ -50,6 +52,13 @@ void Chunks::place(const Machine& machine) {
   for (const auto& [page, ending] : placed) {
     pages_.push_back(page);
     endings_.push_back(ending);
+  }
+  std::vector<std::uint64_t> next_end(nodes);
+  last_pages_.resize(pages_.size());
+  for (std::uint64_t index = pages_.size(); index-- > 0;) {
+    std::uint64_t& end = next_end[pages_[index] % nodes];
+    if (endings_[index]) end = index;
+    last_pages_[index] = end;
   }
 }
 

@@ -10,7 +10,7 @@
 namespace nearside {
 
 /// A kernel's input as it lies in storage. A chunk is as many whole records as fit a page, or one
-/// longer record on several pages that are all nearest to the same node.
+/// longer record on several pages.
 class Chunks {
  public:
   /// A `record_size` of 0 means lines. Other records must fill the input.
@@ -27,6 +27,9 @@ class Chunks {
     return endings_[index];
   }
 
+  /// The index of the page on which the chunk of the `index`th ends.
+  [[nodiscard]] std::uint64_t end_of_chunk(std::uint64_t index) const { return last_pages_[index]; }
+
  private:
   void place(const Machine& machine);
 
@@ -35,6 +38,7 @@ class Chunks {
   Bytes largest_;
   std::vector<std::uint64_t> pages_;
   std::vector<std::optional<std::uint64_t>> endings_;
+  std::vector<std::uint64_t> last_pages_;
 };
 
 }  // namespace nearside

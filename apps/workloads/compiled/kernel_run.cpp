@@ -85,11 +85,14 @@ class KernelRun final : public guest::GuestProgram {
 
   void process_all(Context& host) {
     const Stage stage{target_.placement(), [this](const Chunk& page) { return process(page); }};
-    host.stream({Terminal::storage(),
-                 target_.pages(chunks_.pages().size()),
-                 {stage},
-                 Terminal::memory(Placement::host),
-                 &chunks_.pages()});
+    Stream stream{Terminal::storage(),
+                  target_.pages(chunks_.pages().size()),
+                  {stage},
+                  Terminal::memory(Placement::host),
+                  &chunks_.pages()};
+    if (!target_.machine().volume().alternates())
+      stream.end_of_record = [this](std::uint64_t page) { return chunks_.end_of_chunk(page); };
+    host.stream(stream);
     for (const auto& [chunk, text] : std::exchange(printed_, {}))
       session().outcome().printed += text;
   }

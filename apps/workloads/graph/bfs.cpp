@@ -84,7 +84,7 @@ class LevelByLevel final : public Program {
   /// A page stays if its node has room. Levels go through the graph from end to end, so evicting
   /// the oldest page would evict the one that is needed next.
   void keep(std::uint64_t page) {
-    std::uint64_t& room = free_pages_[page % free_pages_.size()];
+    std::uint64_t& room = free_pages_[target_.machine().nearest(target_.tier(), page)];
     if (is_kept_[page] || room == 0) return;
     --room;
     is_kept_[page] = true;

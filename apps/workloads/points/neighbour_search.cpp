@@ -115,7 +115,7 @@ class NeighbourSearch final : public Program {
                         }});
     }
     target_.broadcast(host, query_size() * selections_.back().queries);
-    host.stream({Terminal::storage(), target_.pages(pages_.size()), stages, {}});
+    host.stream(pages_.stream(Terminal::storage(), pages_.size(), stages));
   }
 
   Step measure(const Chunk& chunk, std::uint32_t hop) {

@@ -9,7 +9,9 @@
 namespace nearside {
 
 PointPages::PointPages(const PointData& data, const Target& target)
-    : points_(data.count), nodes_(target.tier().nodes) {
+    : points_(data.count),
+      page_size_(target.pages(1)),
+      nodes_(target.machine().volume().alternates() ? target.tier().nodes : 1) {
   const Bytes point = target.words(data.words_per_point());
   points_per_page_ = std::max<std::uint64_t>(target.pages(1).value() / point.value(), 1);
   pages_per_point_ = target.pages_for(point);
@@ -26,6 +28,15 @@ PointPages::Page PointPages::operator[](std::uint64_t page) const {
   const std::uint64_t first =
       (of_node / pages_per_point_ * nodes_ + page % nodes_) * points_per_page_;
   return {first, std::min(points_per_page_, points_ - first)};
+}
+
+Stream PointPages::stream(Terminal source, std::uint64_t count, std::vector<Stage> stages) const {
+  Stream stream{source, page_size_ * count, std::move(stages), {}};
+  if (nodes_ > 1 || pages_per_point_ == 1) return stream;
+  stream.end_of_record = [first = source.first_page, each = pages_per_point_](std::uint64_t page) {
+    return page + (each - 1 - ((first + page) % each));
+  };
+  return stream;
 }
 
 std::string PointWorkload::data_in_words() const {

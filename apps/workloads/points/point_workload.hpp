@@ -35,16 +35,20 @@ class PointPages {
   PointPages(const PointData& data, const Target& target);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  /// The points that are worked on with a page. Of the pages of a point that needs several, which
-  /// lie in the same package, only the last has any.
+  /// The points that are worked on with a page. Of the pages of a point that needs several, only
+  /// the last has any.
   Page operator[](std::uint64_t page) const;
+  /// A stream over `count` of the pages, from the source's first on.
+  [[nodiscard]] Stream stream(Terminal source, std::uint64_t count,
+                              std::vector<Stage> stages) const;
 
  private:
   std::uint64_t points_;
   std::uint64_t points_per_page_;
   std::uint64_t pages_per_point_;
   std::uint64_t size_;
-  std::uint64_t nodes_;
+  Bytes page_size_;
+  std::uint64_t nodes_;  ///< Among which the points are dealt, so that each lies with one.
 };
 
 /// A workload on points.

@@ -30,7 +30,7 @@ class PointsOnVolume final : public StoredPoints {
                           const PointPages::Page page = pages_[source.first_page + chunk.page];
                           return Step{{}, process({page.first, page.count}, chunk.size), {}};
                         }};
-      target_.stream(own, {source, target_.pages(count), {stage}, {}});
+      target_.stream(own, pages_.stream(source, count, {stage}));
     };
     host.parallel(
         {[&](Context& own) { stream(own, Terminal::storage(kept), stored); },

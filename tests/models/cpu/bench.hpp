@@ -46,8 +46,9 @@ inline ProcessorSpec processor_with(const Arguments& settings,
                                     Placement placement = Placement::drive) {
   const SystemSpec midas = load_system("midas");
   Arguments assignments;
-  for (const std::string& setting : settings) {
-    assignments.push_back(midas.processor_group(placement) + "." + setting);
+  for (const PlacedProcessor& processor : midas.processors()) {
+    if (processor.placement != placement) continue;
+    for (const std::string& setting : settings) assignments.push_back(processor.prefix + setting);
   }
   return load_system("midas", assignments).processor_at(placement);
 }

@@ -84,7 +84,7 @@ TEST_CASE("die queue: a batch has one row, one route and different planes") {
 TEST_CASE("package: a contended NAND bus serves dies in the order they asked") {
   const SystemSpec spec = load_system("spu", {"ssd.channels=1", "ssd.dies=6"});
   Simulation simulation;
-  Channel channel("channel", simulation, spec.ssd, nullptr, {}, 0);
+  Channel channel("channel", simulation, spec.ssd, nullptr, 0);
   Commander commander("commander", simulation);
   commander.port.socket.bind(channel.package(0).port.socket);
   // They finish sensing 1 us apart, so all but the first find the bus taken.
