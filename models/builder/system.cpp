@@ -42,6 +42,8 @@ System::System(Simulation& simulation, const SystemSpec& spec, Machine machine)
       all[id.index] = node;
     }
   }
+  // Buffer nodes are in no tier.
+  for (Nodes& nodes : placements_) nodes.stripes_in_flight = spec.stripes_in_flight(machine_, {});
   for (const Tier& tier : machine_.tiers) {
     Nodes& nodes = placements_[tier.placement];
     nodes.in_tier.assign(nodes.all.begin(), nodes.all.begin() + tier.nodes);

@@ -121,6 +121,10 @@ void DriveSetSpec::choose_parts_of_disks(Config& config, const SystemSpec& syste
     remove_absent_part(config, {"controller.", "network.controller_link."}, "controller.enabled",
                        "this system has disks and no array controller");
   } else if (is_on_network() && system.network.model == NetworkModel::divided) {
+    Config defaults;
+    defaults.load("divided");
+    defaults.erase_if([this](const std::string& key, const Setting&) { return !scope.has(key); });
+    config.add_defaults(defaults);
     controller.processor.choose(config, "controller");
   } else {
     refuse_settings(config, {"controller.enabled", "network.model"},

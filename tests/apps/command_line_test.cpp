@@ -88,7 +88,7 @@ TEST_CASE("command line: bad input gives status 2, a place and a cause, and no f
       {"--perfetto a --perfetto-limit 0B", "--perfetto-limit 0B", "from 1KB"},
       {"--perfetto-limit 1MB", "--perfetto-limit", "needs --perfetto"},
       {"--vcd a.vcd --perfetto a.gtkw", "--perfetto a.gtkw", "another output"},
-      {"--on drive", "--on drive", "host, controller or coproc"},
+      {"--on dpu", "--on dpu", "host, controller or coproc"},
       {"--workload smpv", "--workload smpv", "spmv"},
       {"--seed -1", "--seed", "whole number"},
       {"--comapre", "--comapre", "'--compare'"},

@@ -44,7 +44,7 @@ TEST_CASE("systems: a user's key for a part that is absent is an error") {
   CHECK(
       scratch.nearside({"run", "--check", "--config", "mine.toml", "--set", "coproc.enabled=false"})
           .status == 0);
-  CHECK_THAT(scratch.refusal({"spu", "--set", "drive.count=2", "--on", "coproc"}),
+  CHECK_THAT(scratch.refusal({"spu", "--set", "coproc.enabled=false", "--on", "coproc"}),
              Contains("computes only on host"));
 }
 

@@ -183,9 +183,6 @@ TEST_CASE("modern presets: bad settings are refused with their cause") {
              Contains("no accelerator"));
   CHECK_THAT(refusal_of_system("server", {"pcie.switch.latency=1us"}),
              Contains("straight to the host"));
-  CHECK_THAT(Scratch().refusal({"run", "--config", "csd-array", "--workload", "knn", "--on",
-                                "drive", "--set", "drive.chunk_size=1MiB"}),
-             Contains("drive.chunk_size=auto"));
 }
 
 }  // namespace nearside::test

@@ -120,6 +120,7 @@ void run_thread(Simulation& simulation, const std::function<void()>& thread) {
   sc_core::sc_spawn([&] {
     thread();
     has_ended = true;
+    simulation.agenda().wind_down();
   });
   simulation.run();
   simulation.check_books();

@@ -41,7 +41,7 @@ struct Scan : Scratch {
 /// What a short key is called in a result's system, which may name its drives.
 std::string key_in(const Json& result, const std::string& key) {
   KeyScope drives = DriveSetSpec().scope;
-  if (result.at("data") == "data") drives.table = "drives.data.";
+  if (result.value("data", "") == "data") drives.table = "drives.data.";
   return drives.full(key);
 }
 

@@ -111,7 +111,8 @@ class SystemDraw {
 
   void draw_chunk() {
     const Count halves = dice_.one_in(2) ? 2 : dice_.among<Count>({1, 3, 4, 16});
-    set_size("drive.chunk_size", system_.page_size * halves / 2);
+    const Count sector = system_.has_flash ? 512 : 4096;
+    set_size("drive.chunk_size", ((system_.page_size * halves / 2) + sector - 1) / sector * sector);
     if (drives_ > 1 || is_behind_switch_ || joint_ != Joint::attached || !system_.has_flash)
       system_.stripe_pages = std::max(system_.stripe_pages, drives_ * ((halves + 1) / 2));
   }

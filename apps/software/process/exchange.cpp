@@ -103,8 +103,11 @@ std::optional<std::int64_t> Exchange::answer(std::uint64_t number, const CallArg
 }
 
 std::int64_t Exchange::worker_count() const {
-  return ensemble_.workers == Placement::host ? 0
-                                              : session_.machine().find(ensemble_.workers)->nodes;
+  if (ensemble_.workers == Placement::host) return 0;
+  // Only disks are numbered.
+  return Machine::is_in_drives(ensemble_.workers)
+             ? session_.machine().find(ensemble_.workers)->nodes
+             : 1;
 }
 
 NodeId Exchange::node_of(std::int64_t element) const {

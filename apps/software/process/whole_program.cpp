@@ -76,14 +76,13 @@ Machine as_program_sees(Machine machine, Placement placement) {
   const auto hide = [&tiers = machine.tiers](const auto& is_hidden) {
     tiers.erase(std::remove_if(tiers.begin(), tiers.end(), is_hidden), tiers.end());
   };
-  // A node that the system names takes the place of the controller, of which there is one.
+  // Nodes that the system names take the place of the controller.
   const Tier* own = machine.find(placement);
   const bool is_named = own != nullptr && own->stands_aside;
   hide([&](const Tier& tier) {
     return tier.placement != placement &&
            (tier.stands_aside || (is_named && tier.placement == Placement::controller));
   });
-  for (Tier& tier : machine.tiers) tier.nodes = tier.stands_aside ? 1 : tier.nodes;
   if (machine.find(Placement::drive) == nullptr || machine.find(Placement::coproc) == nullptr)
     return machine;
   const bool sees_packages =

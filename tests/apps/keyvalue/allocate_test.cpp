@@ -213,9 +213,7 @@ TEST_CASE("allocate: each remedy changes something, and leads to a run") {
   CHECK_THAT(says("--config host-disk --set drive.cpu.enabled=false"),
              Contains("set drive.cpu.enabled=true"));
   CHECK(says("--set drive.count=2").empty());
-  const std::string ssds = "--config host-ssd --set drive.count=2 ";
-  CHECK_THAT(says(ssds + "--set drive.chunk_size=1MiB"), Contains("set drive.chunk_size=auto"));
-  CHECK(says(ssds + "--set drive.chunk_size=auto").empty());
+  CHECK(says("--config host-ssd --set drive.count=2").empty());
 }
 
 TEST_CASE("allocate: bad settings are refused, and one drive gets a hint") {

@@ -174,7 +174,7 @@ TEST_CASE("networked SSDs: each controller holds a key-value store, beside buffe
 }
 
 TEST_CASE("networked SSDs: the keys of attached SSDs are refused, and errors name the controller") {
-  for (const char* setting : {"pcie.bandwidth=1GB/s", "drive.chunk_size=1MiB", "drive.disks=2"})
+  for (const char* setting : {"pcie.bandwidth=1GB/s", "drive.disks=2"})
     CHECK_THAT(refusal_of_system("spu-ethernet", {setting}), Contains("each drive is one SSD"));
   const auto refusal = [](const Arguments& more) {
     return Scratch().refusal(Arguments{"run", "--config", "spu-ethernet"} + more);

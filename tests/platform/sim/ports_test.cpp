@@ -49,6 +49,7 @@ struct SlowTarget : sc_core::sc_module {
 struct Sender : sc_core::sc_module {
   InitiatorPort port;
   PayloadPool pool;
+  std::array<unsigned char, 4> word{};
   Times completions;
 
   Sender(const sc_core::sc_module_name& name, Simulation& simulation, std::uint64_t address)
@@ -57,8 +58,9 @@ struct Sender : sc_core::sc_module {
   }
   void send_three() {
     for (int i = 0; i < 3; ++i) {
-      port.send_and_release(pool.take(tlm::TLM_READ_COMMAND, address_, Bytes(4)),
-                            then<&Sender::done>(this));
+      Payload& payload = pool.take(tlm::TLM_READ_COMMAND, address_, Bytes(word.size()));
+      payload.set_data_ptr(word.data());
+      port.send_and_release(payload, then<&Sender::done>(this));
     }
   }
   void done() { completions.push_back(sc_core::sc_time_stamp().value()); }

@@ -129,7 +129,7 @@ TEST_CASE("explain: bad usage is refused") {
              Contains("--keys ssd.chanels: error") && Contains("did you mean 'ssd.channels'"));
   CHECK_THAT(refusal("--keys=pcie.idle_power"),
              Contains("is '0W', which cannot be halved or doubled"));
-  CHECK_THAT(refusal("--placements=host,drive"), Contains("computes only on"));
+  CHECK_THAT(refusal("--placements=host,gpu"), Contains("computes only on"));
   CHECK_THAT(refusal("--key=ssd.dies"), Contains("did you mean '--keys'"));
   CHECK_THAT(scratch.refusal({"explain", "spu", "--workload", "spmw"}),
              Contains("did you mean 'spmv'"));

@@ -177,12 +177,12 @@ TEST_CASE("report: the diagram has a place for every component of every shipped 
   for (const std::string& system : systems) {
     study.run("nearside run --script read.spu --report page.html --json run.json --config " +
               system);
-    const Json result = Json::parse(study.content("run.json"));
+    const Json result = Json::parse(study.read("run.json"));
     const std::string graph = result.at("system").dump();
     INFO(system << graph);
     for (const Json& component : result.at("components"))
       CHECK(graph.find("\"class\":" + component.at("class").dump()) != std::string::npos);
-    const std::string page = study.content("page.html");
+    const std::string page = study.read("page.html");
     std::size_t boxes = 0;
     for (std::size_t at = 0; (at = page.find("{\"children\"", at + 1)) != std::string::npos;)
       ++boxes;
