@@ -171,8 +171,8 @@ MqsimScenario read_mqsim_scenario(MqsimFile& file, std::optional<std::uint64_t> 
   const std::size_t scenarios = file.scenarios.size();
   const Location whole = Location::named(file.scenarios.front().front().location().source);
   if (number > scenarios)
-    throw InputError(whole, fmt::format("{} is {}, but the file has {}", chooser, *number,
-                                        counted(scenarios, "scenario")));
+    throw InputError(whole, fmt::format("{} is {}, but the file has {}", chooser,
+                                        number.value_or(0), counted(scenarios, "scenario")));
   if (!number && scenarios > 1)
     warn(whole,
          fmt::format("the first of {} scenarios is taken; {} chooses another", scenarios, chooser));

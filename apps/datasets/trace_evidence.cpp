@@ -72,11 +72,11 @@ std::optional<double> unit_of_date(double time) {
 
 const TraceFormat& TraceEvidence::format(const TraceHints& hints) const {
   const TraceFormat* best = nullptr;
-  std::size_t most_rows = 0;
+  std::size_t best_rows = 0;
   for (const TraceFormat& format : trace_formats()) {
     const std::size_t rows = format.layout ? cells(*format.layout, TraceColumn::size).size() : 0;
-    if (rows > most_rows) best = &format;
-    most_rows = std::max(most_rows, rows);
+    if (rows > best_rows) best = &format;
+    best_rows = std::max(best_rows, rows);
   }
   if (best == nullptr) {
     throw InputError(reader_.location(),
@@ -88,7 +88,7 @@ const TraceFormat& TraceEvidence::format(const TraceHints& hints) const {
   // Tencent's lines are like theirs, but for a type of 0 or 1 where they have a count.
   const std::vector<double> counts = numbers(layout_named("disksim"), TraceColumn::size);
   const bool has_own_separator = table_.separator() != ' ' && table_.separator() != '\t';
-  if (cells(layout_named("tencent"), TraceColumn::size).size() == most_rows &&
+  if (cells(layout_named("tencent"), TraceColumn::size).size() == best_rows &&
       (has_own_separator || std::count(counts.begin(), counts.end(), 0) > 0))
     return *find_trace_format("tencent");
   return mqsim_or_disksim(hints);

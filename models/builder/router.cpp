@@ -205,7 +205,7 @@ void Router::send(const MessageFields& leg, Bytes size, Callback done) {
   const bool is_on_network = &from != &to && from.address && to.address;
   Payload& payload =
       payloads_.take(tlm::TLM_WRITE_COMMAND, is_on_network ? to.address.value_or(0) : 0, size);
-  MessageFields& fields = extension<MessageFields>(payload);
+  auto& fields = extension<MessageFields>(payload);
   fields = leg;
   if (is_on_network) {
     from.to_network->send_and_release(payload, done);

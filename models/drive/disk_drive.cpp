@@ -34,7 +34,7 @@ DiskDrive::Bus::Bus(Simulation& simulation, Disk& disk, Node* processor)
 void DiskDrive::join_network(const Contents& contents, NodeId id, NetworkService service) {
   server_ = std::make_unique<BlockServer>("server", simulation_, id, *service.router,
                                           service.command_size, processor_ != nullptr);
-  if (server_->memory_port) server_->memory_port->socket.bind(processor_->add_dma_socket());
+  if (auto& port = server_->memory_port) port->socket.bind(processor_->add_dma_socket());
   if (disks_.size() == 1) {
     server_->device_port.socket.bind(disks_.front().local_port.socket);
     return;

@@ -57,9 +57,10 @@ bool is_heading_of_row_names(std::string_view heading) {
 
 /// Whether they are whole numbers that rise by one from the `first`.
 bool count_up(const Cells& cells, std::uint64_t first) {
-  return !cells.empty() && std::all_of(cells.begin(), cells.end(), [&first](std::string_view cell) {
-    return cell == std::to_string(first++);
-  });
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    if (cells[index] != std::to_string(first + index)) return false;
+  }
+  return !cells.empty();
 }
 
 /// Of the rows that have it.

@@ -159,7 +159,7 @@ class ProtocolMonitor : public sc_core::sc_module,
     ++finished;
   }
 
-  std::map<const Transaction*, State> open_;
+  std::map<const void*, State> open_;
   const Transaction* requesting_ = nullptr;
   const Transaction* responding_ = nullptr;
 };

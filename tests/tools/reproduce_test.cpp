@@ -11,7 +11,6 @@ std::string experiment(Scratch& scratch, const std::string& claim) {
   scratch.write("study/add.spu", "param n = 1\nhost_dram_add loops n instructions 4MB\n");
   scratch.write("study/e.toml", R"(source = "A book"
 where = "Page 1"
-test = "abs(simulated / published - 1) <= 0.2"
 scenario = "spu"
 script = "add.spu"
 calibration = "spu-thesis"
@@ -40,39 +39,44 @@ Json judge(const std::string& claim, const std::string& options = "") {
 std::map<std::string, std::string> published_results(const std::string& scenario) {
   std::map<std::string, std::string> figures;
   const char* data = std::getenv("NEARSIDE_DATA");
-  const std::filesystem::path table =
-      std::filesystem::path(data == nullptr ? "" : data) / "../published-results.tsv";
-  std::istringstream lines(std::filesystem::exists(table) ? read_file(table) : "");
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream cells(line);
-    Arguments row(5);
-    for (std::string& cell : row) std::getline(cells, cell, '\t');
-    if (row[1] == scenario) figures[row[0]] = row[4];
+  for (const char* name : {"../published-results.tsv", "../more-results.tsv"}) {
+    const std::filesystem::path table = std::filesystem::path(data == nullptr ? "" : data) / name;
+    std::istringstream lines(std::filesystem::exists(table) ? read_file(table) : "");
+    for (std::string line; std::getline(lines, line);) {
+      std::istringstream cells(line);
+      Arguments row(5);
+      for (std::string& cell : row) std::getline(cells, cell, '\t');
+      if (row[1] == scenario) figures[row[0]] = row[4];
+    }
   }
   return figures;
 }
 
-void check_validation(const std::string& scenario, std::size_t rows, int holding) {
+void check_is_explained(const Json& claim) {
+  INFO(claim.at("id"));
+  CHECK(!claim.at("series").empty());
+  for (const char* words : {"says", "basis", "bound"}) CHECK(claim.at(words) != "");
+  for (const auto& [name, unit] : claim.at("chart").items()) {
+    INFO(name);
+    CHECK((unit != "" || claim.at("series").at(name).size() == 1));
+  }
+  CHECK(claim.value("/miss/kind"_json_pointer, "") != "refuted");
+}
+
+void check_validation(const std::string& scenario, const std::string& page) {
   Scratch scratch;
   const Outcome outcome = scratch.shell("nearside reproduce " + scenario + " --json verdicts.json");
   REQUIRE(outcome.status == 0);
   CHECK(outcome.err.empty());
   if (scenario != "midas" || has_documented_guest_compiler())
-    CHECK_THAT(read_file(source_folder() / "docs/models/validation.md"), Contains(outcome.out));
+    CHECK_THAT(read_file(source_folder() / "docs/models/validation" / page), Contains(outcome.out));
 
   std::map<std::string, Json> published;
-  std::map<std::string, int> counts;
   const Json claims = Json::parse(scratch.read("verdicts.json")).at("claims");
   for (const Json& claim : claims) {
     published[claim.at("id")] = claim.at("published");
-    CHECK(!claim.at("series").empty());
-    counts["hold"] += claim.at("holds") == true ? 1 : 0;
-    counts["numbers"] += claim.at("published").is_null() ? 0 : 1;
-    ++counts[claim.at("role")];
+    check_is_explained(claim);
   }
-  CHECK(published.size() == rows);
-  CHECK(counts["hold"] >= holding);
-  CHECK(3 * counts["fitted"] <= counts["numbers"]);
   for (const auto& [id, text] : published_results(scenario)) {
     const Json& own = published.at(id);
     CHECK(own.is_null() == text.empty());
@@ -111,17 +115,60 @@ TEST_CASE("reproduce: a claim holds or misses by its test, on fresh simulations"
   CHECK(judge("simulated = 'ms / 0'\ntest = 'simulated > 1'").at("holds") == false);
 }
 
+TEST_CASE("reproduce: a range must overlap, and a row of a table must hold as a ratio too") {
+  const auto range_holds = [](const std::string& range) {
+    return judge("simulated = 'span(ms + 9)'\npublished = " + range).at("holds") == true;
+  };
+  CHECK(range_holds("[11, 12]"));  // Ours is 10 to 13.
+  CHECK(!range_holds("[12.6, 20]"));
+  CHECK(!range_holds("[5, 10.5]"));
+  CHECK(judge("simulated = 'span(ms + 99)'\npublished = [104, 110]").at("holds") == false);
+
+  const auto row_holds = [](double published) {
+    Scratch scratch;
+    const std::string file = experiment(scratch, fmt::format(R"(published = 0.9
+simulated = 'first(ms)'
+[[claims]]
+id = 'row'
+figure = ''
+role = 'implied'
+first_row = 'mine'
+simulated = 'last(ms)'
+published = {})",
+                                                             published));
+    return Json::parse(scratch.shell("nearside reproduce --json - " + file).out)["claims"][1].at(
+               "holds") == true;
+  };
+  CHECK(row_holds(3.7));
+  CHECK(!row_holds(4.2));
+}
+
+TEST_CASE("reproduce: a miss's cause counts only if changing it moves the figure") {
+  const auto miss = [](const std::string& more) {
+    return judge("published = 1\nsimulated = 'max(ms)'\n" + more).at("miss");
+  };
+  CHECK(miss("").at("kind") == "unknown");
+  CHECK(miss("impossible = '1 is not 4'").at("kind") == "impossible");
+  const std::string cores = "cause.says = 'One core'\ncause.simulated = '1000 * ";
+  const Json tested = miss(cores + "last(many.time_s)'");
+  CHECK(tested.at("kind") == "tested");
+  CHECK(tested.at("changed") == near(1));
+  CHECK(miss(cores + "max(many.time_s)'").at("kind") == "refuted");
+  CHECK(miss(cores + "max(many.time_s)'\ncause.test = 'simulated < 0.6 * before'").at("kind") ==
+        "tested");
+}
+
 TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
   Scratch scratch;
   const auto refusal = [&scratch](const std::string& claim) {
     return scratch.refusal({"reproduce", experiment(scratch, claim)});
   };
   CHECK_THAT(refusal("published = 1\nsimulated = 'max(mss)'"),
-             Contains("e.toml:16:13: error: unknown name 'mss'"));
+             Contains("e.toml:15:13: error: unknown name 'mss'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'max(ms'"),
-             Contains("e.toml:16:13: error: expected ')'"));
+             Contains("e.toml:15:13: error: expected ')'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'one.time'"),
-             Contains("e.toml:16:13: error: the result has no number at 'time'"));
+             Contains("e.toml:15:13: error: the result has no number at 'time'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'one.bottleneck.pu'"), Contains("no number at"));
   CHECK_THAT(refusal("simulated = 'ms'\ntest = 'simulated'"), Contains("must be an inequality"));
   CHECK_THAT(refusal("published = 1"), Contains("'simulated' is missing"));
@@ -135,23 +182,23 @@ TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
 }
 
 TEST_CASE("reproduce: the thesis's results are all judged, as the validation page shows") {
-  check_validation("spu", 35, 28);
+  check_validation("spu", "spu.md");
 }
 
 TEST_CASE("reproduce: the smart-disk results are all judged, as the validation page shows") {
-  check_validation("smartdisk", 13, 9);
+  check_validation("smartdisk", "smart-disks.md");
 }
 
 TEST_CASE("reproduce: the active-disk results are all judged, as the validation page shows") {
-  if (has_guest_compiler()) check_validation("midas", 14, 11);
+  if (has_guest_compiler()) check_validation("midas", "midas.md");
 }
 
 TEST_CASE("reproduce: the key-value drive's results are all judged, as the validation page shows") {
-  check_validation("kinetic", 31, 25);
+  check_validation("kinetic", "kinetic.md");
 }
 
 TEST_CASE("reproduce: the Ethernet drives' results are all judged, as the validation page shows") {
-  check_validation("oed", 32, 24);
+  check_validation("oed", "oed.md");
 }
 
 }  // namespace nearside::test

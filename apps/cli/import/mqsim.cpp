@@ -254,7 +254,7 @@ class MqsimImport {
     // MQSim runs such a device for as long as little of it is written.
     const double given = ftl_.spare;
     while (!has_spare_for(threshold) && ftl_.spare < 0.98)
-      ftl_.spare = std::round(ftl_.spare * 1e3 + 1) / 1e3;
+      ftl_.spare = std::round((ftl_.spare * 1e3) + 1) / 1e3;
     if (!has_spare_for(threshold))
       file_.refuse(
           "Block_No_Per_Plane",

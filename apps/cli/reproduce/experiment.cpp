@@ -1,5 +1,7 @@
 #include "apps/cli/reproduce/experiment.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "apps/cli/sweep/runs/run_file.hpp"
@@ -7,6 +9,21 @@
 
 namespace nearside {
 namespace {
+
+/// A test, and the same in words.
+struct Bound {
+  std::string formula;
+  std::string words;
+};
+
+Bound usual_bound(const std::vector<double>& published) {
+  if (published.size() == 1) return {"abs(simulated / published - 1) <= 0.2", "within 20%"};
+  return {
+      "min(simulated) <= max(published) and max(simulated) >= min(published) and "
+      "min(simulated) >= 0.8 * min(published) and max(simulated) <= 1.2 * max(published)",
+      fmt::format("overlaps the range, and lies within {:.4g} to {:.4g}", 0.8 * published.front(),
+                  1.2 * published.back())};
+}
 
 class ExperimentReader {
  public:
@@ -16,7 +33,8 @@ class ExperimentReader {
   Experiment read() {
     const toml::table& root = document_.root();
     std::vector<std::string> keys = run_set_keys();
-    keys.insert(keys.end(), {"source", "where", "test", "runs", "series", "claims"});
+    keys.insert(keys.end(), {"source", "where", "test", "bound", "first_row", "runs", "series",
+                             "units", "claims"});
     document_.check_keys(root, keys);
     experiment_.source = text(root, "source");
     for (const auto& [name, node] : document_.table(required(root, "runs"), "runs")) {
@@ -29,6 +47,12 @@ class ExperimentReader {
         experiment_.series.emplace_back(name->str(), formula(*node, {}));
       }
     }
+    if (const toml::node* units = root.get("units")) {
+      for (const auto& [name, unit] : document_.table(*units, "units")) {
+        check_name(std::string(name.str()), unit, {});
+        experiment_.units.emplace(name.str(), document_.string(unit, "a unit"));
+      }
+    }
     const toml::node& claims = required(root, "claims");
     if (!claims.is_array_of_tables())
       document_.fail(claims, "each claim must start with [[claims]]");
@@ -38,8 +62,12 @@ class ExperimentReader {
 
  private:
   /// The file may give a key for all its claims.
+  [[nodiscard]] const toml::node* find(const toml::table& table, const std::string& key) const {
+    return table.contains(key) ? table.get(key) : document_.root().get(key);
+  }
+
   [[nodiscard]] const toml::node& required(const toml::table& table, const std::string& key) const {
-    const toml::node* node = table.contains(key) ? table.get(key) : document_.root().get(key);
+    const toml::node* node = find(table, key);
     if (node == nullptr) document_.fail(table, in_quotes(key) + " is missing");
     return *node;
   }
@@ -48,22 +76,89 @@ class ExperimentReader {
     return document_.string(required(table, key), key);
   }
 
-  void read_claim(const toml::table& claim) {
+  [[nodiscard]] std::string optional_text(const toml::table& table, const std::string& key) const {
+    return find(table, key) != nullptr ? text(table, key) : "";
+  }
+
+  void read_claim(const toml::table& table) {
     document_.check_keys(
-        claim, {"id", "where", "figure", "published", "role", "simulated", "test", "note"});
-    const std::string role = text(claim, "role");
-    if (role != "fitted" && role != "predicted")
-      document_.fail(required(claim, "role"), "the role is fitted or predicted");
-    const std::vector<double> published = read_published(claim.get("published"));
-    std::vector<std::string> known_to_test{"simulated"};
-    if (!published.empty()) known_to_test.emplace_back("published");
-    experiment_.claims.push_back({text(claim, "id"), text(claim, "where"), text(claim, "figure"),
-                                  published, role == "fitted",
-                                  formula(required(claim, "simulated"), {}),
-                                  formula(required(claim, "test"), known_to_test),
-                                  claim.contains("note") ? text(claim, "note") : ""});
-    if (!experiment_.claims.back().test.compares())
-      document_.fail(required(claim, "test"), "a test must be an inequality");
+        table, {"id", "where", "says", "figure", "published", "role", "basis", "simulated", "test",
+                "bound", "first_row", "chart", "impossible", "cause", "note"});
+    const std::vector<double> published = read_published(table.get("published"));
+    Formula simulated = formula(required(table, "simulated"), {});
+    std::string bound;
+    Formula test = read_test(table, published, bound);
+    Claim claim(std::move(simulated), std::move(test));
+    claim.id = text(table, "id");
+    claim.where = text(table, "where");
+    claim.says = optional_text(table, "says");
+    claim.figure = text(table, "figure");
+    claim.published = published;
+    claim.role = text(table, "role");
+    if (claim.role != "predicted" && claim.role != "implied" && claim.role != "fitted")
+      document_.fail(required(table, "role"), "the role is predicted, implied or fitted");
+    claim.basis = optional_text(table, "basis");
+    claim.bound = bound;
+    claim.chart =
+        table.contains("chart") ? read_chart(*table.get("chart")) : claim.simulated.names();
+    claim.impossible = optional_text(table, "impossible");
+    if (const toml::node* cause = table.get("cause")) claim.cause = read_cause(*cause, published);
+    claim.note = optional_text(table, "note");
+    experiment_.claims.push_back(std::move(claim));
+  }
+
+  /// A number or a range needs none of its own. `words` gets the bound.
+  Formula read_test(const toml::table& claim, const std::vector<double>& published,
+                    std::string& words) {
+    if (published.empty() || find(claim, "test") != nullptr) {
+      words = optional_text(claim, "bound");
+      return inequality(required(claim, "test"), published, {"simulated"});
+    }
+    Bound bound = usual_bound(published);
+    if (const Claim* first = published.size() == 1 ? first_row_of(claim) : nullptr) {
+      bound.formula += fmt::format(" and abs(simulated / ({}) / (published / {}) - 1) <= 0.1",
+                                   first->simulated.text(), first->published.front());
+      bound.words += ", and within 10% as a ratio to " + first->id;
+    }
+    words = bound.words;
+    return {bound.formula, document_.locate(claim.source())};
+  }
+
+  /// Null if it is in no table, or is that row itself.
+  [[nodiscard]] const Claim* first_row_of(const toml::table& claim) const {
+    const std::string id = optional_text(claim, "first_row");
+    if (id.empty() || id == text(claim, "id")) return nullptr;
+    for (const Claim& earlier : experiment_.claims) {
+      if (earlier.id == id && earlier.published.size() == 1) return &earlier;
+    }
+    document_.fail(required(claim, "first_row"), "first_row is the id of a number above it");
+  }
+
+  Blame read_cause(const toml::node& node, const std::vector<double>& published) {
+    const toml::table& cause = document_.table(node, "a cause");
+    document_.check_keys(cause, {"says", "simulated", "test"});
+    if (published.empty() && !cause.contains("test"))
+      document_.fail(node, "the cause of a trend's miss needs a test of its own");
+    return {text(cause, "says"), formula(required(cause, "simulated"), {}),
+            cause.contains("test")
+                ? inequality(*cause.get("test"), published, {"simulated", "before"})
+                : Formula(usual_bound(published).formula, document_.locate(node.source()))};
+  }
+
+  std::vector<std::string> read_chart(const toml::node& node) {
+    if (!node.is_array()) document_.fail(node, "chart is a list of the names of series");
+    std::vector<std::string> names;
+    for (const toml::node& name : *node.as_array())
+      check_name(names.emplace_back(document_.string(name, "the name of a series")), name, {});
+    return names;
+  }
+
+  Formula inequality(const toml::node& node, const std::vector<double>& published,
+                     std::vector<std::string> known) {
+    if (!published.empty()) known.emplace_back("published");
+    Formula test = formula(node, known);
+    if (!test.compares()) document_.fail(node, "a test must be an inequality");
+    return test;
   }
 
   [[nodiscard]] std::vector<double> read_published(const toml::node* node) const {
@@ -77,21 +172,23 @@ class ExperimentReader {
     return {ends->front().value_or(0.0), ends->back().value_or(0.0)};
   }
 
-  /// It may use the `known` names, the series so far and the fields of runs.
-  Formula formula(const toml::node& node, std::vector<std::string> known) {
+  Formula formula(const toml::node& node, const std::vector<std::string>& known) {
     Formula read(document_.string(node, "a formula"), document_.locate(node.source()));
-    for (const auto& series : experiment_.series) known.push_back(series.first);
-    for (const std::string& name : read.names()) {
-      const std::size_t dot = name.find('.');
-      if (dot != std::string::npos && experiment_.runs.count(name.substr(0, dot)) != 0) {
-        experiment_.fields.emplace(name, read.where());
-      } else if (std::find(known.begin(), known.end(), name) == known.end()) {
-        document_.fail(node,
-                       "unknown name " + in_quotes(name) +
-                           suggestion(name, known, "; expected a series above it, or RUNS.FIELD"));
-      }
-    }
+    for (const std::string& name : read.names()) check_name(name, node, known);
     return read;
+  }
+
+  /// It may be one of the `known` names, a series so far or a field of runs.
+  void check_name(const std::string& name, const toml::node& node, std::vector<std::string> known) {
+    for (const auto& series : experiment_.series) known.push_back(series.first);
+    const std::size_t dot = name.find('.');
+    if (dot != std::string::npos && experiment_.runs.count(name.substr(0, dot)) != 0) {
+      experiment_.fields.emplace(name, document_.locate(node.source()));
+    } else if (std::find(known.begin(), known.end(), name) == known.end()) {
+      document_.fail(node,
+                     "unknown name " + in_quotes(name) +
+                         suggestion(name, known, "; expected a series above it, or RUNS.FIELD"));
+    }
   }
 
   TomlDocument document_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,16 +11,32 @@
 
 namespace nearside {
 
+/// What a miss is blamed on, with the figure that comes out once that is changed.
+struct Blame {
+  std::string says;
+  Formula simulated;
+  Formula test;
+};
+
 /// A published result, and how to judge it.
 struct Claim {
+  Claim(Formula figure_formula, Formula test_formula)
+      : simulated(std::move(figure_formula)), test(std::move(test_formula)) {}
+
   std::string id;
   std::string where;   ///< In the publication.
+  std::string says;    ///< What the publication claims.
   std::string figure;  ///< What `simulated` is, in a few words.
   /// One for a number, two for a range, and none for a trend.
   std::vector<double> published;
-  bool is_fitted = false;
+  std::string role;   ///< predicted, implied or fitted.
+  std::string basis;  ///< Why it has that role.
   Formula simulated;
   Formula test;
+  std::string bound;               ///< The test in words.
+  std::vector<std::string> chart;  ///< The series to draw.
+  std::string impossible;          ///< Why the publication's own numbers rule it out.
+  std::optional<Blame> cause;
   std::string note;
 };
 
@@ -29,6 +46,7 @@ struct Experiment {
   std::map<std::string, RunSet> runs;
   /// Each may use those before it.
   std::vector<std::pair<std::string, Formula>> series;
+  std::map<std::string, std::string> units;  ///< Of series.
   std::vector<Claim> claims;
 
   /// Every name of the form RUNS.FIELD that a formula uses, with the place of one that does.

@@ -13,6 +13,9 @@ struct Verdict {
   Series simulated;
   bool holds = false;
   Formula::Values series;  ///< Those that its formulas draw on.
+  /// With what its cause blames changed, and whether that bears the cause out.
+  Series changed = {};
+  bool is_cause_confirmed = false;
 };
 
 /// `values` has every field of the experiment.

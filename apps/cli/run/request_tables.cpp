@@ -46,7 +46,7 @@ bool is_about_requests(const Json& result) {
 
 std::string request_tables(const Json& result) {
   const Json& requests = result.at("requests");
-  const std::string jobs = result.contains("jobs") ? request_table("Job", result.at("jobs")) : "";
+  std::string jobs = result.contains("jobs") ? request_table("Job", result.at("jobs")) : "";
   if (requests.at("count") == 0) return jobs;
   Json rows;
   for (const auto& entry : requests.at("operations").items())

@@ -23,7 +23,7 @@ Partition::Partition(const Machine& machine, NodeId node)
       start_(machine.first_address / sharers_),
       disks_(machine.drives / std::gcd(machine.drives, sharers_) * machine.disks_in_drive),
       has_own_drive_(sharers_ > 1 && sharers_ == machine.drives) {
-  if (!machine.is_buffer(node)) return;
+  if (!Machine::is_buffer(node)) return;
   sharers_ = 1;
   has_own_drive_ = false;
   size_ = machine.buffers.capacity;

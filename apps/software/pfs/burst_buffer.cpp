@@ -131,10 +131,10 @@ class BurstBuffer::BufferedFile final : public File {
 
 BurstBuffer::BurstBuffer(const Spec& spec, const Machine& machine) : spec_(spec) {
   for (std::uint32_t index = 0; index < machine.buffers.count; ++index)
-    nodes_.emplace_back(spec, machine, machine.buffer_node(index));
+    nodes_.emplace_back(spec, machine, Machine::buffer_node(index));
   if (!exists()) return;
   node_capacity_ =
-      spec.buffer.capacity.value_or(Server::capacity_on(machine, machine.buffer_node(0)));
+      spec.buffer.capacity.value_or(Server::capacity_on(machine, Machine::buffer_node(0)));
 }
 
 std::unique_ptr<File> BurstBuffer::create(Bytes size, Caching caching, MakeBacking make_backing) {

@@ -60,7 +60,7 @@ void Spec::check(const Config& config, const Machine& machine) const {
     }
     return;
   }
-  const Bytes disk = Server::capacity_on(machine, machine.buffer_node(0));
+  const Bytes disk = Server::capacity_on(machine, Machine::buffer_node(0));
   const Bytes capacity = buffer.capacity.value_or(disk);
   if (capacity > disk) {
     refuse_settings(config, {"pfs.buffer.capacity"},

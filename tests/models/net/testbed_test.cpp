@@ -32,7 +32,7 @@ TEST_CASE("testbed: a frame takes its links and switches between any two kinds o
                           NetworkBench::link_latency)) +
                 ((links - 1) * NetworkBench::switch_latency));
   };
-  const NodeId buffer = bench.system.machine().buffer_node(1);
+  const NodeId buffer = Machine::buffer_node(1);
   CHECK(bench.latency(host_at(2), host_at(1), 1460) == over(2));
   CHECK(bench.latency(host_at(1), buffer, 1460) == over(2));
   CHECK(bench.latency(buffer, drive_at(0), 1460) == over(3));
@@ -50,7 +50,7 @@ TEST_CASE("testbed: a frame takes its links and switches between any two kinds o
 TEST_CASE("testbed: with groups of drives, the hosts and buffer nodes are at the router") {
   NetworkBench bench({"host.count=2", "buffer.count=1", "drive.groups=[4,4]"});
   bench.send(drive_at(1), host_at(1), 1460);
-  bench.send(drive_at(6), bench.system.machine().buffer_node(0), 1460);
+  bench.send(drive_at(6), Machine::buffer_node(0), 1460);
   bench.run();
   CHECK(bench.bytes("network.router.to_host1") == 1538);
   CHECK(bench.bytes("network.router.to_buffer0") == 1538);
@@ -134,7 +134,7 @@ TEST_CASE("buffer nodes: their requests go to their own disk, and they are in no
   int drives = 0;
   bench.run([&](Context& host) {
     host.on_each(Placement::drive, [&](Context&) { ++drives; });
-    host.on(machine.buffer_node(1), [&](Context& buffer) {
+    host.on(Machine::buffer_node(1), [&](Context& buffer) {
       issue(buffer, {Access::write, 0, size, true});
       issue(buffer, {Access::write, (machine.buffers.capacity - size).value(), size, true});
       buffer.write({100, size});
@@ -184,7 +184,7 @@ TEST_CASE("testbed: programs have the memory that the system does not keep") {
           .machine();
   CHECK(machine.memory_of(client) == Bytes(3ULL << 30U));
   CHECK(machine.find(Placement::drive)->program_memory == Bytes(40 << 20));
-  CHECK(machine.memory_of(machine.buffer_node(0)) == Bytes(76 << 20));
+  CHECK(machine.memory_of(Machine::buffer_node(0)) == Bytes(76 << 20));
 }
 
 TEST_CASE("testbed: what cannot be built is refused with the place and the cause") {

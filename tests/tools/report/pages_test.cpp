@@ -317,7 +317,8 @@ test = "simulated > 1"
   open_and_check(browser, scratch);
   const double simulated = claims.at(0).at("simulated");
   CHECK_THAT(text_of_page(browser),
-             Contains("2 of 4 published results") && Contains("run with host.cores=8") &&
+             Contains("Of 4 published results: 2 predicted and held") &&
+                 Contains("Simulated over") && Contains("run with host.cores=8") &&
                  Contains("</script><img src=x>") &&
                  Contains(fmt::format("mine.0\tmisses\t40\t{:.4g}\t", simulated)));
   CHECK(browser.evaluate("drawn('Simulated over', 'y')") == Json{Json::array({1}), {0, 2}});

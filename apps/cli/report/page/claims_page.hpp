@@ -7,13 +7,29 @@
 
 namespace nearside::report {
 
+/// How many results hold in each role, and how many miss.
+class Tally {
+ public:
+  void add(const std::string& role, bool holds);
+  // Each is a sentence.
+  [[nodiscard]] std::string by_role() const;
+  [[nodiscard]] std::string of_predictions() const;
+
+ private:
+  std::size_t predicted_ = 0;
+  std::size_t implied_ = 0;
+  std::size_t fitted_ = 0;
+  std::size_t missed_ = 0;
+  std::size_t predictions_ = 0;
+};
+
 /// A published result, as `nearside reproduce` judged it.
 struct JudgedClaim {
-  std::string id, source, where, figure, role, test, note;
+  std::string id, source, where, says, figure, role, basis, test, bound, miss, note;
   std::vector<double> published;  ///< None for a trend, and two for a range.
   std::vector<double> simulated;
   bool holds = false;
-  Json curves;  ///< A chart of the series that a trend is taken from, or null.
+  std::vector<Json> charts;  ///< Of the series that its figure is taken from.
 };
 
 /// The results of one or more runs of `nearside reproduce`.

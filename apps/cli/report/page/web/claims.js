@@ -20,7 +20,14 @@ function drawClaims(parent, {title, claims}) {
       label: 'Predicted, holds',
       colour: palette[0],
       fill: palette[0],
-      has: claim => claim.holds && claim.role !== 'fitted'
+      has: claim => claim.holds && claim.role === 'predicted'
+    },
+    {
+      label: 'Implied',
+      colour: palette[0],
+      fill: '#c5d3e3',
+      pointStyle: 'triangle',
+      has: claim => claim.holds && claim.role === 'implied'
     },
     {
       label: 'Fitted',
