@@ -16,13 +16,6 @@ Stage sends(Placement placement, Bytes size) {
   return {placement, [size](const Chunk&) { return Step{{}, {}, size}; }};
 }
 
-/// Page i of a stream from it belongs to node i, so a page for each node reaches them all.
-Terminal in_turn(Placement placement) {
-  Terminal memory = Terminal::memory(placement);
-  memory.is_dealt = true;
-  return memory;
-}
-
 }  // namespace
 
 Target::Target(Machine machine, Placement placement, double overhead, std::string input)
@@ -108,7 +101,7 @@ void Target::move(Context& context, Bytes size, Placement from, Placement to) {
 void Target::broadcast(Context& context, Bytes size) const {
   if (has_several_hosts()) copy_to_hosts(context, size);
   if (!is_distributed()) return;
-  context.stream({in_turn(coordinator_),
+  context.stream({Terminal::each_memory(coordinator_),
                   pages(tier().nodes),
                   {sends(coordinator_, size)},
                   Terminal::memory(placement_)});
@@ -125,8 +118,10 @@ void Target::gather(Context& context, Bytes size, const Work& work) const {
   }
   if (!is_distributed()) return;
   const Stage receive{coordinator_, [&work](const Chunk&) { return Step{{}, work, {}}; }};
-  stream(context,
-         {in_turn(placement_), pages(tier().nodes), {sends(placement_, size), receive}, {}});
+  stream(context, {Terminal::each_memory(placement_),
+                   pages(tier().nodes),
+                   {sends(placement_, size), receive},
+                   {}});
 }
 
 void Target::copy_to_hosts(Context& context, Bytes size) const {

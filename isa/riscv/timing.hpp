@@ -39,6 +39,10 @@ class Timing {
   /// A device has put new bytes in memory: a read from a file, or Process::write.
   virtual void overwritten(Address /*address*/, std::uint64_t /*size*/) {}
 
+  /// How many later instructions can start while one waits. If any can, it knows the `last`.
+  [[nodiscard]] virtual std::uint32_t lookahead() const { return 0; }
+  [[nodiscard]] virtual Retired last() const { return {}; }
+
   /// Up to the end of the last instruction that it was told of.
   [[nodiscard]] virtual CoreCounts counts() const = 0;
 };

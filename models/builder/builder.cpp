@@ -54,11 +54,9 @@ class Bypass : public sc_core::sc_module {
 }  // namespace
 
 Builder::Builder(Simulation& simulation, const SystemSpec& spec)
-    : simulation_(simulation),
-      spec_(spec),
-      router_(simulation, spec.distribution == Distribution::full),
-      sets_(1) {
+    : simulation_(simulation), spec_(spec), router_(simulation), sets_(1) {
   add_hosts();
+  if (spec.distribution == Distribution::partial) router_.centralise(spec.host.dram.usable());
   add_parts();
   if (spec.buffers.count > 0) {
     part_ = &simulation.part(
@@ -236,7 +234,7 @@ void Builder::attach_buffer(Drive& drive, NodeId id) {
 }
 
 Bytes Builder::host_bytes() const {
-  return pcie_.host_bytes() + (network_ ? network_->host_bytes() : Bytes());
+  return spec_.data().is_on_network() ? network_->host_bytes() : pcie_.host_bytes();
 }
 
 }  // namespace nearside

@@ -64,7 +64,7 @@ class Builder {
 
   // What has been built.
   std::deque<Station>& stations() { return router_.stations(); }
-  /// What has crossed the hosts' own links, in both directions.
+  /// What has crossed the hosts' links towards the data, in both directions.
   [[nodiscard]] Bytes host_bytes() const;
 
  private:

@@ -165,13 +165,14 @@ std::vector<std::string> parents_for(const PartSpec& part, const Parts& parts, b
 }
 
 void read_attachment(const Config& config, PartSpec& part, const Parts& parts, bool has_network) {
-  const std::vector<std::string> parents = parents_for(part, parts, has_network);
+  std::vector<std::string> parents = parents_for(part, parts, has_network);
   const std::string key = part.scope.full(part.scope.own + "attach");
   const Setting* given = config.find(key);
   part.attached_at = given != nullptr ? given->value_location : part.named_at;
   if (given != nullptr) part.attach = to_lower(given->text);
   if (part.attach.empty() && given == nullptr && !parents.empty()) part.attach = parents.front();
   if (std::count(parents.begin(), parents.end(), part.attach) > 0) return;
+  parents.erase(std::remove(parents.begin(), parents.end(), part.name), parents.end());
   const std::vector<std::string> types = part.parent_types();
   if (part.is_on_network() && std::count(types.begin(), types.end(), "network") > 0) {
     throw InputError(
@@ -279,9 +280,9 @@ void declare_part(PartSpec& part, Parameters& keys) {
   }
   part.declare(keys);
   if (part.is_present && (part.is_named() || !part.scope.own.empty())) {
-    Parameter& attach =
-        keys.add_text((part.scope.own + "attach").c_str(), part.attach,
-                      "What it is attached to: host, network or the name of a part");
+    Parameter& attach = keys.add_text((part.scope.own + "attach").c_str(), part.attach,
+                                      "What it is attached to: host, the name of another part, or "
+                                      "for drives and nodes also network");
     attach.or_default(part.attach);
     attach.fill = [](const Setting& /*read early*/) {};
   }

@@ -26,7 +26,7 @@ bool drives_reach_each_other(const SystemSpec& system) {
   const DriveSetSpec& data = system.data();
   if (data.is_on_network()) return system.distribution == Distribution::full;
   const auto* parent = dynamic_cast<const SwitchSpec*>(system.find(data.attach));
-  return parent != nullptr && parent->has_peer_to_peer && !data.has_disks();
+  return parent != nullptr && parent->has_peer_to_peer;
 }
 
 void add_tiers_in_drives(const SystemSpec& system, std::vector<PlacedTier>& tiers) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr NodeId first_host{Placement::host, 0};
 constexpr Bytes relayed_piece{std::uint64_t{256} << 10U};
+constexpr Bytes memory_page{4096};
 
 /// Of two stations on PCIe, whether the receiver fetches the data. Otherwise the sender stores it.
 bool receiver_fetches(const Station& from, const Station& to) {
@@ -34,6 +35,19 @@ Bytes lying_elsewhere(const BlockRequest& block, const Station& own) {
 }
 
 }  // namespace
+
+void Router::centralise(Bytes memory) {
+  const std::uint64_t pages =
+      std::clamp<std::uint64_t>(memory.value() / memory_page.value(), 1, 1U << 30U);
+  relay_buffer_ = std::make_unique<Resource>(
+      simulation_, Component::buffer("host_relay", "host's relay memory",
+                                     static_cast<std::uint32_t>(pages), "host.dram.capacity"));
+}
+
+std::uint32_t Router::room_for(Bytes piece) const {
+  return std::min(static_cast<std::uint32_t>(units_to_hold(piece, memory_page)),
+                  relay_buffer_->units());
+}
 
 Station& Router::add(Station station) {
   Station& added = stations_.emplace_back(std::move(station));
@@ -153,7 +167,14 @@ void Router::carry(const MessageFields& message, Bytes size, Callback done) {
   } else {
     // On PCIe, two drives that each held their buffers for the other would deadlock.
     const bool may_lease = station_of(message.from).address && station_of(message.to).address;
-    relays_.start({this, route, {size}, size, may_lease ? message.lease : nullptr, 0, done}).step();
+    Relay& relay =
+        relays_.start({this, route, {size}, size, may_lease ? message.lease : nullptr, 0, done});
+    // A stream's pages are bounded by its window, and would deadlock if they waited in two places.
+    for (std::size_t stop = 1; relay_buffer_ && relay.lease == nullptr && stop + 1 < route.length;
+         ++stop) {
+      if (route.stops[stop] == first_host) relay.bounded_stop = stop;
+    }
+    relay.step();
   }
 }
 
@@ -164,7 +185,7 @@ Router::Route Router::route_between(NodeId from, NodeId to) const {
   if (&first != &last) {
     const bool joins_drives = first.is_drive && last.is_drive;
     const bool is_direct =
-        first.address && last.address ? drives_meet_ || !joins_drives : are_peers(first, last);
+        first.address && last.address ? !relay_buffer_ || !joins_drives : are_peers(first, last);
     if (first.address) route.go_to(first.id);
     if (!is_direct) route.go_to(first_host);
     if (last.address || (is_direct && joins_drives)) route.go_to(last.id);
@@ -190,9 +211,26 @@ void Router::Relay::step() {
     held[to] += piece;
     if (to == route.length - 1) undelivered -= piece;
     ++legs_left;
+    if (to == bounded_stop) {
+      arriving = piece;
+      router->relay_buffer_->acquire(then<&Relay::enter_host>(this), router->room_for(piece));
+      continue;
+    }
+    const bool frees_room = bounded_stop != 0 && to == bounded_stop + 1;
+    if (frees_room) leaving = piece;
     router->send({route.stops[to - 1], route.stops[to], undelivered == Bytes() ? lease : nullptr},
-                 piece, then<&Relay::leg_ended>(this));
+                 piece, frees_room ? then<&Relay::left_host>(this) : then<&Relay::leg_ended>(this));
   }
+}
+
+void Router::Relay::enter_host() {
+  router->send({route.stops[bounded_stop - 1], first_host}, arriving,
+               then<&Relay::leg_ended>(this));
+}
+
+void Router::Relay::left_host() {
+  router->relay_buffer_->release(router->room_for(leaving));
+  leg_ended();
 }
 
 void Router::Relay::leg_ended() {

@@ -43,10 +43,11 @@ struct Station {
 /// else stops in the first host's memory on its way.
 class Router {
  public:
-  /// Unless `drives_meet`, what goes between two drives on the network passes the host too.
-  Router(Simulation& simulation, bool drives_meet)
-      : simulation_(simulation), drives_meet_(drives_meet) {}
+  explicit Router(Simulation& simulation) : simulation_(simulation) {}
 
+  /// From now on, what goes between two drives on the network passes the host too, and what passes
+  /// the host waits for room in this much of its memory.
+  void centralise(Bytes memory);
   Station& add(Station station);
   std::deque<Station>& stations() { return stations_; }
   /// Binds every node, once the stations are complete. It is called while a module is made.
@@ -81,7 +82,14 @@ class Router {
     int legs_left = 0;
     Callback done;
 
+    /// The host's place among the stops if it waits for room there, and else 0.
+    std::size_t bounded_stop = 0;
+    Bytes arriving = {};  // NOLINT(readability-redundant-member-init)
+    Bytes leaving = {};   // NOLINT(readability-redundant-member-init)
+
     void step();
+    void enter_host();
+    void left_host();
     void leg_ended();
   };
 
@@ -105,11 +113,13 @@ class Router {
   void accept(Request& request);
   void serve_on_pcie(Request& request, BlockFields& fields, const Station& own);
   [[nodiscard]] Route route_between(NodeId from, NodeId to) const;
+  /// The units of that buffer.
+  [[nodiscard]] std::uint32_t room_for(Bytes piece) const;
   /// From one stop to the next.
   void send(const MessageFields& leg, Bytes size, Callback done);
 
   Simulation& simulation_;
-  bool drives_meet_;
+  std::unique_ptr<Resource> relay_buffer_;  ///< Only if it is centralised.
   std::deque<Station> stations_;
   std::vector<std::vector<Station*>> by_node_;  ///< By placement and index.
   bool has_one_way_ = false;

@@ -101,7 +101,9 @@ void Node::use_accelerator(const Work& work, Callback done) {
 void Node::weigh(const Work& work) {
   static constexpr std::array cpi_keys{"cpi.add", "cpi.multiply", "cpi.other"};  // By Operation.
   Cause& cause = cores_.cause();
-  cause.add_work(processor_.cycles_for(work));
+  const double sharing = processor_.sharing_cycles(work) * processor_.cores_for(work);
+  cause.add_work(processor_.cycles_for(work) + sharing);
+  cause.weigh(processor_.prefix, "share_cycles", sharing);
   for (const Operation kind : PerOperation::kinds) {
     cause.weigh(processor_.prefix, cpi_keys[static_cast<std::size_t>(kind)],
                 work.operations[kind] * processor_.cycles[kind]);
@@ -183,7 +185,14 @@ void Node::access(const BlockRequest& request, Lease* lease, Callback done, Dura
   job.fields.only_drive = request.only_drive;
   job.done = done;
   time_split_.begin(Occupation::storage, simulation_.now());
-  job.send_part();
+  if (processor_.request_cycles == 0) {
+    job.send_part();
+    return;
+  }
+  const Duration time = from_seconds(processor_.request_cycles / processor_.clock.value());
+  cores_.cause().add_work(processor_.request_cycles);
+  cores_.cause().weigh(processor_.prefix, "request_cycles", processor_.request_cycles);
+  cores_.use(time, {}, then<&StorageRequest::send_part>(&job));
 }
 
 void Node::StorageRequest::send_part() {

@@ -32,6 +32,15 @@ void ProcessorSpec::declare(Parameters& keys) {
   keys.add("cpi.add", cycles[Operation::add], cycle_range, "Cycles for an addition");
   keys.add("cpi.multiply", cycles[Operation::multiply], cycle_range, "Cycles for a multiplication");
   keys.add("cpi.other", cycles[Operation::other], cycle_range, "Cycles for any other operation");
+  keys.add("share_cycles", share_cycles, {"0", "1e6"},
+           "Cycles to give one more core its part of a piece of work, and to merge its result; 0 "
+           "where each core takes whole pages")
+      .or_default("0");
+  keys.add("request_cycles", request_cycles, {"0", "1e9"},
+           "Cycles that its software takes before each block request that it sends: the system "
+           "call, the "
+           "driver and the interrupt")
+      .or_default("0");
   keys.add("dynamic_power", dynamic_power, {"0W", "10kW"},
            "What a busy core draws on top of its static power");
   keys.add("static_power", static_power, {"0W", "10kW"}, "What a core always draws");
@@ -54,8 +63,13 @@ double ProcessorSpec::cycles_for(const Work& work) const {
   return total;
 }
 
+double ProcessorSpec::sharing_cycles(const Work& work) const {
+  return share_cycles > 0 && cycles_for(work) > 0 ? share_cycles * (cores_for(work) - 1) : 0;
+}
+
 Duration ProcessorSpec::time_for(const Work& work) const {
-  return from_seconds(cycles_for(work) / (clock.value() * cores_for(work)));
+  return from_seconds((cycles_for(work) / (clock.value() * cores_for(work))) +
+                      (sharing_cycles(work) / clock.value()));
 }
 
 Power ProcessorSpec::idle_core_power() const {

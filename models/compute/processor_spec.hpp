@@ -18,6 +18,8 @@ struct ProcessorSpec {
   std::uint32_t cores = 0;
   Frequency clock;
   PerOperation cycles;
+  double share_cycles = 0;
+  double request_cycles = 0;
   TimingModel timing = TimingModel::fixed;
   PipelineSpec pipeline;  ///< Filled only if the timing asks for it.
   Power dynamic_power;
@@ -35,6 +37,8 @@ struct ProcessorSpec {
   /// How many of the cores share the work.
   [[nodiscard]] std::uint32_t cores_for(const Work& work) const;
   [[nodiscard]] double cycles_for(const Work& work) const;
+  /// For which all of those cores wait, while the first deals it out and merges their results.
+  [[nodiscard]] double sharing_cycles(const Work& work) const;
   [[nodiscard]] Duration time_for(const Work& work) const;
   [[nodiscard]] Power idle_core_power() const;
   [[nodiscard]] Power busy_core_power() const;

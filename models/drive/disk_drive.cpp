@@ -60,6 +60,12 @@ TargetSocket& DiskDrive::add_socket() {
   return ports_.add(simulation_, [this](Request& request) { accept(request); }).socket;
 }
 
+TargetSocket* DiskDrive::open_window() {
+  if (!processor_) return nullptr;
+  const auto admit = [this](Request& request) { bus_->engine.admit(request, bus_->across); };
+  return &ports_.add(simulation_, admit).socket;
+}
+
 void DiskDrive::accept(Request& request) {
   const Payload& payload = request.payload();
   if (find_extension<MessageFields>(payload) != nullptr) {

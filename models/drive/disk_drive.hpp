@@ -37,7 +37,7 @@ class DiskDrive final : public Drive {
   std::vector<Node*> nodes() override;
   TargetSocket& add_socket() override;
   InitiatorPort& dma_port() override { return bus_->engine.far_port; }
-  TargetSocket* open_window() override { return nullptr; }
+  TargetSocket* open_window() override;
   [[nodiscard]] Bytes link_bytes() const override { return disks_.front().bus_bytes(); }
 
  private:

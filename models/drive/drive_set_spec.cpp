@@ -113,7 +113,8 @@ void DriveSetSpec::choose_network_keys(Config& config, const SystemSpec& system)
 void DriveSetSpec::choose_parts_of_disks(Config& config, const SystemSpec& system) {
   std::vector<std::string> of_ssds{"pcie.", "ssd.", "coproc.", "controller.accelerator."};
   if (!is_named()) of_ssds.emplace_back("drive.like");
-  remove_absent_part(config, of_ssds, "system.storage", "this system has disks and no SSD");
+  remove_absent_part(config, of_ssds, "system.storage",
+                     is_named() ? "these drives are disks" : "this system has disks and no SSD");
   Parameters keys;
   declare(keys);
   read_early(config, keys, "controller.enabled");
@@ -141,7 +142,8 @@ void DriveSetSpec::choose_parts_of_disks(Config& config, const SystemSpec& syste
 
 void DriveSetSpec::choose_parts_of_ssds(Config& config) {
   remove_absent_part(config, {"disk.", "drive.cpu.", "drive.dram.", "drive.page_size"},
-                     "system.storage", "this system has an SSD and no disk");
+                     "system.storage",
+                     is_named() ? "these drives are SSDs" : "this system has an SSD and no disk");
   remove_absent_part(config, {"controller.enabled"}, "system.storage",
                      "an SSD always has its controller");
   if (is_on_network()) {

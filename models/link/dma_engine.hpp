@@ -38,6 +38,15 @@ class DmaEngine {
                     access == Access::read);
   }
 
+  /// A peer's read or write of the node's memory, which crosses the `bus` as a message does.
+  void admit(Request& request, InitiatorPort& bus) {
+    Transfer& transfer = open(request, nullptr);
+    Payload& message = messages_.take(tlm::TLM_WRITE_COMMAND, 0, size_of(request.payload()));
+    extension<MessageFields>(message) = {node_->id(), node_->id()};
+    bus.send_and_release(message, transfer.part());
+    transfer.charge(*own_port_, 0, request.payload().is_write());
+  }
+
  private:
   struct Transfer {
     DmaEngine* engine = nullptr;
@@ -67,6 +76,7 @@ class DmaEngine {
   Node* node_;
   std::unique_ptr<InitiatorPort> own_port_;
   PayloadPool payloads_;
+  PayloadPool messages_;
   Pool<Transfer> transfers_;
 };
 

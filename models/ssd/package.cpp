@@ -12,15 +12,19 @@ constexpr UnitState transferring = activity_state(2);
 constexpr UnitState erasing = activity_state(3);
 
 Component die_component(std::string name, const SsdSpec& spec) {
+  // The array's current goes into the bit lines, of which a page has one for each bit.
+  const Bytes page = spec.geometry.page_size;
+  const double width = static_cast<double>(page.value()) /
+                       static_cast<double>(spec.rated_page_size.value_or(page).value());
   return {std::move(name),
           "dies",
           1,
           spec.standby_power,
           spec.selected_power,
-          {{"sense", spec.read_power, "ssd.read_power"},
-           {"program", spec.program_power, "ssd.program_power"},
+          {{"sense", spec.read_power * width, "ssd.read_power"},
+           {"program", spec.program_power * width, "ssd.program_power"},
            {"transfer", spec.selected_power, "ssd.selected_power"},
-           {"erase", spec.program_power, "ssd.program_power"}},
+           {"erase", spec.program_power * width, "ssd.program_power"}},
           "ssd.standby_power"};
 }
 

@@ -41,6 +41,7 @@ class Ssd : public sc_core::sc_module {
   Node& controller() { return controller_; }
   /// By package index. Empty if the packages have none.
   [[nodiscard]] const std::vector<Node*>& coprocessors() const { return coprocessors_; }
+  [[nodiscard]] Bytes capacity() const { return capacity_; }
   [[nodiscard]] FlashCounts counts() const;
 
  private:

@@ -80,6 +80,10 @@ void SsdSpec::declare(Parameters& keys) {
   keys.add("endurance", endurance, {"1", "1e9"}, "Times that a page can be programmed in its life");
   keys.add("read_power", read_power, power, "Power of a die while it senses");
   keys.add("program_power", program_power, power, "Power of a die while it programs or erases");
+  keys.add("rated_page_size", rated_page_size, {"1B", "1MiB"},
+           "The page size at which those two powers are given, which scale with it; auto is "
+           "page_size")
+      .or_default("auto");
   keys.add("selected_power", selected_power, power,
            "Power of a die that waits for or uses the bus");
   keys.add("standby_power", standby_power, power, "Power of an idle die");

@@ -67,6 +67,7 @@ struct SsdSpec {
   std::uint32_t endurance = 0;
   Power read_power;
   Power program_power;
+  std::optional<Bytes> rated_page_size;
   Power selected_power;
   Power standby_power;
   Bandwidth bus_bandwidth;

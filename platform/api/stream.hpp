@@ -93,6 +93,12 @@ struct Terminal {
     return {Kind::storage, Placement::host, first_page, spread};
   }
   static Terminal memory(Placement placement) { return {Kind::memory, placement, 0}; }
+  /// Page i of a stream from it is on node i, so a page for each node reaches them all.
+  static Terminal each_memory(Placement placement) {
+    Terminal terminal = memory(placement);
+    terminal.is_dealt = true;
+    return terminal;
+  }
   /// From the `offset` on, in blocks of this size.
   static Terminal file(File& file, Bytes block, Bytes offset = {}) {
     return in({&file, block, offset, nullptr, 0});

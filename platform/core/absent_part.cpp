@@ -33,7 +33,8 @@ void remove_absent_part(Config& config, const std::vector<std::string>& prefixes
     const Setting& setting = entry.second;
     if (!setting.from_preset && (setting.from_command_line() || !overrides_files)) {
       throw InputError(setting.key_location, fmt::format("{} is not used, because {} (see {})",
-                                                         in_quotes(key), reason, switch_key));
+                                                         in_quotes(config.in_full(key)), reason,
+                                                         config.in_full(switch_key)));
     }
     keys.push_back(key);
   }

@@ -250,6 +250,7 @@ void Config::note_section(const std::string& key, const Location& where) {
 Config Config::within(const KeyScope& scope) const {
   if (scope.table.empty()) return *this;
   Config part;
+  part.scope_ = scope;
   for (auto entry = settings_.lower_bound(scope.table);
        entry != settings_.end() && starts_with(entry->first, scope.table); ++entry) {
     const std::string key = scope.shortened(entry->first);

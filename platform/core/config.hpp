@@ -70,6 +70,9 @@ class Config {
   /// The way back, once the part has changed what it sees.
   void replace(const KeyScope& scope, const Config& part);
 
+  /// What the user calls a key, if this is what a part sees.
+  [[nodiscard]] std::string in_full(const std::string& key) const { return scope_.full(key); }
+
   [[nodiscard]] const Setting* find(const std::string& key) const;
   [[nodiscard]] const std::map<std::string, Setting>& settings() const { return settings_; }
 
@@ -93,6 +96,7 @@ class Config {
 
   std::map<std::string, Setting> settings_;
   std::vector<Section> sections_;
+  KeyScope scope_;
   std::string description_;
   std::string system_preset_;
   std::vector<std::string> files_;

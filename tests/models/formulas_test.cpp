@@ -229,6 +229,39 @@ TEST_CASE("energy: joules are power times time, the idle host included") {
   CHECK(sum == near(result.at("energy_j")));
 }
 
+TEST_CASE("cores: each one more that shares a page adds its cycles, for which all are busy") {
+  const auto on_cores = [](const std::string& settings) {
+    return Json::parse(Scratch()
+                           .shell("echo 'coproc_cmd_add loops 1 instructions 4096' >a.spu; "
+                                  "nearside spu --script a.spu --json - " +
+                                  settings)
+                           .out);
+  };
+  const double cycles = (1024.0 / 16) + (15 * 50);
+  const Json result = on_cores("--set coproc.cores=16 --set coproc.share_cycles=50");
+  CHECK(seconds_of(result) == exactly(sense + (page / bus) + (cycles / 400e6)));
+  CHECK(figure(result, "ssd.channel0.package0.coproc.cpu", "active_j") ==
+        near(16 * (3.12e-6 + 67e-9) * cycles / 400e6));
+  CHECK(seconds_of(on_cores("--set coproc.share_cycles=50")) == seconds_of(on_cores("")));
+}
+
+TEST_CASE("requests: a processor's software adds its cycles to each") {
+  const char* const reads = "ssd_nand_read loops 7 instructions 4096";
+  const Json result = Scratch().script(reads, {"--set", "host.request_cycles=20000"});
+  CHECK(seconds_of(result) == near(seconds_of(Scratch().script(reads)) + (7 * 20000 / 2e9)));
+  CHECK(figure(result, "host.cpu", "busy_s") == near(7 * 20000 / host_rate));
+}
+
+TEST_CASE("energy: sensing a byte takes the same, whatever the page's size") {
+  for (const double size : {1024, 4096, 16384}) {
+    const Json result = Scratch().script(
+        "ssd_nand_read loops 1 instructions 1",
+        {"--set", fmt::format("ssd.page_size={}B", size), "--set", "ssd.selected_power=0W"});
+    CHECK(figure(result, "ssd.channel0.package0.die0", "active_j") ==
+          near(82.5e-3 * sense * size / page));
+  }
+}
+
 TEST_CASE("energy: links cost by the bit, and a phase gets what was drawn during it") {
   const Json result = Scratch().script(fmt::format(R"(phase read
       {}

@@ -151,6 +151,24 @@ TEST_CASE("routes: data turns at the nearest switch that both ends are behind, i
   CHECK(peers.at("host_link").at("bytes") == 0);
 }
 
+TEST_CASE("routes: disks behind a switch reach each other over their buses alone") {
+  Mixed mixed;
+  const Json result = mixed.scan(
+      "drive", {"drives.shelf.attach=bay", "drives.shelf.count=4", "drives.fast.attach=network"},
+      "shelf");
+  CHECK(result.at("host_link").at("bytes") == 0);
+  CHECK(bytes_of_class(result, "host DRAM") == 0);
+  // Three quarters leave one disk's bus and come in over the reader's.
+  CHECK(bytes_of_class(result, "shelf: disk buses") == near(1.5 * scanned, 1e-3));
+}
+
+TEST_CASE("named parts: file servers in plain drives are marked as hypothetical") {
+  Mixed mixed;
+  CHECK(!mixed.scan("host", {}, "shelf").contains("hypothetical"));
+  CHECK(mixed.run({"--workload", "ior", "--data", "shelf"}, {"workload.block_size=1MiB"})
+            .contains("hypothetical"));
+}
+
 TEST_CASE("routes: a switch adds its latency once to a transfer that turns there") {
   Mixed mixed;
   const auto one_read = [&mixed](const std::string& latency) {
@@ -166,6 +184,7 @@ TEST_CASE("routes: an adapter serves a plain drive on the network, and its proce
   Mixed mixed;
   const Json served = mixed.scan("host", {}, "shelf");
   CHECK(served.at("host_link").at("bytes") == scanned + (2 * 64 * 128));
+  CHECK(mixed.scan("dpu", {}, "shelf").at("host_link") == served.at("host_link"));
   CHECK(figure(served, "shelf.drive0.processor.cpu", "busy_s") == 0);
   const Json by_processor = mixed.scan("host", {"drives.shelf.served_by=processor"}, "shelf");
   CHECK(figure(by_processor, "shelf.drive0.processor.cpu", "busy_s") > 0);
@@ -228,7 +247,8 @@ TEST_CASE("named parts: bad input is refused with its place and cause") {
       {{"nodes.host.like=dpu"}, "the name 'host' is taken"},
       {{"drives.more.count=2"}, "such as like = \"pcie4-tlc\""},
       {{"drives.fast.ssd.chanels=2"}, "did you mean 'drives.fast.ssd.channels'"},
-      {{"drives.fast.disk.rpm=7200"}, "has an SSD and no disk"},
+      {{"drives.fast.disk.rpm=7200"},
+       "'drives.fast.disk.rpm' is not used, because these drives are SSDs"},
       {{"ssd.channels=2"}, "set drives.NAME.ssd.channels"},
   };
   for (const auto& [settings, message] : cases)

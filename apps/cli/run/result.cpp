@@ -254,6 +254,12 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
       2 * result.at("time_split").at("idle_s").get<double>() > to_seconds(simulation.now());
   add_bottleneck(result, simulation, Interval::so_far(simulation), nodes_wait);
   result["used"] = use_of(system, run.placement);
+  // A run outside the drives may still have put servers in them.
+  for (const Tier& tier : system.machine().tiers) {
+    if (tier.is_hypothetical && run.placement != Placement::coproc &&
+        use_of(system, tier.placement).at("nodes") > 0)
+      result["hypothetical"] = true;
+  }
   result["system"] = graph(simulation, system.spec());
   result["components"] = components(simulation);
   for (const PhaseLog::Phase& phase : runtime.phases()) {

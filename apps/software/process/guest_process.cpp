@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bitset>
+#include <set>
 #include <utility>
 
 #include "platform/text/text.hpp"
@@ -142,8 +144,10 @@ Stop GuestProcess::run_until_stop() {
   const std::uint64_t before = process_->instructions();
   try {
     while (true) {
-      const Stop stop =
-          process_->run(std::min(quantum, limit - (process_->instructions() - before)));
+      const auto left = [&] { return limit - (process_->instructions() - before); };
+      Stop stop = process_->run(std::min(quantum, left()));
+      if (stop == Stop::watcher_asked && memory_.has_fault())
+        stop = run_past_fault(std::min<std::uint64_t>(core_.timing->lookahead(), left()));
       session_.budget().check();
       catch_up();
       const bool has_ended = stop == Stop::exited || stop == Stop::breakpoint;
@@ -163,6 +167,29 @@ Stop GuestProcess::run_until_stop() {
   } catch (const ValueError& error) {
     fail(fmt::format("{} (at {})", error.what(), process_->where()));
   }
+}
+
+// Branches are taken to be predicted. A fault that needs a late value waits for those before it.
+Stop GuestProcess::run_past_fault(std::uint64_t most_instructions) {
+  std::bitset<riscv::no_result + 1> late_registers;
+  std::set<std::uint64_t> late_pages;
+  for (; most_instructions > 0; --most_instructions) {
+    const riscv::Retired last = core_.timing->last();
+    const bool is_access = last.access_size > 0;
+    const std::uint64_t page = last.address / riscv::guest_page_size;
+    const bool waits = std::any_of(last.operands.begin(), last.operands.end(),
+                                   [&](std::uint8_t operand) { return late_registers[operand]; });
+    if (last.kind == riscv::Kind::system) break;
+    if (memory_.has_fault()) {
+      if (!is_access || late_registers[last.operands.front()]) break;
+      memory_.overlap_fault();
+      late_pages.insert(page);
+    }
+    late_registers[last.result] = waits || (is_access && late_pages.count(page) != 0);
+    const Stop stop = process_->run(1);
+    if (stop == Stop::exited || stop == Stop::breakpoint) return stop;
+  }
+  return Stop::watcher_asked;
 }
 
 void GuestProcess::check_not_spinning() {

@@ -69,6 +69,8 @@ class GuestProcess {
 
   void copy_process(const GuestProcess& original);
   riscv::Stop run_until_stop();
+  /// Runs what the core can while a page is swapped, so that independent faults overlap.
+  riscv::Stop run_past_fault(std::uint64_t most_instructions);
   void check_not_spinning();
   void check_fits() const;
   [[nodiscard]] std::string message_for(const std::string& cause) const;

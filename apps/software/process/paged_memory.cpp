@@ -18,11 +18,22 @@ bool PagedMemory::touch(std::uint64_t page, bool writes, bool is_blank) {
   return is_due || !moves_.empty();
 }
 
-void PagedMemory::move_pages(Context& context) {
-  for (const os::PageMove& move : std::exchange(moves_, {})) {
+Context::Task PagedMemory::swapping(const std::vector<os::PageMove>& moves) {
+  std::vector<std::vector<BlockRequest>> steps;
+  for (const os::PageMove& move : moves) {
     (move.access == Access::read ? swapped_in_ : swapped_out_) += Bytes(riscv::guest_page_size);
-    os::submit_all(context, node_.requests_for(move));
+    steps.push_back(node_.requests_for(move));
   }
+  return [steps = std::move(steps)](Context& context) {
+    for (const std::vector<BlockRequest>& requests : steps) os::submit_all(context, requests);
+  };
+}
+
+void PagedMemory::move_pages(Context& context) {
+  std::vector<Context::Task> tasks;
+  for (const auto& moves : std::exchange(overlapped_, {})) tasks.push_back(swapping(moves));
+  if (!tasks.empty()) context.parallel(tasks);
+  if (has_fault()) swapping(std::exchange(moves_, {}))(context);
 }
 
 }  // namespace nearside::guest

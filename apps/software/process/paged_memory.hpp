@@ -23,8 +23,12 @@ class PagedMemory final : public riscv::PageWatcher {
   void discard(std::uint64_t page) override { node_.discard(owner_, page); }
 
   [[nodiscard]] const NodeMemory& of_node() const { return node_; }
-  /// Swaps what the pages touched since the last call need, a page at a time. Throws ValueError if
-  /// the drive is full.
+  /// Whether a page that has been touched is yet to be swapped.
+  [[nodiscard]] bool has_fault() const { return !moves_.empty(); }
+  /// Lets that swapping go on side by side with that of the other faults for which this is called.
+  void overlap_fault() { overlapped_.push_back(std::exchange(moves_, {})); }
+  /// Does the overlapped swapping, and then the rest, a page at a time. Throws ValueError if the
+  /// drive is full.
   void move_pages(Context& context);
   /// The pages with content that it was the first on its node to touch, since the last call.
   std::vector<std::uint64_t> take_first_touched() { return std::exchange(first_touched_, {}); }
@@ -33,9 +37,12 @@ class PagedMemory final : public riscv::PageWatcher {
   [[nodiscard]] Usage usage() const { return {{}, node_.most_used(), swapped_in_, swapped_out_}; }
 
  private:
+  Context::Task swapping(const std::vector<os::PageMove>& moves);
+
   NodeMemory& node_;
   NodeMemory::Owner owner_;
   std::vector<os::PageMove> moves_;
+  std::vector<std::vector<os::PageMove>> overlapped_;
   std::vector<std::uint64_t> first_touched_;
   std::uint64_t new_pages_ = 0;
   Bytes swapped_in_, swapped_out_;

@@ -136,7 +136,7 @@ class KernelRun final : public guest::GuestProgram {
 
   /// Each node merges its cores' results and sends that to the coordinator.
   Step merge_cores(const Chunk& page) {
-    std::deque<GuestProcess>& cores = nodes_[page.node.index].cores;
+    std::deque<GuestProcess>& cores = nodes_[page.page].cores;
     if (cores.empty()) return {};
     for (std::size_t i = 1; i < cores.size(); ++i) merge(cores.front(), cores[i]);
     Step step = step_of(cores.front());
@@ -146,8 +146,7 @@ class KernelRun final : public guest::GuestProgram {
 
   void merge_all(Context& host) {
     const Placement coordinator = target_.coordinator();
-    // Page i of a stream belongs to node i.
-    host.stream({Terminal::memory(target_.placement()),
+    host.stream({Terminal::each_memory(target_.placement()),
                  target_.pages(nodes_.size()),
                  {{target_.placement(), [this](const Chunk& page) { return merge_cores(page); }}},
                  Terminal::memory(coordinator)});

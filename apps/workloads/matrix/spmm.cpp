@@ -102,11 +102,12 @@ class MatrixProduct final : public Program {
  private:
   void multiply(Context& host) {
     Bytes all_terms;
+    std::vector<std::uint64_t> terms_in(kernel_->pages());
     const Stage multiply =
-        sampling_.stage(target_.placement(), kernel_->pages(), [this](std::uint64_t page) {
+        sampling_.stage(target_.placement(), kernel_->pages(), [&](std::uint64_t page) {
           std::vector<Term> terms;
-          Step step = kernel_->multiply(page, terms);
-          step.output = term_size() * terms.size();
+          const Step step = kernel_->multiply(page, terms);
+          terms_in[page] = terms.size();
           if (!sampling_.is_sample()) {
             terms_.put(page, std::move(terms),
                        [this](const std::vector<Term>& ready) { add_to_c(ready); });
@@ -116,7 +117,7 @@ class MatrixProduct final : public Program {
     const Stage add{
         target_.coordinator(), [&](const Chunk& chunk) {
           all_terms += chunk.size;
-          const std::uint64_t terms = chunk.size.value() / term_size().value();
+          const std::uint64_t terms = terms_in[chunk.page % terms_in.size()];
           const Bytes traffic = chunk.size + target_.words(value_words_ * terms);
           return Step{{}, work_on(terms, {static_cast<double>(value_words_), 0, 1}, traffic), {}};
         }};
@@ -149,8 +150,6 @@ class MatrixProduct final : public Program {
   [[nodiscard]] Bytes preloaded() const {
     return Bytes(sampling_.whole(kernel_->preloaded().value()));
   }
-  /// A row, a column and a value.
-  [[nodiscard]] Bytes term_size() const { return target_.words(2 + value_words_); }
   [[nodiscard]] Bytes c_size() const {
     const SparseMatrix& c = problem_.c_pattern;
     return target_.words(sampling_.whole(c.rows + (c.entries() * (1 + value_words_))));

@@ -54,8 +54,10 @@ class OuterProducts final : public MatrixKernel {
 
   Step multiply(std::uint64_t page, std::vector<Term>& terms) override {
     const std::size_t end = page + 1 < page_start_.size() ? page_start_[page + 1] : tiles_.size();
+    std::uint64_t indices = 0;
     for (std::size_t index = page_start_[page]; index < end; ++index) {
       const Tile& tile = tiles_[index];
+      indices += head_words + tile.from_a.size() + tile.from_b.size();
       for (std::uint64_t i = tile.from_a.begin; i < tile.from_a.end; ++i) {
         for (std::uint64_t j = tile.from_b.begin; j < tile.from_b.end; ++j) {
           terms.push_back({a_.column[i], b_.column[j], a_.value(i) * b_.value(j)});
@@ -64,8 +66,9 @@ class OuterProducts final : public MatrixKernel {
     }
     const double multiplies = real_products(factors_);
     const double adds = multiplies - static_cast<double>(words_per_value(factors_.is_complex()));
-    return {
-        {}, work_on(terms.size(), {adds, multiplies, 1, target_.overhead()}, target_.pages(1)), {}};
+    return {{},
+            work_on(terms.size(), {adds, multiplies, 1, target_.overhead()}, target_.pages(1)),
+            target_.words(indices + (terms.size() * words_per_value(factors_.is_complex())))};
   }
 
  private:
@@ -134,6 +137,9 @@ class InnerProducts final : public MatrixKernel {
     step.work =
         work_on(counts.products, {products, products, 0, target_.overhead()}, target_.pages(1)) +
         work_on(counts.compared, {0, 0, 1}, {});
+    // A row's number and its count, and a column and a value for each term.
+    step.output = target_.words((2 * counts.rows) +
+                                (terms.size() * (1 + words_per_value(factors_.is_complex()))));
     if (target_.is_distributed()) {
       step.lookup = {target_.coordinator(), request, find_columns, columns};
     } else {
@@ -144,6 +150,7 @@ class InnerProducts final : public MatrixKernel {
 
  private:
   struct Counts {
+    std::uint64_t rows = 0;  ///< That have terms.
     std::uint64_t products = 0;
     std::uint64_t compared = 0;  ///< Indices, in walking a row and a column side by side.
     std::uint64_t searched = 0;  ///< Entries of B, in finding the columns to send.
@@ -162,6 +169,7 @@ class InnerProducts final : public MatrixKernel {
         sums_[b_.column[j]] += a_.value(i) * b_.value(j);
       }
     }
+    counts.rows += met_by_row_.members().empty() ? 0 : 1;
     for (const std::uint32_t column : met_by_row_.members()) {
       terms.push_back({row, column, sums_[column]});
       met_by_page_.insert(column);

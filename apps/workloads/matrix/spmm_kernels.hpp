@@ -36,7 +36,8 @@ class MatrixKernel {
   [[nodiscard]] virtual std::uint64_t pages() const = 0;
   /// What the coordinator must read from storage first, and keep.
   [[nodiscard]] virtual Bytes preloaded() const = 0;
-  /// Adds a page's terms to the list. The step has no output yet.
+  /// Adds a page's terms to the list. The step's output is their size, with the indices that they
+  /// share given once.
   virtual Step multiply(std::uint64_t page, std::vector<Term>& terms) = 0;
 };
 

@@ -164,10 +164,13 @@ class NeighbourSearch final : public Program {
   }
 
   void merge(Context& host) {
-    // A heap is sorted by taking its members out one by one.
+    // Each core has kept heaps of its own, and sorts them by taking their members out one by one.
+    // The sorted lists are then merged, one after another.
     const Context::Task sort = [this](Context& node) {
-      node.compute(work_on(selections_[node.node().index].queries,
-                           {0, 0, question_.k * heap_operations()}, {}));
+      const std::uint64_t queries = selections_[node.node().index].queries;
+      const std::uint32_t cores = target_.machine().find(node.node().placement)->cores;
+      node.compute(work_on(queries * cores, {0, 0, question_.k * heap_operations()}, {}));
+      if (cores > 1) node.compute(work_on(queries, {0, 0, 2.0 * question_.k * (cores - 1)}, {}));
     };
     if (uses_network_) {
       host.on_each(target_.placement(), [&](Context& node) {

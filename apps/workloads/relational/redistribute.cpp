@@ -22,6 +22,10 @@ Spool redistribute(Member& member, const Workers& workers, const Spool& own,
   const Bytes tuple = own.tuple_size();
   Operations each = partitioning.cost;
   each.others += operations_to_copy(member, tuple);
+  // Drives that have a central unit between them leave it to find each tuple's place.
+  const Target& target = member.target();
+  const bool is_central = target.placement() == Placement::drive && target.machine().has_network &&
+                          !target.tier().is_linked;
   Spool received(member, tuple, buffer);
   RandomDeal deal(partitioning.weights, member.team().rank());
   const std::uint64_t rounds = agree_on(
@@ -29,7 +33,14 @@ Spool redistribute(Member& member, const Workers& workers, const Spool& own,
   for (std::uint64_t round = 0; round < rounds; ++round) {
     const Tuples block = own.read_block(round);
     std::vector<Tuples> outgoing = block.split(deal, partitioning.worker_of);
-    member.context().compute(work_on(block.count, each, tuple * (2 * block.count)));
+    const Context::Task partition = [&](Context& node) {
+      node.compute(work_on(block.count, each, tuple * (2 * block.count)));
+    };
+    if (is_central) {
+      member.context().on({Placement::host, 0}, partition);
+    } else {
+      partition(member.context());
+    }
     member.team().all_to_all(
         [&](Team::Rank to) {
           const auto worker = std::lower_bound(workers.begin(), workers.end(), to);

@@ -234,10 +234,12 @@ Pipeline::Pipeline(const PipelineSpec& spec, const PipelineSpec::Sizes& sizes)
       fetch_slots_(sizes.fetch_width),
       decode_slots_(sizes.decode_width),
       load_store_queue_(sizes.load_store_queue),
-      next_fetch_(1 + fetch_delay_) {}
+      next_fetch_(1 + fetch_delay_),
+      lookahead_(sizes.window - 1) {}
 
 void Pipeline::retire(const Retired* first, std::size_t count) {
   instructions_ += count;
+  if (count != 0) last_ = first[count - 1];
   while (count != 0) {
     const Passages::Room room = passages_.add(count);
     (has_narrow_stage_ ? Pass<true>::run : Pass<false>::run)(*this, first, room);

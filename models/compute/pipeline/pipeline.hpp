@@ -26,6 +26,8 @@ class Pipeline final : public riscv::Timing {
   void overwritten(riscv::Address first, std::uint64_t size) override {
     memory_.invalidate(first, size);
   }
+  [[nodiscard]] std::uint32_t lookahead() const override { return lookahead_; }
+  [[nodiscard]] riscv::Retired last() const override { return last_; }
   [[nodiscard]] riscv::CoreCounts counts() const override;
 
  private:
@@ -57,6 +59,8 @@ class Pipeline final : public riscv::Timing {
   std::array<Cycle, riscv::no_result + 1> register_ready_{};
   Cycle next_fetch_;  ///< Nothing enters the fetch queue before this.
   std::uint64_t instructions_ = 0;
+  std::uint32_t lookahead_;
+  riscv::Retired last_;
 };
 
 }  // namespace nearside::pipeline

@@ -51,12 +51,17 @@ TEST_CASE("kernel: the examples give what grep and a count do, on every placemen
   if (!has_guest_compiler()) return;
   Scratch scratch;
   std::uint64_t seed = 0;
-  for (const Arguments& system : {Arguments{"spu"},
-                                  {"spu", "--set", "coproc.cores=2", "--set", "coproc.memory=1MiB",
-                                   "--set", "ssd.channels=3"},
-                                  {"midas", "--set", "controller.enabled=true"},
-                                  {"smartdisk"},
-                                  {"run", "--config", "host-disk"}}) {
+  for (const Arguments& system :
+       {Arguments{"spu"},
+        {"spu", "--set", "coproc.cores=2", "--set", "coproc.memory=1MiB", "--set",
+         "ssd.channels=3"},
+        {"midas", "--set", "controller.enabled=true"},
+        {"smartdisk"},
+        {"smartdisk", "--set", "drive.cpu.cores=4", "--set", "drive.page_size=4KiB", "--set",
+         "drive.chunk_size=36KiB"},
+        {"run", "--config", "newport", "--set", "drive.count=3", "--set", "drive.chunk_size=128KiB",
+         "--set", "nodes.dpu.like=dpu", "--set", "nodes.dpu.count=2"},
+        {"run", "--config", "host-disk"}}) {
     const std::string log = random_log(++seed);
     scratch.write("log", log);
     const Arguments run =

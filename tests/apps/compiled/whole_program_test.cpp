@@ -172,6 +172,33 @@ TEST_CASE("program: with twice its memory in use it swaps, and gives the right a
              Contains("does not fit") && Contains("coproc.memory"));
 }
 
+TEST_CASE("program: a pipeline overlaps the page faults of independent loads, and no others") {
+  if (!has_guest_compiler()) return;
+  Scratch scratch;
+  // Each of 1,024 pages names the next, which can also be worked out.
+  const std::string program = build_guest(scratch, "walk.c", R"(
+    static volatile long pages[1024][512];
+    int main(int count, char** words) {
+      long sum = 0, at = 0;
+      for (long i = 0; i < 1024; ++i) pages[i][0] = (i + 37) % 1024;
+      if (count > 1) for (int i = 0; i < 8192; ++i) sum += at = pages[at][0];
+      else for (int i = 0; i < 8192; ++i, at = (at + 37) & 1023) sum += pages[at][0];
+      return sum != 8 * 1023 * 512;
+    })");
+  // By Little's law.
+  const auto in_flight = [&](const std::string& timing, const Arguments& words) {
+    const Json run = result_of(scratch, {"spu", "--program", program, "--on", "host"},
+                               {"host.dram.capacity=1MiB", "host.timing=" + timing}, words);
+    const Json& requests = run.at("requests");
+    CHECK(requests.at("count") > 8000);
+    return requests.at("count").get<double>() * requests.at("mean_s").get<double>() /
+           seconds_of(run);
+  };
+  CHECK(in_flight("fixed", {}) == near(1, 0.01));
+  CHECK(in_flight("pipeline", {}) > 1.8);
+  CHECK(in_flight("pipeline", {"chase"}) < 1.5);
+}
+
 TEST_CASE("program: a fault, an endless loop or endless output ends the run, with its place") {
   if (!has_guest_compiler()) return;
   Scratch scratch;
