@@ -30,15 +30,17 @@ Switch::Switch(const sc_core::sc_module_name& name, Simulation& simulation,
     if (neighbour.end_address > 0) end_addresses_.push_back(neighbour.end_address);
   }
   if (fabric_bandwidth)
-    fabric_ = std::make_unique<Fabric>(simulation, leaf_name(*this, "fabric"), *fabric_bandwidth);
+    fabric_ =
+        std::make_unique<Fabric>(simulation, leaf_name(*this, "fabric"), kind, *fabric_bandwidth);
 }
 
-Switch::Fabric::Fabric(Simulation& simulation, std::string name, Bandwidth its_bandwidth)
+Switch::Fabric::Fabric(Simulation& simulation, std::string name, const std::string& kind,
+                       Bandwidth its_bandwidth)
     : bandwidth(its_bandwidth),
-      turns(simulation,
-            Component::with_one_activity(std::move(name), "switch fabrics", 1, Power(),
-                                         {"transfer", Power()}, {}, "network.switch.bandwidth")
-                .as(Role::carries)) {}
+      turns(simulation, Component::with_one_activity(std::move(name), kind + " fabrics", 1, Power(),
+                                                     {"transfer", Power()}, {},
+                                                     "network." + kind + ".bandwidth")
+                            .as(Role::carries)) {}
 
 void Switch::Fabric::end_turn() {
   turns.end();

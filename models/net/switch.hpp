@@ -51,7 +51,8 @@ class Switch : public sc_core::sc_module {
 
   /// Chunks cross it in turn, as they do a link, on their way to a port that has room for them.
   struct Fabric {
-    Fabric(Simulation& simulation, std::string name, Bandwidth its_bandwidth);
+    Fabric(Simulation& simulation, std::string name, const std::string& kind,
+           Bandwidth its_bandwidth);
 
     Bandwidth bandwidth;
     Resource turns;

@@ -75,10 +75,12 @@ Switch& SwitchedNetwork::add_switch(Simulation& simulation, const std::vector<Br
   const std::size_t below = neighbours.size();
   neighbours.insert(neighbours.end(), further.begin(), further.end());
 
-  Switch& added = switches_.emplace_back(
-      branch_name(plan, place).c_str(), simulation,
-      branch.is_router() ? spec_.router : spec_.switches, branch.is_router() ? "router" : "switch",
-      branch.first_drive, neighbours, is_leaf ? spec_.fabric_bandwidth : std::nullopt);
+  std::optional<Bandwidth> fabric = is_leaf ? spec_.fabric_bandwidth : std::nullopt;
+  if (branch.is_router()) fabric = spec_.router_bandwidth;
+  Switch& added = switches_.emplace_back(branch_name(plan, place).c_str(), simulation,
+                                         branch.is_router() ? spec_.router : spec_.switches,
+                                         branch.is_router() ? "router" : "switch",
+                                         branch.first_drive, neighbours, fabric);
   for (std::size_t port = 0; port < below; ++port) {
     if (is_leaf) {
       connect(added, port, *nics_[branch.first_drive + port]);

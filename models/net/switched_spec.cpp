@@ -94,6 +94,13 @@ void SwitchedSpec::declare(Parameters& keys) {
            "no limit")
       .or_default("auto");
   keys.group("router", router);
+  keys.add("router.bandwidth", router_bandwidth, bandwidth_range,
+           "Of the router, shared by all that crosses it in either direction; auto is no limit")
+      .or_default("auto");
+  keys.add("gateway", has_gateway,
+           "Whether the drives are remote: a router then stands between their switches and a "
+           "switch of the hosts and buffer nodes")
+      .or_default("false");
 }
 
 void SwitchedSpec::check(const Config& config, const std::vector<std::uint32_t>& groups) const {
@@ -101,7 +108,7 @@ void SwitchedSpec::check(const Config& config, const std::vector<std::uint32_t>&
   const Bytes chunk = frame.on_wire(frame.most_data()) * frames_in_chunk();
   check_buffer(config, "network.nic.buffer", nic_buffer, chunk);
   check_buffer(config, "network.switch.port_buffer", switches.port_buffer, chunk);
-  if (groups.size() > 1) {
+  if (groups.size() > 1 || has_gateway) {
     check_buffer(config, "network.router.port_buffer", router.port_buffer, chunk);
   }
   if (tree.size() > most_levels) {

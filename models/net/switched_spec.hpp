@@ -49,6 +49,8 @@ struct SwitchedSpec {
   ForwarderSpec switches;
   std::optional<Bandwidth> fabric_bandwidth;  ///< Of a switch that has drives. Empty for no limit.
   ForwarderSpec router;
+  std::optional<Bandwidth> router_bandwidth;  ///< Empty for no limit.
+  bool has_gateway = false;
 
   void declare(Parameters& keys);
   /// Throws InputError for values that cannot work together, or leave a drive unconnected.

@@ -35,11 +35,11 @@ class TreeBuilder {
                     switches_in_words(width_)));
   }
 
-  /// The host switch joins the last level that is asked for, however wide that is.
-  void build_under_host_switch(std::uint32_t drives) {
+  /// The top joins the last level that is asked for, however wide that is.
+  void build_under(Branch::Kind kind, std::uint32_t drives) {
     add_leaves(0, drives);
     while (level_ < spec_.tree.size()) add_level();
-    Branch top{0, drives, {}, Branch::Kind::host_switch};
+    Branch top{0, drives, {}, kind};
     for (std::size_t child = plan_.size() - width_; child < plan_.size(); ++child)
       top.children.push_back(child);
     plan_.push_back(std::move(top));
@@ -105,15 +105,8 @@ class TreeBuilder {
   std::uint64_t width_ = 0;  ///< The switches of the last, which are the last in the plan.
 };
 
-}  // namespace
-
-std::vector<Branch> plan_topology(const SwitchedSpec& spec,
-                                  const std::vector<std::uint32_t>& groups) {
-  std::vector<Branch> plan;
-  if (spec.has_host_switch && groups.size() == 1) {
-    TreeBuilder(spec, plan).build_under_host_switch(groups.front());
-    return plan;
-  }
+void add_groups(const SwitchedSpec& spec, const std::vector<std::uint32_t>& groups,
+                std::vector<Branch>& plan) {
   Branch router{0, 0, {}, Branch::Kind::router};
   for (const std::uint32_t drives : groups) {
     TreeBuilder(spec, plan).build(router.end_drive, drives);
@@ -121,6 +114,22 @@ std::vector<Branch> plan_topology(const SwitchedSpec& spec,
     router.end_drive += drives;
   }
   if (groups.size() > 1) plan.push_back(std::move(router));
+}
+
+}  // namespace
+
+std::vector<Branch> plan_topology(const SwitchedSpec& spec,
+                                  const std::vector<std::uint32_t>& groups) {
+  std::vector<Branch> plan;
+  if (groups.size() == 1 && (spec.has_host_switch || spec.has_gateway)) {
+    TreeBuilder(spec, plan)
+        .build_under(spec.has_gateway ? Branch::Kind::router : Branch::Kind::host_switch,
+                     groups.front());
+  } else {
+    add_groups(spec, groups, plan);
+  }
+  if (spec.has_gateway)
+    plan.push_back({0, plan.back().end_drive, {plan.size() - 1}, Branch::Kind::host_switch});
   return plan;
 }
 

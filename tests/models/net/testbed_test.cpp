@@ -100,6 +100,31 @@ TEST_CASE("testbed: a fabric is the bound if it is slower than the uplinks") {
   CHECK_THROWS(bench.monitor("network.host_switch.fabric"));
 }
 
+TEST_CASE("gateway: a frame to a drive crosses the router, and one to a buffer node does not") {
+  NetworkBench bench({"buffer.count=1", "network.gateway=true"});
+  const double link =
+      (NetworkBench::frame_on_wire / NetworkBench::link_rate) + NetworkBench::link_latency;
+  CHECK(bench.latency(host_at(0), drive_at(0), 1460) ==
+        near((4 * link) + (2 * NetworkBench::switch_latency) + NetworkBench::router_latency));
+  CHECK(bench.latency(host_at(0), Machine::buffer_node(0), 1460) ==
+        near((2 * link) + NetworkBench::switch_latency));
+}
+
+TEST_CASE("gateway: both directions and all enclosures share the router's bandwidth") {
+  const std::string layout =
+      GENERATE("network.switch.ports=8", "network.switch.ports=4", "drive.groups=[5, 3]");
+  NetworkBench bench({"drive.count=8", "host.count=8", layout, "network.uplink.bandwidth=10Gb/s",
+                      "network.gateway=true", "network.router.bandwidth=1.5Gb/s"});
+  for (int node = 0; node < 8; ++node) {
+    bench.send(drive_at(node), host_at(node), 4'000'000);
+    bench.send(host_at(node), drive_at(node), 4'000'000);
+  }
+  CHECK(16 * 4e6 / bench.run() == near(1.5 * goodput_of_a_gigabit, 0.01));
+  CHECK(find_bottleneck(bench.simulation, Interval::so_far(bench.simulation))
+            .component->component()
+            .name == "network.router.fabric");
+}
+
 TEST_CASE("testbed: traffic between drives shares the fabric, which a frame crosses as a link") {
   NetworkBench bench({"network.switch.bandwidth=2Gb/s"});
   CHECK(bench.latency(drive_at(0), drive_at(1), 1460) ==
