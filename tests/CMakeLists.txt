@@ -46,6 +46,7 @@ nearside_executable(nearside-tests
   apps/pfs/applications_test.cpp
   apps/pfs/file_system_test.cpp
   apps/pfs/ior_test.cpp
+  apps/pfs/stress_scripts_test.cpp
   apps/points_test.cpp
   apps/products_test.cpp
   apps/replay_test.cpp

@@ -20,6 +20,7 @@ struct IorSpec {
   std::uint64_t segments = 0;
   std::optional<std::uint64_t> processes;
   bool has_file_per_process = false;
+  bool is_in_step = false;
   bool is_direct = false;
   bool syncs = false;
   bool uses_burst_buffer = false;
@@ -40,6 +41,9 @@ struct IorSpec {
         .or_default("auto");
     keys.add("file_per_process", has_file_per_process,
              "Whether each has a file of its own (-F), or their blocks take turns in one")
+        .or_default("false");
+    keys.add("in_step", is_in_step,
+             "Whether the processes wait for each other after each segment, or can drift apart")
         .or_default("false");
     keys.add("direct", is_direct, "Whether the servers bypass their page caches (useO_DIRECT)")
         .or_default("false");
@@ -160,8 +164,12 @@ class IorRun final : public Program, public Answer {
           file_system_.open(own);
         }
       });
-      processes_.each(job,
-                      [&](Context& own, Processes::Rank rank) { move_blocks(own, rank, figures); });
+      const std::uint64_t step = spec_.is_in_step ? 1 : spec_.segments;
+      for (std::uint64_t first = 0; first < spec_.segments; first += step) {
+        processes_.each(job, [&](Context& own, Processes::Rank rank) {
+          move_blocks(own, rank, first, first + step, figures);
+        });
+      }
     });
     figures.time = host.now() - start;
     if (access == Access::read)
@@ -169,9 +177,11 @@ class IorRun final : public Program, public Answer {
     figures_.push_back(std::move(figures));
   }
 
-  void move_blocks(Context& process, Processes::Rank rank, IorFigures& figures) {
+  /// Those in the segments from `first` to before `end`.
+  void move_blocks(Context& process, Processes::Rank rank, std::uint64_t first, std::uint64_t end,
+                   IorFigures& figures) {
     File& file = *files_[spec_.has_file_per_process ? rank : 0];
-    for (std::uint64_t segment = 0; segment < spec_.segments; ++segment) {
+    for (std::uint64_t segment = first; segment < end; ++segment) {
       const Bytes block =
           spec_.block_size * ((segment * sharers()) + (spec_.has_file_per_process ? 0 : rank));
       for (Bytes done; done < spec_.block_size; done += spec_.transfer_size) {
@@ -181,7 +191,7 @@ class IorRun final : public Program, public Answer {
         figures.transfers.bytes += spec_.transfer_size;
       }
     }
-    if (figures.access == Access::write && spec_.syncs) file.sync(process);
+    if (figures.access == Access::write && spec_.syncs && end == spec_.segments) file.sync(process);
   }
 
   const IorSpec& spec_;

@@ -129,6 +129,40 @@ TEST_CASE("ior: writers of equal blocks keep every buffer node's link busy") {
   CHECK(bandwidth(result, "read") == near(4 * data_in_a_gigabit, 0.05));
 }
 
+TEST_CASE("ior: a gateway bounds a remote file system, and not the buffer nodes before it") {
+  const Arguments job{"buffer.count=4", "workload.processes=32", "workload.fsync=false",
+                      "network.gateway=true", "network.router.bandwidth=1.5Gb/s"};
+  Scratch scratch;
+  const Json remote = oed_result(scratch, "ior", job + Arguments{"workload.burst_buffer=false"});
+  const Json buffered = oed_result(scratch, "ior", job);
+  for (const char* access : {"write", "read"}) {
+    CHECK(bandwidth(remote, access) == near(1.5 * data_in_a_gigabit, 0.05));
+    CHECK(bandwidth(buffered, access) == near(4 * data_in_a_gigabit, 0.05));
+  }
+  CHECK(remote.at("bottleneck") == "network.router.fabric");
+}
+
+TEST_CASE("ior: in step, every segment takes as long as its slowest process") {
+  // The third server is far from both processes. Each has a third of its blocks there, but never
+  // in the same segment as the other.
+  const Arguments job{"drive.count=3",
+                      "drive.groups=[2, 1]",
+                      "network.router.latency=0.5s",
+                      "workload.processes=2",
+                      "workload.segments=30",
+                      "workload.block_size=64KiB",
+                      "workload.transfer_size=64KiB"};
+  Scratch scratch;
+  for (const auto& [in_step, round_trips] : {std::pair{"false", 10}, {"true", 20}}) {
+    const Json result =
+        oed_result(scratch, "ior", job + Arguments{fmt::format("workload.in_step={}", in_step)},
+                   {"--on", "drive"});
+    const Json& read = result.at("answer").at("read");
+    CHECK(read.at("transfers") == 2 * 30);
+    CHECK(read.at("time_s").get<double>() == near(round_trips * 2 * 0.5, 0.01));
+  }
+}
+
 TEST_CASE("ior: every placement does the same job, and each phase names its own bottleneck") {
   Scratch scratch;
   const Json runs =
