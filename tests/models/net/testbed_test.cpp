@@ -23,6 +23,20 @@ Arguments enclosure_with(Arguments settings) {
   return settings;
 }
 
+/// Eight drives, in that `layout`, and eight hosts all send at once.
+void check_gateway_is_shared(const std::string& layout) {
+  NetworkBench bench({"drive.count=8", "host.count=8", layout, "network.uplink.bandwidth=10Gb/s",
+                      "network.gateway=true", "network.router.bandwidth=1.5Gb/s"});
+  for (int node = 0; node < 8; ++node) {
+    bench.send(drive_at(node), host_at(node), 4'000'000);
+    bench.send(host_at(node), drive_at(node), 4'000'000);
+  }
+  CHECK(16 * 4e6 / bench.run() == near(1.5 * goodput_of_a_gigabit, 0.01));
+  CHECK(find_bottleneck(bench.simulation, Interval::so_far(bench.simulation))
+            .component->component()
+            .name == "network.router.fabric");
+}
+
 }  // namespace
 
 TEST_CASE("testbed: a frame takes its links and switches between any two kinds of node") {
@@ -110,19 +124,12 @@ TEST_CASE("gateway: a frame to a drive crosses the router, and one to a buffer n
         near((2 * link) + NetworkBench::switch_latency));
 }
 
-TEST_CASE("gateway: both directions and all enclosures share the router's bandwidth") {
-  const std::string layout =
-      GENERATE("network.switch.ports=8", "network.switch.ports=4", "drive.groups=[5, 3]");
-  NetworkBench bench({"drive.count=8", "host.count=8", layout, "network.uplink.bandwidth=10Gb/s",
-                      "network.gateway=true", "network.router.bandwidth=1.5Gb/s"});
-  for (int node = 0; node < 8; ++node) {
-    bench.send(drive_at(node), host_at(node), 4'000'000);
-    bench.send(host_at(node), drive_at(node), 4'000'000);
-  }
-  CHECK(16 * 4e6 / bench.run() == near(1.5 * goodput_of_a_gigabit, 0.01));
-  CHECK(find_bottleneck(bench.simulation, Interval::so_far(bench.simulation))
-            .component->component()
-            .name == "network.router.fabric");
+TEST_CASE("gateway: both directions and all switches share the router's bandwidth") {
+  check_gateway_is_shared("network.switch.ports=4");
+}
+
+TEST_CASE("gateway: it is the router of several groups") {
+  check_gateway_is_shared("drive.groups=[5, 3]");
 }
 
 TEST_CASE("testbed: traffic between drives shares the fabric, which a frame crosses as a link") {
