@@ -197,11 +197,11 @@ TEST_CASE("several hosts: their row uses them all, and gives the answer of one")
     CHECK(seconds_of(all) < seconds_of(one));
   }
 
-  // Twenty billion additions on 64 cores of 2.3 GHz, at 0.57 cycles each, and one read of the
+  // Twenty billion additions on 64 cores of 2.3 GHz, at a cycle each, and one read of the
   // disks.
   scratch.write("sum.spu", "kernel_add loops 10000 instructions 8MiB\n");
   const Json sums = run_system(scratch, "oed", {"--script", "sum.spu", "--on", "host"});
-  CHECK(seconds_of(sums) == Approx(1e4 * (2 << 20) * 0.57 / 64 / 2.3e9).margin(0.03));
+  CHECK(seconds_of(sums) == Approx(1e4 * (2 << 20) / 64 / 2.3e9).margin(0.03));
   CHECK_THAT(scratch.nearside({"oed", "--script", "sum.spu", "--compare"}).out,
              Contains("8 x 8 cores") && Contains("8 x 2 cores"));
 }
