@@ -23,6 +23,20 @@ Arguments enclosure_with(Arguments settings) {
   return settings;
 }
 
+/// Eight drives, in that `layout`, and eight hosts all send at once.
+void check_gateway_is_shared(const std::string& layout) {
+  NetworkBench bench({"drive.count=8", "host.count=8", layout, "network.uplink.bandwidth=10Gb/s",
+                      "network.gateway=true", "network.router.bandwidth=1.5Gb/s"});
+  for (int node = 0; node < 8; ++node) {
+    bench.send(drive_at(node), host_at(node), 4'000'000);
+    bench.send(host_at(node), drive_at(node), 4'000'000);
+  }
+  CHECK(16 * 4e6 / bench.run() == near(1.5 * goodput_of_a_gigabit, 0.01));
+  CHECK(find_bottleneck(bench.simulation, Interval::so_far(bench.simulation))
+            .component->component()
+            .name == "network.router.fabric");
+}
+
 }  // namespace
 
 TEST_CASE("testbed: a frame takes its links and switches between any two kinds of node") {
@@ -98,6 +112,24 @@ TEST_CASE("testbed: a fabric is the bound if it is slower than the uplinks") {
             .component->component()
             .name == "network.switch0.fabric");
   CHECK_THROWS(bench.monitor("network.host_switch.fabric"));
+}
+
+TEST_CASE("gateway: a frame to a drive crosses the router, and one to a buffer node does not") {
+  NetworkBench bench({"buffer.count=1", "network.gateway=true"});
+  const double link =
+      (NetworkBench::frame_on_wire / NetworkBench::link_rate) + NetworkBench::link_latency;
+  CHECK(bench.latency(host_at(0), drive_at(0), 1460) ==
+        near((4 * link) + (2 * NetworkBench::switch_latency) + NetworkBench::router_latency));
+  CHECK(bench.latency(host_at(0), Machine::buffer_node(0), 1460) ==
+        near((2 * link) + NetworkBench::switch_latency));
+}
+
+TEST_CASE("gateway: both directions and all switches share the router's bandwidth") {
+  check_gateway_is_shared("network.switch.ports=4");
+}
+
+TEST_CASE("gateway: it is the router of several groups") {
+  check_gateway_is_shared("drive.groups=[5, 3]");
 }
 
 TEST_CASE("testbed: traffic between drives shares the fabric, which a frame crosses as a link") {
