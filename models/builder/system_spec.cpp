@@ -95,7 +95,7 @@ void SystemSpec::choose_network(Config& config) {
                        "a divided network has one network.bandwidth and one network.latency");
     remove_absent_part(config,
                        {"network.frame.", "network.chunk_size", "network.nic.buffer",
-                        "network.uplink.", "network.tree", "network.host_switch",
+                        "network.uplink.", "network.tree", "network.host_switch", "network.gateway",
                         "network.buffer_link.", "network.switch.", "network.router."},
                        "network.model", "a divided network has no frames, switches or routers");
   } else {
