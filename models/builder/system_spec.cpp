@@ -93,11 +93,12 @@ void SystemSpec::choose_network(Config& config) {
   } else if (network.model == NetworkModel::divided) {
     remove_absent_part(config, {"network.link.bandwidth", "network.link.latency"}, "network.model",
                        "a divided network has one network.bandwidth and one network.latency");
-    remove_absent_part(config,
-                       {"network.frame.", "network.chunk_size", "network.nic.buffer",
-                        "network.uplink.", "network.tree", "network.host_switch",
-                        "network.buffer_link.", "network.switch.", "network.router."},
-                       "network.model", "a divided network has no frames, switches or routers");
+    remove_absent_part(
+        config,
+        {"network.frame.", "network.chunk_size", "network.nic.buffer", "network.uplink.",
+         "network.tree", "network.host_switch", "network.buffer_link.", "network.drive_ports.",
+         "network.switch.", "network.router."},
+        "network.model", "a divided network has no frames, switches or routers");
   } else {
     remove_absent_part(config,
                        {"network.bandwidth", "network.latency", "network.header_size",

@@ -5,7 +5,7 @@
 namespace nearside::net {
 
 Nic::Nic(const sc_core::sc_module_name& name, Simulation& simulation, const NetworkSpec& spec,
-         const CableSpec& cable, const Endpoint& endpoint)
+         const CableSpec& cable, std::uint32_t ports, const Endpoint& endpoint)
     : sc_module(name),
       message_port(simulation, "message_port", [this](Request& request) { send(request); }),
       input_port(simulation, "input_port", [this](Request& request) { receive(request); }),
@@ -13,7 +13,7 @@ Nic::Nic(const sc_core::sc_module_name& name, Simulation& simulation, const Netw
       spec_(spec),
       node_(endpoint.node),
       chunk_size_(spec.switched.frame.most_data() * spec.switched.frames_in_chunk()),
-      output_(*this, simulation, "link", link_of(endpoint, true), cable, 1),
+      output_(*this, simulation, "link", link_of(endpoint, true), cable, ports),
       buffer_(simulation,
               Component::buffer(leaf_name(*this, "buffer"), "NIC buffers",
                                 static_cast<std::uint32_t>(spec.switched.nic_buffer.value()),

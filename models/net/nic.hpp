@@ -15,7 +15,7 @@ class Nic : public sc_core::sc_module {
  public:
   /// The spec and the endpoint's node must outlive it.
   Nic(const sc_core::sc_module_name& name, Simulation& simulation, const NetworkSpec& spec,
-      const CableSpec& cable, const Endpoint& endpoint);
+      const CableSpec& cable, std::uint32_t ports, const Endpoint& endpoint);
 
   /// Takes messages, and responds when the destination has all of one.
   TargetPort message_port;

@@ -30,7 +30,7 @@ SwitchedNetwork::SwitchedNetwork(const sc_core::sc_module_name& name, Simulation
       nics_(first_host_ + endpoints.hosts.size()),
       as_neighbours_(nics_.size()) {
   add_nics(simulation, spec, endpoints.hosts, first_host_);
-  add_nics(simulation, spec, endpoints.drives, 0);
+  add_nics(simulation, spec, endpoints.drives, 0, spec_.drive_ports.active);
   add_nics(simulation, spec, endpoints.others, static_cast<std::uint32_t>(endpoints.drives.size()));
   simulation.adding(Equipment::network);
   const std::vector<Branch> plan = plan_topology(spec_, endpoints.groups);
@@ -44,18 +44,30 @@ SwitchedNetwork::SwitchedNetwork(const sc_core::sc_module_name& name, Simulation
                  spec_.uplink.count, 0}});
   }
   add_top(simulation, plan);
+  add_standby_ports(simulation, endpoints.drives.size());
+}
+
+// Each has an idle link, in both directions, and a port of a switch.
+void SwitchedNetwork::add_standby_ports(Simulation& simulation, std::size_t drives) {
+  const auto ports = static_cast<std::uint32_t>(drives) * spec_.drive_ports.standby;
+  if (ports == 0) return;
+  standby_ports_ = std::make_unique<EnergyMonitor>(
+      simulation, Component::constant_load(
+                      leaf_name(*this, "standby_ports"), "standby ports", ports,
+                      spec_.link.idle_power + spec_.link.idle_power + spec_.switches.port_power,
+                      "network.link.idle_power"));
 }
 
 void SwitchedNetwork::add_nics(Simulation& simulation, const NetworkSpec& spec,
-                               const std::vector<Endpoint>& endpoints,
-                               std::uint32_t first_address) {
+                               const std::vector<Endpoint>& endpoints, std::uint32_t first_address,
+                               std::uint32_t ports) {
   std::uint32_t address = first_address;
   for (const Endpoint& endpoint : endpoints) {
     CableSpec cable = endpoint.equipment == Equipment::hosts ? spec_.host_cable() : spec_.link;
     if (endpoint.equipment == Equipment::buffers) cable = spec_.buffer_cable();
     nics_[address] = std::make_unique<Nic>(
-        endpoint.name.c_str(), simulation.adding(endpoint.equipment), spec, cable, endpoint);
-    as_neighbours_[address] = {endpoint.name, link_of(endpoint, false), cable, 1, address + 1};
+        endpoint.name.c_str(), simulation.adding(endpoint.equipment), spec, cable, ports, endpoint);
+    as_neighbours_[address] = {endpoint.name, link_of(endpoint, false), cable, ports, address + 1};
     ++address;
   }
 }

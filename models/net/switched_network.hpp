@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,7 +26,9 @@ class SwitchedNetwork : public sc_core::sc_module, public Network {
 
  private:
   void add_nics(Simulation& simulation, const NetworkSpec& spec,
-                const std::vector<Endpoint>& endpoints, std::uint32_t first_address);
+                const std::vector<Endpoint>& endpoints, std::uint32_t first_address,
+                std::uint32_t ports = 1);
+  void add_standby_ports(Simulation& simulation, std::size_t drives);
   /// Of the branch at `place` in the plan, whose children are there already. Binds the ports that
   /// lead to those, or to its drives, and leaves those of the `further` neighbours.
   Switch& add_switch(Simulation& simulation, const std::vector<Branch>& plan, std::size_t place,
@@ -37,7 +40,8 @@ class SwitchedNetwork : public sc_core::sc_module, public Network {
   // By address.
   std::vector<std::unique_ptr<Nic>> nics_;
   std::vector<Neighbour> as_neighbours_;
-  std::deque<Switch> switches_;  ///< In the order of the plan.
+  std::deque<Switch> switches_;                   ///< In the order of the plan.
+  std::unique_ptr<EnergyMonitor> standby_ports_;  ///< Null if there are none.
 };
 
 }  // namespace nearside::net

@@ -52,6 +52,15 @@ void UplinkSpec::declare(Parameters& keys) {
       .or_default("auto");
 }
 
+void DrivePortsSpec::declare(Parameters& keys) {
+  keys.add("active", active, {"1", "16"},
+           "Ports of each drive that carry data; a chunk takes whichever is free")
+      .or_default("1");
+  keys.add("standby", standby, {"0", "16"},
+           "Further ports of each drive, which are kept up in case of a fault and only draw power")
+      .or_default("0");
+}
+
 void ForwarderSpec::declare(Parameters& keys) {
   keys.add("latency", latency, latency_range,
            "From when a whole frame has arrived until it may leave");
@@ -76,6 +85,7 @@ void SwitchedSpec::declare(Parameters& keys) {
   keys.add("buffer_link.bandwidth", buffer_link_bandwidth, bandwidth_range,
            "Of each buffer node's own link; auto is network.link.bandwidth")
       .or_default("auto");
+  keys.group("drive_ports", drive_ports);
   keys.add("host_switch", has_host_switch,
            "Whether hosts and buffer nodes have a switch of their own, which the drives' switches "
            "reach by their uplinks; several hosts or any buffer node imply it")

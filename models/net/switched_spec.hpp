@@ -25,6 +25,14 @@ struct UplinkSpec {
   void declare(Parameters& keys);
 };
 
+/// The Ethernet ports of each drive.
+struct DrivePortsSpec {
+  std::uint32_t active = 1;
+  std::uint32_t standby = 0;
+
+  void declare(Parameters& keys);
+};
+
 /// A switch or a router.
 struct ForwarderSpec {
   Duration latency;
@@ -42,6 +50,7 @@ struct SwitchedSpec {
   CableSpec link;
   std::optional<Bandwidth> host_link_bandwidth;
   std::optional<Bandwidth> buffer_link_bandwidth;
+  DrivePortsSpec drive_ports;
   bool has_host_switch = false;
   UplinkSpec uplink;
   std::vector<std::uint64_t> tree;  ///< Empty if it grows with the drives.

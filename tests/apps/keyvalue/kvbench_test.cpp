@@ -151,6 +151,27 @@ TEST_CASE("kvbench: P2P copies go from drive to drive") {
   }
 }
 
+TEST_CASE("kvbench: a drive's second port doubles its rate if active, and else only draws power") {
+  const auto with_ports = [](const std::string& active, const std::string& standby) {
+    return kvbench(
+        "readseq",
+        {"prefill=sequential", "value_size=1MB", "network.link.bandwidth=100Mb/s",
+         "network.drive_ports.active=" + active, "network.drive_ports.standby=" + standby});
+  };
+  const ClientRun one = with_ports("1", "0");
+  // A full frame has 1,460 bytes of data in 1,538.
+  const double rate = 12.5e6 * 1460 / 1538;
+  CHECK(one.figure(0, "bytes_per_s") == near(rate, 0.03));
+  CHECK(with_ports("2", "0").figure(0, "bytes_per_s") == near(2 * rate, 0.05));
+
+  const ClientRun spare = with_ports("1", "1");
+  const double seconds = one.result.at("time_s");
+  CHECK(spare.result.at("time_s") == seconds);
+  // Two directions of a link, and a port of the switch.
+  CHECK(spare.result.at("energy_j").get<double>() - one.result.at("energy_j").get<double>() ==
+        near(3 * 0.5 * seconds, 1e-6));
+}
+
 TEST_CASE("kvbench: refusals are counted, with one warning for each status") {
   const ClientRun large = kvbench("fillseq,readseq", {"value_size=2MiB", "num=20"});
   CHECK(large.phase(0).at("statuses") == Json{{"INVALID_REQUEST", 20}});
