@@ -33,6 +33,7 @@ nearside_executable(nearside-tests
   apps/keyvalue/ycsb_choices_test.cpp
   apps/keyvalue/ycsb_test.cpp
   apps/lsm/cached_files_test.cpp
+  apps/lsm/prefill_test.cpp
   apps/lsm/store_test.cpp
   apps/keyvalue/allocate_test.cpp
   apps/keyvalue/server_limits_test.cpp

@@ -12,6 +12,21 @@ namespace {
 constexpr Bytes write_back_batch{std::uint64_t{8} << 20U};
 /// A descriptor, the inode, a bitmap and its group's counts.
 constexpr std::uint64_t blocks_in_transaction = 4;
+/// Of those, the descriptor and the counts.
+constexpr std::uint64_t blocks_in_any_transaction = 2;
+/// Linux's inode_readahead_blks.
+constexpr std::uint64_t inode_blocks_at_once = 32;
+/// The cache holds metadata by its address, as a part of the device.
+constexpr RangeCache::FileNumber whole_device = UINT64_MAX;
+
+Span bytes_of(Run run) {
+  return {run.first * ExtentAllocator::block_size.value(),
+          run.end() * ExtentAllocator::block_size.value()};
+}
+
+std::uint64_t block_at(std::uint64_t offset) {
+  return offset / ExtentAllocator::block_size.value();
+}
 
 Span in_whole_blocks(Span span) {
   return {span.begin - (span.begin % ExtentAllocator::block_size.value()),
@@ -20,21 +35,30 @@ Span in_whole_blocks(Span span) {
 
 }  // namespace
 
+CachedFiles::File::File(CachedFiles& files, std::uint64_t number)
+    : files_(files),
+      number_(number),
+      inode_(files.metadata_ ? files.metadata_->add_file(number) : 0) {}
+
 CachedFiles::File::~File() {
+  if (files_.metadata_) files_.metadata_->remove_file(number_, inode_);
   files_.punch(*this, {0, allocated_});
   files_.set_dirty(files_.dirty_ - Bytes(size_ - written_) - overwritten_.size());
   std::vector<File*>& unsettled = files_.unsettled_;
   unsettled.erase(std::remove(unsettled.begin(), unsettled.end(), this), unsettled.end());
 }
 
-CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size)
+CachedFiles::CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size,
+                         const MetadataSpec& metadata)
     : spec_(spec),
       allocator_(partition),
       partition_size_(partition.size()),
       cache_size_(cache_size),
       read_ahead_(spec.read_ahead * partition.disks()),
       write_batch_(write_back_batch * partition.disks()),
-      clean_(cache_size) {}
+      clean_(cache_size) {
+  if (metadata.is_enabled) metadata_.emplace(metadata, block_at(partition_size_.value()));
+}
 
 CachedFiles::Handle CachedFiles::open_device() {
   Handle device = create();
@@ -45,13 +69,14 @@ CachedFiles::Handle CachedFiles::open_device() {
 
 void CachedFiles::preload(File& file, Bytes size) {
   const Span added{file.size_, file.size_ + size.value()};
-  allocator_.extend(file.extents_, added);
+  extend(file, added);
+  if (metadata_) hold_metadata(metadata_->end_transaction().changed);
   clean_.use(file.number_, in_whole_blocks(added));
   file.size_ = file.allocated_ = file.written_ = file.committed_ = added.end;
 }
 
 void CachedFiles::allocate(File& file, Bytes size) {
-  allocator_.extend(file.extents_, {0, size.value()});
+  extend(file, {0, size.value()});
   file.size_ = file.allocated_ = file.written_ = file.committed_ = size.value();
 }
 
@@ -85,6 +110,13 @@ void CachedFiles::throttle(Context& context) {
   });
 }
 
+bool CachedFiles::open(Context& context, const File& file) {
+  if (!metadata_) return false;
+  const std::uint64_t inode_block = metadata_->inode_block(file.inode_);
+  const bool has_waited = read_metadata(context, metadata_->directory_block(file.number_));
+  return read_metadata(context, inode_block, inode_blocks_at_once) || has_waited;
+}
+
 bool CachedFiles::read(Context& context, File& file, Span span) {
   start_write_back(context);
   const bool continues = std::exchange(file.end_of_last_read_, span.end) == span.begin;
@@ -95,6 +127,11 @@ bool CachedFiles::read(Context& context, File& file, Span span) {
   if (continues) {
     const std::uint64_t ahead = std::min(gaps.front().begin + read_ahead_.value(), file.written_);
     gaps = uncached(file, {span.begin, std::max(span.end, ahead)});
+  }
+  for (const Span gap : gaps) {
+    const auto leaf =
+        metadata_ ? metadata_->extent_block(file.extents_, block_at(gap.begin)) : std::nullopt;
+    if (leaf) read_metadata(context, *leaf);
   }
   std::vector<BlockRequest> requests;
   for (const Span gap : gaps) allocator_.add_requests(requests, Access::read, file.extents_, gap);
@@ -150,7 +187,9 @@ void CachedFiles::sync_all(Context& context) {
 }
 
 void CachedFiles::punch(File& file, Span span) {
-  allocator_.release(file.extents_, span);
+  for (const Piece& freed : allocator_.release(file.extents_, span)) {
+    if (metadata_) metadata_->note_freed(freed.run);
+  }
   clean_.drop(file.number_, span);
 }
 
@@ -218,7 +257,7 @@ void CachedFiles::write_out(Context& context, File& file, Bytes most) {
   }
   const Span span{file.allocated_, std::min(file.size_, file.allocated_ + most.value())};
   if (is_off_ || span.size() == Bytes()) return;
-  allocator_.extend(file.extents_, span);
+  extend(file, span);
   file.allocated_ = span.end;
   std::vector<BlockRequest> requests;
   allocator_.add_requests(requests, Access::write, file.extents_, span);
@@ -244,6 +283,47 @@ void CachedFiles::write_out_in_place(Context& context, File& file, Bytes most) {
   set_dirty(dirty_ - size);
 }
 
+void CachedFiles::extend(File& file, Span span) {
+  allocator_.extend(file.extents_, span);
+  if (!metadata_ || span.size() == Bytes()) return;
+  metadata_->note_growth(file.inode_, file.extents_, block_at(span.begin),
+                         block_at(span.end - 1) + 1);
+}
+
+bool CachedFiles::read_metadata(Context& context, std::uint64_t block,
+                                std::uint64_t blocks_at_once) {
+  if (clean_.missing(whole_device, bytes_of({block, 1})).empty()) return false;
+  const std::uint64_t first = block - (block % blocks_at_once);
+  const Run run{first, std::min(blocks_at_once, block_at(partition_size_.value()) - first)};
+  std::vector<BlockRequest> requests;
+  allocator_.add_requests(requests, Access::read, run);
+  submit(context, requests);
+  clean_.use(whole_device, bytes_of(run));
+  return true;
+}
+
+void CachedFiles::hold_metadata(const FileMetadata::Blocks& blocks) {
+  for (const std::uint64_t block : blocks) clean_.use(whole_device, bytes_of({block, 1}));
+}
+
+// A checkpoint writes what earlier transactions changed to its own places, once it is as old as
+// dirty data may get.
+std::uint64_t CachedFiles::prepare_transaction(Context& context) {
+  if (!metadata_) return blocks_in_transaction;
+  const FileMetadata::Transaction transaction = metadata_->end_transaction();
+  for (const std::uint64_t bitmap : transaction.to_read) read_metadata(context, bitmap);
+  hold_metadata(transaction.changed);
+  if (context.now() - journaled_since_ >= spec_.dirty_time) {
+    std::vector<BlockRequest> requests;
+    for (const std::uint64_t block : std::exchange(journaled_, {}))
+      allocator_.add_requests(requests, Access::write, {block, 1});
+    submit(context, requests);
+  }
+  if (journaled_.empty()) journaled_since_ = context.now();
+  journaled_.insert(transaction.changed.begin(), transaction.changed.end());
+  return blocks_in_any_transaction + transaction.changed.size();
+}
+
 // As ext4 does with barriers: the transaction, a flush of the drive's cache, and then the commit
 // record. That covers all that has been written of any file, so syncs that wait together share it.
 void CachedFiles::commit(Context& context, const File& file, std::uint64_t size) {
@@ -252,7 +332,8 @@ void CachedFiles::commit(Context& context, const File& file, std::uint64_t size)
   std::vector<std::pair<std::weak_ptr<File>, std::uint64_t>> covered;
   covered.reserve(unsettled_.size());
   for (File* each : unsettled_) covered.emplace_back(each->weak_from_this(), each->written_);
-  submit(context, allocator_.journal_write(blocks_in_transaction, false));
+  const std::uint64_t blocks = prepare_transaction(context);
+  submit(context, allocator_.journal_write(blocks, false));
   submit(context, allocator_.flush());
   submit(context, allocator_.journal_write(1, true));
   if (is_off_) return;

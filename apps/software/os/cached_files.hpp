@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "apps/software/os/extent_allocator.hpp"
+#include "apps/software/os/file_metadata.hpp"
 #include "apps/software/os/page_cache_spec.hpp"
 #include "apps/software/os/range_cache.hpp"
 #include "platform/api/waiting.hpp"
@@ -19,7 +21,7 @@ class CachedFiles {
   /// Is deleted with its last owner, and what was still dirty is then never written.
   class File : public std::enable_shared_from_this<File> {
    public:
-    File(CachedFiles& files, std::uint64_t number) : files_(files), number_(number) {}
+    File(CachedFiles& files, std::uint64_t number);
     ~File();
     File(const File&) = delete;
     File& operator=(const File&) = delete;
@@ -34,6 +36,7 @@ class CachedFiles {
 
     CachedFiles& files_;
     std::uint64_t number_;
+    std::uint64_t inode_;
     // Each of these four is at most the one before.
     std::uint64_t size_ = 0;
     std::uint64_t allocated_ = 0;
@@ -51,7 +54,8 @@ class CachedFiles {
   };
   using Handle = std::shared_ptr<File>;
 
-  CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size);
+  CachedFiles(const PageCacheSpec& spec, const Partition& partition, Bytes cache_size,
+              const MetadataSpec& metadata = {});
 
   Handle create() { return std::make_shared<File>(*this, files_created_++); }
   /// A file whose offsets are the partition's addresses, as those of a block device are. It is used
@@ -70,7 +74,8 @@ class CachedFiles {
   void access_directly(Context& context, File& file, Access access, Span span);
   /// Starts any write-back that is due, and waits while too much is dirty.
   void throttle(Context& context);
-  /// Returns whether it had to wait for storage.
+  /// Looks up its name and its inode. This and `read` return whether they had to wait for storage.
+  bool open(Context& context, const File& file);
   bool read(Context& context, File& file, Span span);
   /// For a reader that reads ahead by itself: the requests for what the cache lacks of the span,
   /// and the call that follows them.
@@ -105,6 +110,11 @@ class CachedFiles {
   void write_out(Context& context, File& file, Bytes most);
   void write_out_in_place(Context& context, File& file, Bytes most);
   [[nodiscard]] std::vector<Span> uncached(const File& file, Span span);
+  void extend(File& file, Span span);
+  bool read_metadata(Context& context, std::uint64_t block, std::uint64_t blocks_at_once = 1);
+  void hold_metadata(const FileMetadata::Blocks& blocks);
+  /// Returns the blocks that it takes in the journal.
+  std::uint64_t prepare_transaction(Context& context);
   void commit(Context& context, const File& file, std::uint64_t size);
   void submit(Context& context, const std::vector<BlockRequest>& requests);
   void set_dirty(Bytes dirty);
@@ -118,6 +128,9 @@ class CachedFiles {
   Bytes write_batch_;
   RangeCache clean_;
   Bytes dirty_;
+  std::optional<FileMetadata> metadata_;  ///< None if it costs nothing.
+  FileMetadata::Blocks journaled_;        ///< And not yet written in their own places.
+  Instant journaled_since_;
   std::vector<File*> unsettled_;  ///< Those that are not all durable, which are few.
   std::uint64_t files_created_ = 0;
   std::uint64_t submissions_ = 0;  ///< That storage is working on.

@@ -47,19 +47,24 @@ void ExtentAllocator::extend(ExtentMap& file, Span span) {
   }
 }
 
-void ExtentAllocator::release(ExtentMap& file, Span span) {
-  for (const Piece& freed : file.remove(blocks_before(span.begin), blocks_before(span.end)))
-    map_.give_back(freed.run);
+std::vector<Piece> ExtentAllocator::release(ExtentMap& file, Span span) {
+  std::vector<Piece> freed = file.remove(blocks_before(span.begin), blocks_before(span.end));
+  for (const Piece& piece : freed) map_.give_back(piece.run);
+  return freed;
 }
 
 void ExtentAllocator::add_requests(std::vector<BlockRequest>& all, Access access,
                                    const ExtentMap& file, Span span) const {
-  file.for_each(span.begin / block_size.value(), blocks_before(span.end), [&](const Piece& piece) {
-    add_run(all, {access, 0, {}, false, 0, access == Access::read}, piece.run, largest_transfer);
-  });
+  file.for_each(span.begin / block_size.value(), blocks_before(span.end),
+                [&](const Piece& piece) { add_requests(all, access, piece.run); });
+}
+
+void ExtentAllocator::add_requests(std::vector<BlockRequest>& all, Access access, Run run) const {
+  add_run(all, {access, 0, {}, false, 0, access == Access::read}, run, largest_transfer);
 }
 
 std::vector<BlockRequest> ExtentAllocator::journal_write(std::uint64_t blocks, bool forced) {
+  blocks = std::min(blocks, journal_.count);
   if (journal_head_ + blocks > journal_.count) journal_head_ = 0;
   std::vector<BlockRequest> all;
   add_run(all, {Access::write, 0, {}, forced}, {journal_.first + journal_head_, blocks},

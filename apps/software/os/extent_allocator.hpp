@@ -23,13 +23,15 @@ class ExtentAllocator {
 
   /// For a file that grows by the span. Throws SimulationError if the partition is full.
   void extend(ExtentMap& file, Span span);
-  /// Frees the blocks that begin in the span.
-  void release(ExtentMap& file, Span span);
+  /// Frees the blocks that begin in the span, and returns where they lay.
+  std::vector<Piece> release(ExtentMap& file, Span span);
 
   /// For the blocks that hold the span, leaving out holes.
   void add_requests(std::vector<BlockRequest>& all, Access access, const ExtentMap& file,
                     Span span) const;
-  /// Writes the next blocks of the journal.
+  /// For blocks of the partition.
+  void add_requests(std::vector<BlockRequest>& all, Access access, Run run) const;
+  /// Writes the next blocks of the journal, or all of it.
   std::vector<BlockRequest> journal_write(std::uint64_t blocks, bool forced);
   [[nodiscard]] std::vector<BlockRequest> flush() const { return partition_.flush(); }
   /// Writes over every block that has held data since the last call.

@@ -19,6 +19,21 @@ struct FileBench : StoreBench {
   os::CachedFiles files{cache, {machine, {}}, Bytes(100 * mebibyte)};
 };
 
+struct MetadataBench : StoreBench {
+  /// The bytes that storage is asked for meanwhile.
+  template <class Action>
+  std::uint64_t moved_by(Access access, const Action& action) {
+    const Bytes before = simulation.requests(access).bytes;
+    action();
+    return (simulation.requests(access).bytes - before).value();
+  }
+  void push_all_out_of_cache() { files.preload(*filler, Bytes(200 * mebibyte)); }
+
+  lsm::StoreSpec keys = store_spec();
+  os::CachedFiles files{keys.page_cache, {machine, {}}, Bytes(100 * mebibyte), keys.metadata};
+  os::CachedFiles::Handle filler = files.create();
+};
+
 }  // namespace
 
 TEST_CASE("page cache: of whole pages, it holds what a list by age does") {
@@ -101,6 +116,58 @@ TEST_CASE("page cache: a sync takes two long seeks and two turns, and only then 
                    }});
     CHECK(file->size() == Bytes(4096) * syncs);
     CHECK(bench.files.used() == file->size());
+  });
+}
+
+TEST_CASE("metadata: opening a cold file reads a block of the directory and 32 of inodes") {
+  MetadataBench bench;
+  const auto file = bench.files.create();
+  bench.push_all_out_of_cache();
+  bench.runtime.run([&](Context& host) {
+    const auto open = [&] { bench.files.open(host, *file); };
+    CHECK(bench.moved_by(Access::read, open) == 33 * 4096);
+    CHECK(bench.moved_by(Access::read, open) == 0);
+  });
+}
+
+TEST_CASE("metadata: a file in more than four pieces needs a block for each 340 of them") {
+  MetadataBench bench;
+  bench.runtime.run([&](Context& host) {
+    for (const auto& [pieces, leaves] :
+         {std::pair{4U, 0U}, {5U, 1U}, {340U, 1U}, {341U, 2U}, {1000U, 3U}}) {
+      const auto file = bench.files.create();
+      for (unsigned piece = 0; piece < pieces; ++piece) {
+        bench.files.preload(*file, Bytes(8192));
+        bench.files.preload(*bench.filler, Bytes(4096));
+      }
+      bench.push_all_out_of_cache();
+      // Backwards, so that nothing is read ahead.
+      const auto read_all = [&] {
+        for (std::uint64_t end = file->size().value(); end > 0; end -= 8192)
+          bench.files.read(host, *file, {end - 8192, end});
+      };
+      CHECK(bench.moved_by(Access::read, read_all) == (pieces * 8192) + (leaves * 4096));
+    }
+  });
+}
+
+TEST_CASE("metadata: a deletion reads its bitmaps, and a checkpoint writes each changed block") {
+  MetadataBench bench;
+  auto file = bench.files.create();
+  bench.files.preload(*file, Bytes(10 * 128 * mebibyte));
+  bench.push_all_out_of_cache();
+  bench.runtime.run([&](Context& host) {
+    const auto sync_a_block = [&] {
+      bench.files.append(*bench.filler, Bytes(4096), host.now());
+      bench.files.sync(host, *bench.filler);
+    };
+    // The data, a descriptor, the inode, a bitmap, its group's counts and the commit record.
+    CHECK(bench.moved_by(Access::write, sync_a_block) == 6 * 4096);
+    file.reset();
+    CHECK(bench.moved_by(Access::read, sync_a_block) == 10 * 4096);
+    host.pause(from_seconds(31));
+    // Eleven bitmaps, the directory, and the block that has both inodes.
+    CHECK(bench.moved_by(Access::write, sync_a_block) == (6 + 13) * 4096);
   });
 }
 

@@ -20,6 +20,8 @@ Arguments tiny_store(std::uint64_t seed) {
           "level_ratio=3",
           "levels=" + std::to_string(3 + (seed % 3)),
           "open_tables=4",
+          seed % 5 < 3 ? "partitions=1" : "partitions=3",
+          "memtable_spread=0.5",
           "bloom_bits=" + std::to_string(seed / 2 % 2 * 6),
           "value_log.threshold=200B",
           seed % 2 == 0 ? "value_log.enabled=true" : "value_log.enabled=false",
@@ -210,12 +212,41 @@ TEST_CASE("lsm: a power cut at any moment keeps every persistent write, and lose
   });
 }
 
+TEST_CASE("lsm: a write that comes during a power cut waits, whichever partition it is for") {
+  StoreBench bench;
+  const lsm::StoreSpec spec = store_spec({"partitions=4"});
+  bench.runtime.run([&](Context& host) {
+    for (std::uint64_t busy_key = 0; busy_key < 16; ++busy_key) {
+      lsm::Store store(spec, bench.machine, {});
+      std::vector<Context::Task> tasks{[&](Context& own) {
+                                         store.put(own, numbered_key(busy_key),
+                                                   {Bytes(100'000'000)}, write_back);
+                                       },
+                                       [&](Context& own) {
+                                         own.pause(from_seconds(0.001));
+                                         store.cut_power(own);
+                                       }};
+      for (std::uint64_t key = 100; key < 108; ++key) {
+        tasks.emplace_back([&, key](Context& own) {
+          own.pause(from_seconds(0.002));
+          CHECK(store.put(own, numbered_key(key), {Bytes(10)}, kv::WriteMode::write_through) ==
+                lsm::Outcome::done);
+        });
+      }
+      host.parallel(tasks);
+      CHECK(store.scan(host, {}, kv::Direction::ascending, 99, lsm::Fetch::value).items.size() ==
+            8);
+      store.close(host);
+    }
+  });
+}
+
 TEST_CASE("lsm: a full store refuses, and holds as much again after deletes") {
   StoreBench bench;
   bench.runtime.run([&](Context& host) {
-    for (const char* value_log : {"value_log.enabled=true", "value_log.enabled=false"}) {
-      INFO(value_log);
-      const lsm::StoreSpec spec = store_spec({"capacity=64MiB", value_log});
+    for (const char* kind : {"value_log.enabled=true", "value_log.enabled=false", "partitions=4"}) {
+      INFO(kind);
+      const lsm::StoreSpec spec = store_spec({"capacity=64MiB", kind});
       lsm::Store store(spec, bench.machine, {});
       const std::uint64_t count = fill_up(host, store, Bytes(1 << 18));
       CHECK(count == 255);
@@ -249,42 +280,40 @@ TEST_CASE("lsm: a value log keeps values out of compaction, which otherwise stal
   CHECK(to_seconds(plain.counts().stall_time) > 10);
 }
 
-TEST_CASE("lsm: a pre-filled store has the levels of one that was filled") {
+TEST_CASE("lsm: partitions share the keys evenly, and each compacts only its own") {
   StoreBench bench;
-  const lsm::StoreSpec spec = store_spec();
-  constexpr std::uint64_t count = 40'000;
-  Random random(1);
-  const Permutation order(count, random);
+  constexpr std::uint64_t count = 8000;
+  const auto table_bytes = [&](Context& host, const char* partitions, std::uint64_t keys) {
+    const lsm::StoreSpec spec =
+        store_spec({partitions, "memtable_size=256KiB", "table_size=128KiB", "level1_size=512KiB"});
+    lsm::Store store(spec, bench.machine, {});
+    Random random(1);
+    const Permutation order(keys, random);
+    for (std::uint64_t index = 0; index < keys; ++index)
+      store.put(host, numbered_key(order.at(index)), {Bytes(4000)}, write_back);
+    store.settle(host);
+    store.close(host);
+    return static_cast<double>(store.counts().table_bytes.value());
+  };
   bench.runtime.run([&](Context& host) {
-    for (const bool is_random : {false, true}) {
-      const auto nth = [&](std::uint64_t index) {
-        return kv::Item{numbered_key(is_random ? order.at(index) : index), {Bytes(50'000)}};
-      };
-      lsm::Store filled(spec, bench.machine, {});
-      lsm::Store prefilled(spec, bench.machine, {});
-      REQUIRE(prefilled.prefill(count, nth));
-      for (std::uint64_t index = 0; index < count; ++index)
-        filled.put(host, nth(index).key, nth(index).value, write_back);
-      filled.settle(host);
-      filled.close(host);
-      for (std::size_t level = 2; level < 7; ++level) {
-        INFO("level " << level << (is_random ? ", random" : ""));
-        const auto bytes = [level](const lsm::Store& store) {
-          return static_cast<double>(store.levels()[level].bytes.value());
-        };
-        CHECK(bytes(prefilled) == near(bytes(filled), 0.05));
-      }
-      CHECK(static_cast<double>(prefilled.levels()[3].files) ==
-            near(static_cast<double>(filled.levels()[3].files), 0.2));
-      CHECK(prefilled.scan(host, {}, kv::Direction::ascending, 2 * count, lsm::Fetch::metadata)
-                .items.size() == count);
-    }
+    const double eight = table_bytes(host, "partitions=8", count);
+    CHECK(eight == near(8 * table_bytes(host, "partitions=1", count / 8), 0.15));
+    CHECK(eight < 0.7 * table_bytes(host, "partitions=1", count));
   });
+}
+
+TEST_CASE("lsm: the memtables of many partitions are spread, and shrink to half of the memory") {
+  const lsm::StoreSpec spec =
+      store_spec({"partitions=3", "memtable_size=60MB", "memtable_spread=0.5", "block_cache=10MB"});
+  CHECK(spec.memtable_sizes(Bytes(1'000'000'000)) ==
+        std::vector{Bytes(60'000'000), Bytes(45'000'000), Bytes(30'000'000)});
+  CHECK(spec.own_memory(Bytes(1'000'000'000)) == Bytes(205'000'000));
+  CHECK(spec.own_memory(Bytes(270'000'000)) == Bytes(140'000'000));
 }
 
 TEST_CASE("lsm: Bloom filters pass the share of missing keys that their formula gives") {
   StoreBench bench;
-  const lsm::StoreSpec spec = store_spec({"bloom_bits=6"});
+  const lsm::StoreSpec spec = store_spec({"bloom_bits=6", "flush_writes_table=true"});
   lsm::Store store(spec, bench.machine, {});
   constexpr std::uint64_t count = 50'000;
   REQUIRE(store.prefill(

@@ -10,6 +10,7 @@ class Compactor {
  public:
   explicit Compactor(Tree& tree) : tree_(tree) {}
 
+  [[nodiscard]] bool is_running() const { return is_running_; }
   /// Starts it if it has work.
   void wake(Context& context);
   /// Until the predicate holds or the power is cut. It must be one that compaction makes true.

@@ -68,15 +68,13 @@ const Entry* Lookup::search(const TableHandle& table, const kv::Key& key) {
   return is_there ? &entry : nullptr;
 }
 
-std::vector<Lookup::Cursor> Lookup::cursors() const {
-  std::vector<Cursor> all;
-  all.emplace_back().memtable = &tree_.active;
-  if (tree_.frozen) all.emplace_back().memtable = &*tree_.frozen;
-  for (const TableHandle& table : tree_.levels.level0()) all.emplace_back().table = table;
-  for (std::size_t level = 1; level < tree_.levels.count(); ++level) {
-    if (tree_.levels.files(level) > 0) all.emplace_back().level = &tree_.levels.sorted(level);
+void Lookup::add_cursors(std::vector<Cursor>& all, const Tree& tree) {
+  all.emplace_back().memtable = &tree.active;
+  if (tree.frozen) all.emplace_back().memtable = &*tree.frozen;
+  for (const TableHandle& table : tree.levels.level0()) all.emplace_back().table = table;
+  for (std::size_t level = 1; level < tree.levels.count(); ++level) {
+    if (tree.levels.files(level) > 0) all.emplace_back().level = &tree.levels.sorted(level);
   }
-  return all;
 }
 
 // Of equal keys the first wins, and the cursors run from the newest to the oldest.
@@ -90,9 +88,11 @@ const Entry* Lookup::foremost(const std::vector<Cursor>& all, kv::Direction dire
   return best;
 }
 
-void Lookup::scan(kv::KeyRange range, kv::Direction direction, std::uint64_t limit) {
+void Lookup::scan(const Trees& trees, kv::KeyRange range, kv::Direction direction,
+                  std::uint64_t limit) {
   if (limit == 0) return;
-  std::vector<Cursor> all = cursors();
+  std::vector<Cursor> all;
+  for (const Tree& tree : trees) add_cursors(all, tree);
   operations_ += tree_.spec.operations.search * static_cast<double>(all.size());
   for (Cursor& cursor : all) move(cursor, range, direction);
   while (const Entry* next = foremost(all, direction)) {
@@ -134,7 +134,7 @@ void Lookup::take(const Entry& entry) {
 
 Found Lookup::finish(Context& context) {
   for (const auto& [table, block] : visits_) {
-    if (!tree_.open(*table)) read(context, *table->file, table->tail());
+    if (!tree_.open(*table)) open(context, *table);
     if (block.size() == Bytes()) continue;
     if (tree_.block_cache.missing(table->file->number(), block).empty()) {
       ++tree_.counts.block_cache_hits;
@@ -152,6 +152,11 @@ Found Lookup::finish(Context& context) {
        {"store.operations.copied_byte", to_double(copied_) * tree_.spec.operations.copied_byte}},
       copied_ * 2));
   return std::move(found_);
+}
+
+void Lookup::open(Context& context, const Table& table) {
+  if (tree_.files.open(context, *table.file)) found_.waited_for_storage = true;
+  read(context, *table.file, table.tail());
 }
 
 void Lookup::read(Context& context, os::CachedFiles::File& file, Span span) {

@@ -13,7 +13,8 @@ class Lookup {
   Lookup(Tree& tree, Fetch fetch) : tree_(tree), fetch_(fetch) {}
 
   void get(const kv::Key& key);
-  void scan(kv::KeyRange range, kv::Direction direction, std::uint64_t limit);
+  /// Over all the partitions of the store.
+  void scan(const Trees& trees, kv::KeyRange range, kv::Direction direction, std::uint64_t limit);
   Found finish(Context& context);
 
  private:
@@ -34,10 +35,11 @@ class Lookup {
 
   const Entry* search_tables(const kv::Key& key);
   const Entry* search(const TableHandle& table, const kv::Key& key);
-  [[nodiscard]] std::vector<Cursor> cursors() const;
+  static void add_cursors(std::vector<Cursor>& all, const Tree& tree);
   static const Entry* foremost(const std::vector<Cursor>& all, kv::Direction direction);
   void move(Cursor& cursor, const kv::KeyRange& range, kv::Direction direction);
   void take(const Entry& entry);
+  void open(Context& context, const Table& table);
   void read(Context& context, os::CachedFiles::File& file, Span span);
 
   Tree& tree_;

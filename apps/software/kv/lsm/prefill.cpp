@@ -1,13 +1,12 @@
-// The state that a long fill leaves once compaction has caught up: each level is at its limit and
-// holds the entries that came before those of the level above, and the last has the rest.
+// Replays a fill with the store's own rules for memtables, compaction and files, but takes no
+// simulated time. So compaction either keeps up with every put, or runs only when writes stop.
 
 #include "apps/software/kv/lsm/prefill.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
-#include "platform/core/permutation.hpp"
+#include "apps/software/kv/lsm/merge.hpp"
 
 namespace nearside::lsm {
 namespace {
@@ -23,95 +22,119 @@ double bytes_in_table(const StoreSpec& spec, const Entry& entry) {
   return own + (spec.bloom_bits / 8.0) + (blocks * (for_each_block + to_double(entry.key.size())));
 }
 
-/// Whether the keys ascend, or none if the items do not fit.
-std::optional<bool> survey(const Tree& tree, Bytes capacity, std::uint64_t count, const Nth& nth) {
+bool fits_in(const Trees& trees, Bytes capacity, std::uint64_t count, const Nth& nth) {
+  const Tree& tree = trees.back();
   // A table's last block is half empty.
   const double slack = 1 + (to_double(os::ExtentAllocator::block_size) / 2 /
-                            to_double(std::min(tree.spec.table_size, tree.spec.memtable_size)));
-  bool ascends = true;
+                            to_double(std::min(tree.spec.table_size, tree.memtable_size)));
   double bytes = 0;
-  kv::Key last;
   for (std::uint64_t index = 0; index < count; ++index) {
-    Entry entry = tree.entry_for(nth(index));
+    const Entry entry = tree.entry_for(nth(index));
     bytes += (bytes_in_table(tree.spec, entry) * slack) + to_double(entry.logged_span().size());
-    if (bytes > to_double(capacity)) return std::nullopt;
-    ascends = ascends && (index == 0 || last < entry.key);
-    last = std::move(entry.key);
+    if (bytes > to_double(capacity)) return false;
   }
-  return ascends;
+  return true;
 }
 
-/// For each level, the index after that of its newest item.
-std::vector<std::uint64_t> level_ends(const Tree& tree, std::size_t first_level,
-                                      std::uint64_t count, const Nth& nth) {
-  std::vector<std::uint64_t> ends(tree.levels.count(), count);
-  for (std::size_t level = first_level; level + 1 < ends.size(); ++level) {
-    for (double room = limit_of_level(tree.spec, level); count > 0; --count) {
-      room -= bytes_in_table(tree.spec, tree.entry_for(nth(count - 1)));
-      if (room <= 0) break;
-    }
-    ends[level + 1] = count;
-  }
-  return ends;
+TableHandle place_table(Tree& tree, TableBuilder& builder) {
+  TableHandle table = builder.finish(tree.files.create());
+  tree.files.preload(*table->file, table->size);
+  tree.open(*table);
+  return table;
 }
 
-/// Ascending keys stay in the tables that their memtables became. Others have been compacted.
-Tables cut_into_tables(Tree& tree, std::deque<Entry> entries, bool ascends) {
-  if (!ascends) {
-    std::sort(entries.begin(), entries.end(),
-              [](const Entry& a, const Entry& b) { return a.key < b.key; });
-  }
-  Tables tables;
+void compact_at_once(Tree& tree, const Compaction& compaction) {
+  Tables outputs = compaction.is_move ? compaction.upper : Tables();
+  Merge merge(compaction, tree.levels, tree.spec.table_size, tree.policy.most_overlap());
   TableBuilder builder(tree.spec);
-  Bytes in_memtable;
-  while (!entries.empty()) {
-    in_memtable += format::in_memtable(entries.front());
-    builder.add(std::move(entries.front()));
-    entries.pop_front();
-    const bool is_full =
-        ascends ? in_memtable > tree.spec.memtable_size : builder.size() >= tree.spec.table_size;
-    if (!is_full && !entries.empty()) continue;
-    tables.push_back(builder.finish(tree.files.create()));
-    in_memtable = {};
+  while (!compaction.is_move && !merge.is_done()) {
+    for (const Merge::Read& read : merge.fill(builder).reads) tree.open(*read.table);
+    if (!builder.is_empty()) outputs.push_back(place_table(tree, builder));
   }
-  return tables;
+  tree.replace(compaction, outputs);
 }
+
+/// Until none is due, or level 0 has fewer files than this.
+void compact_down_to(Tree& tree, std::size_t level0_files) {
+  while (tree.levels.files(0) >= level0_files) {
+    const std::optional<Compaction> next = tree.policy.next();
+    if (!next) return;
+    compact_at_once(tree, *next);
+  }
+}
+
+class Replay {
+ public:
+  explicit Replay(Trees& trees) : trees_(trees), memtables_(trees.size()) {}
+
+  void put(kv::Item item) {
+    const std::size_t partition = partition_of(item.key, trees_);
+    Tree& tree = trees_[partition];
+    Pending& memtable = memtables_[partition];
+    if (memtable.size > tree.memtable_size) {
+      write_out(tree, memtable);
+      compact_down_to(tree, tree.spec.prefill_outruns_compaction ? tree.spec.level0.stop_at : 0);
+    }
+    Entry& entry = memtable.entries.emplace_back(tree.entry_for(std::move(item)));
+    entry.log_offset = (tree.value_log->size() + unplaced_values_).value();
+    unplaced_values_ += entry.logged_span().size();
+    memtable.size += format::in_memtable(entry);
+  }
+
+  /// As a last flush leaves it, once compaction has ended.
+  void finish() {
+    for (std::size_t partition = 0; partition < trees_.size(); ++partition) {
+      Tree& tree = trees_[partition];
+      Pending& memtable = memtables_[partition];
+      if (tree.spec.flush_writes_table && !memtable.entries.empty()) write_out(tree, memtable);
+      place_values(tree);
+      compact_down_to(tree, 0);
+      Bytes log;
+      for (Entry& entry : memtable.entries) {
+        log += format::in_log(entry);
+        tree.active.add({std::move(entry), log});
+      }
+      tree.files.preload(*tree.active.log(), log);
+    }
+  }
+
+ private:
+  /// A memtable that nothing searches needs no order until it is full.
+  struct Pending {
+    std::vector<Entry> entries;
+    Bytes size;
+  };
+
+  void place_values(Tree& tree) {
+    tree.files.preload(*tree.value_log, std::exchange(unplaced_values_, {}));
+  }
+
+  void write_out(Tree& tree, Pending& memtable) {
+    place_values(tree);
+    std::vector<Entry>& entries = memtable.entries;
+    const auto by_key = [](const Entry& a, const Entry& b) { return a.key < b.key; };
+    if (!std::is_sorted(entries.begin(), entries.end(), by_key))
+      std::sort(entries.begin(), entries.end(), by_key);
+    TableBuilder builder(tree.spec);
+    for (Entry& entry : entries) builder.add(std::move(entry));
+    entries.clear();
+    memtable.size = {};
+    const TableHandle table = place_table(tree, builder);
+    tree.levels.add(tree.policy.level_for_flush(*table), table);
+  }
+
+  Trees& trees_;
+  std::vector<Pending> memtables_;  ///< By partition.
+  Bytes unplaced_values_;           ///< At the end of the value log.
+};
 
 }  // namespace
 
-bool prefill(Tree& tree, Bytes capacity, std::uint64_t count, const Nth& nth) {
-  const std::optional<bool> ascends = survey(tree, capacity, count, nth);
-  if (!ascends) return false;
-  const std::size_t last_level = tree.levels.count() - 1;
-  const std::size_t first_level =
-      *ascends ? std::clamp<std::size_t>(tree.spec.deepest_flush, 1, last_level) : 1;
-  const std::vector<std::uint64_t> ends = level_ends(tree, first_level, count, nth);
-  Random random(count);
-  std::uint64_t index = 0;
-  for (std::size_t level = last_level; level >= first_level; --level) {
-    std::deque<Entry> entries;
-    Bytes logged;
-    for (; index < ends[level]; ++index) {
-      Entry& entry = entries.emplace_back(tree.entry_for(nth(index)));
-      entry.log_offset = (tree.value_log->size() + logged).value();
-      logged += entry.logged_span().size();
-    }
-
-    const Tables tables = cut_into_tables(tree, std::move(entries), *ascends);
-    // Compactions have written the tables at different times, and so in different places.
-    const Permutation order(tables.size(), random);
-    for (std::size_t turn = 0; turn < tables.size(); ++turn) {
-      // Values were written between them, and have pushed the older ones out of the page cache.
-      const Bytes values =
-          os::ExtentAllocator::whole_blocks(Bytes(logged.value() / (tables.size() - turn)));
-      tree.files.preload(*tree.value_log, values);
-      logged -= values;
-      const TableHandle& table = tables[*ascends ? turn : order.at(turn)];
-      tree.files.preload(*table->file, table->size);
-      tree.open(*table);
-      tree.levels.add(level, table);
-    }
-  }
+bool prefill(Trees& trees, Bytes capacity, std::uint64_t count, const Nth& nth) {
+  if (!fits_in(trees, capacity, count, nth)) return false;
+  Replay replay(trees);
+  for (std::uint64_t index = 0; index < count; ++index) replay.put(nth(index));
+  replay.finish();
   return true;
 }
 

@@ -5,7 +5,7 @@
 namespace nearside::lsm {
 
 /// See Store::prefill.
-bool prefill(Tree& tree, Bytes capacity, std::uint64_t count,
+bool prefill(Trees& trees, Bytes capacity, std::uint64_t count,
              const std::function<kv::Item(std::uint64_t)>& nth);
 
 }  // namespace nearside::lsm

@@ -36,7 +36,7 @@ struct StoreCounts {
   Duration stall_time;                 ///< For which compaction held writes up.
 };
 
-/// A log-structured merge tree.
+/// A log-structured merge tree for each partition of the keys.
 class Store final : public kv::Store {
  public:
   /// The spec must outlive it, and have been checked for this machine and placement.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "apps/software/kv/capacity.hpp"
 #include "apps/software/os/partition.hpp"
@@ -44,8 +45,12 @@ void StoreCosts::declare(Parameters& keys) {
 
 void StoreSpec::declare(Parameters& keys) {
   constexpr Range sizes{"1KiB", "4GiB"};
+  keys.add("partitions", partitions, {"1", "1024"},
+           "Trees that share the node's files and caches; a hash of a key chooses its tree");
   keys.add("memtable_size", memtable_size, sizes,
            "A memtable that has grown past this becomes a table");
+  keys.add("memtable_spread", memtable_spread, {"0", "0.9"},
+           "The share by which the last partition's memtable is smaller than the first's");
   keys.add("table_size", table_size, sizes, "A compaction ends a table that has reached this");
   keys.add("block_size", block_size, {"64B", "4MiB"}, "A table ends a block that has reached this");
   keys.add("levels", levels, {"2", "16"}, "Levels, with level 0");
@@ -67,8 +72,12 @@ void StoreSpec::declare(Parameters& keys) {
            "The smallest value that goes there");
   keys.add("flush_writes_table", flush_writes_table,
            "Whether a flush also writes the memtable out as a table");
+  keys.add("prefill_outruns_compaction", prefill_outruns_compaction,
+           "Whether pre-filling replays a writer that only level0.stop_at holds back, and not one "
+           "that compaction keeps up with");
   kv::declare_capacity(keys, capacity);
   keys.group("page_cache", page_cache);
+  keys.group("metadata", metadata);
   keys.group("operations", operations);
 }
 
@@ -83,7 +92,7 @@ void StoreSpec::check(const Config& config, const Machine& machine, Placement pl
   page_cache.check(config, "store.page_cache");
   const Tier& tier = *machine.find(placement);
   const std::string place = to_text(placement);
-  if (tier.memory < own_memory() + least_page_cache) {
+  if (tier.memory < (memtable_size * 2) + block_cache + least_page_cache) {
     refuse_settings(config,
                     {machine.dram_key(placement), "store.memtable_size", "store.block_cache"},
                     fmt::format("the {}'s free memory of {} is too small for two memtables of {}, "
@@ -93,6 +102,27 @@ void StoreSpec::check(const Config& config, const Machine& machine, Placement pl
   }
   const Bytes storage = os::Partition(machine, {placement, 0}).size();
   kv::check_capacity(config, capacity, storage, usable_part(*this, storage));
+}
+
+std::vector<Bytes> StoreSpec::memtable_sizes(Bytes memory) const {
+  if (partitions == 1) return {memtable_size};
+  // With one that is frozen, they leave the page cache at least as much as they take.
+  const double in_largest = 1 + (partitions * (1 - (memtable_spread / 2)));
+  const double largest =
+      std::min(static_cast<double>(memtable_size.value()),
+               static_cast<double>((memory - block_cache).value()) / 2 / in_largest);
+  std::vector<Bytes> sizes;
+  sizes.reserve(partitions);
+  for (std::uint32_t index = 0; index < partitions; ++index) {
+    sizes.emplace_back(
+        static_cast<std::uint64_t>(largest * (1 - (memtable_spread * index / (partitions - 1)))));
+  }
+  return sizes;
+}
+
+Bytes StoreSpec::own_memory(Bytes memory) const {
+  const std::vector<Bytes> sizes = memtable_sizes(memory);
+  return std::accumulate(sizes.begin(), sizes.end(), sizes.front() + block_cache);
 }
 
 Bytes capacity_of(const StoreSpec& spec, const Machine& machine, Placement placement) {

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "apps/software/os/file_metadata.hpp"
 #include "apps/software/os/page_cache_spec.hpp"
 #include "platform/api/machine.hpp"
 
@@ -31,7 +33,9 @@ struct StoreCosts {
 
 /// The keys under "store." with store.engine=lsm.
 struct StoreSpec {
+  std::uint32_t partitions = 1;
   Bytes memtable_size;
+  double memtable_spread = 0;
   Bytes table_size;
   Bytes block_size;
   std::uint32_t levels = 0;
@@ -48,17 +52,21 @@ struct StoreSpec {
   bool has_value_log = false;
   Bytes value_log_threshold;
   bool flush_writes_table = false;
+  bool prefill_outruns_compaction = false;
 
   std::optional<Bytes> capacity;
   os::PageCacheSpec page_cache;
+  os::MetadataSpec metadata;
   StoreCosts operations;
 
   void declare(Parameters& keys);
   /// Throws InputError for values that cannot work together, or on the nodes of the placement.
   void check(const Config& config, const Machine& machine, Placement placement) const;
 
-  /// Of a node's memory, what is not left to the page cache.
-  [[nodiscard]] Bytes own_memory() const { return (memtable_size * 2) + block_cache; }
+  /// By partition, from the largest down, on a node with so much free memory.
+  [[nodiscard]] std::vector<Bytes> memtable_sizes(Bytes memory) const;
+  /// Of that memory, what is not left to the page cache.
+  [[nodiscard]] Bytes own_memory(Bytes memory) const;
 };
 
 /// The most that the files of a store on a node of the placement may take.

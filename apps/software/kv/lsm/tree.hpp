@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "apps/software/kv/lsm/memtable.hpp"
@@ -8,11 +9,31 @@
 
 namespace nearside::lsm {
 
-/// What the writers, the readers and the compactor of one store share. It changes only between
+/// What the partitions of a store have in common.
+struct Commons {
+  Commons(const StoreSpec& store_spec, const os::Partition& storage, Bytes memory)
+      : spec(store_spec),
+        files(spec.page_cache, storage, memory - spec.own_memory(memory), spec.metadata) {}
+
+  const StoreSpec& spec;
+  os::CachedFiles files;
+  os::CachedFiles::Handle value_log = files.create();
+  os::RangeCache block_cache{spec.block_cache};
+  os::RangeCache open_tables{Bytes(spec.open_tables)};  ///< Each counts as one byte.
+  StoreCounts counts;
+};
+
+/// What the writers, the readers and the compactor of one partition share. It changes only between
 /// calls on a Context, so it needs no lock.
 struct Tree {
-  Tree(const StoreSpec& store_spec, const os::Partition& partition, Bytes memory)
-      : spec(store_spec), files(spec.page_cache, partition, memory - spec.own_memory()) {}
+  Tree(Commons& commons, Bytes full_memtable)
+      : spec(commons.spec),
+        files(commons.files),
+        value_log(commons.value_log),
+        block_cache(commons.block_cache),
+        open_tables(commons.open_tables),
+        counts(commons.counts),
+        memtable_size(full_memtable) {}
 
   /// Keeps the table's index and filter in memory, and returns whether they were there.
   bool open(const Table& table) { return open_tables.use(table.file->number(), {0, 1}); }
@@ -24,19 +45,42 @@ struct Tree {
             is_logged ? Entry::Kind::logged_value : Entry::Kind::value};
   }
 
+  /// Puts the outputs of a compaction in the place of its inputs.
+  void replace(const Compaction& compaction, const Tables& outputs) {
+    for (const TableHandle& table : compaction.upper) levels.remove(compaction.level, table);
+    for (const TableHandle& table : compaction.lower) levels.remove(compaction.output_level, table);
+    for (const TableHandle& table : outputs) levels.add(compaction.output_level, table);
+  }
+
   const StoreSpec& spec;
-  os::CachedFiles files;
-  os::CachedFiles::Handle value_log = files.create();
+  os::CachedFiles& files;
+  os::CachedFiles::Handle& value_log;
+  os::RangeCache& block_cache;
+  os::RangeCache& open_tables;
+  StoreCounts& counts;
+
+  Bytes memtable_size;
   os::CachedFiles::Handle manifest = files.create();
   Memtable active{files.create()};
   std::optional<Memtable> frozen;  ///< A full one, until it is a table.
   /// Always as the durable part of the manifest has them.
   Levels levels{spec.levels};
   CompactionPolicy policy{spec, levels};
-  os::RangeCache block_cache{spec.block_cache};
-  os::RangeCache open_tables{Bytes(spec.open_tables)};  ///< Each counts as one byte.
-  StoreCounts counts;
 };
+
+/// By partition. A deque, because they cannot move.
+using Trees = std::deque<Tree>;
+
+inline std::size_t partition_of(const kv::Key& key, const Trees& trees) {
+  return trees.size() == 1 ? 0 : key.hash() % trees.size();
+}
+
+/// Of storage. The manifests live in the reserve, so that their growth cannot fill a store.
+inline Bytes used_by(const Trees& trees) {
+  Bytes used = trees.front().files.used();
+  for (const Tree& tree : trees) used -= os::ExtentAllocator::whole_blocks(tree.manifest->size());
+  return used;
+}
 
 inline double to_double(Bytes size) {
   return static_cast<double>(size.value());

@@ -49,27 +49,31 @@ Outcome Writer::flush(Context& context) {
   return cuts == power_cuts_ ? Outcome::done : Outcome::power_lost;
 }
 
-// The manifest lives in the reserve, so that its growth cannot fill a store.
-Bytes Writer::used() const {
-  return tree_.files.used() - os::ExtentAllocator::whole_blocks(tree_.manifest->size());
+void Writer::reclaim(Context& context) {
+  const Gate::Pass pass(turn_, context, earlier_writes);
+  drop_garbage(context);
 }
 
 bool Writer::find_space(Context& context, const Entry& entry) {
   const Bytes needed = format::in_log(entry) + entry.logged_span().size();
-  if (used() + needed <= capacity_) return true;
+  const auto fits = [&] { return used_by(trees_) + needed <= capacity_; };
+  if (fits()) return true;
   compactor_.settle(context);
-  if (used() + needed > capacity_ && may_have_garbage_) {
-    write_out_memtable(context);
-    compactor_.reclaim(context);
-    may_have_garbage_ = tree_.files.is_off();
-  }
-  return used() + needed <= capacity_;
+  if (!fits()) drop_garbage(context);
+  return fits();
+}
+
+void Writer::drop_garbage(Context& context) {
+  if (!may_have_garbage_) return;
+  write_out_memtable(context);
+  compactor_.reclaim(context);
+  may_have_garbage_ = tree_.files.is_off();
 }
 
 void Writer::make_room(Context& context) {
   const Instant start = context.now();
   if (tree_.levels.files(0) >= tree_.spec.level0.slow_at) context.pause(tree_.spec.level0.delay);
-  if (tree_.active.size() > tree_.spec.memtable_size) freeze(context);
+  if (tree_.active.size() > tree_.memtable_size) freeze(context);
   tree_.counts.stall_time += context.now() - start;
 }
 
@@ -110,38 +114,16 @@ void Writer::make_all_durable(Context& context) {
   if (tree_.spec.flush_writes_table) write_out_memtable(context);
 }
 
-void Writer::erase(Context& context, bool overwrites) {
-  const Gate::Pass pass(turn_, context, earlier_writes);
-  compactor_.stop(context);
-  if (tree_.files.is_off()) return;
+std::unique_ptr<Gate::Pass> Writer::hold_writes(Context& context) {
+  return std::make_unique<Gate::Pass>(turn_, context, earlier_writes);
+}
+
+void Writer::clear() {
   tree_.policy.forget_seeks();
   tree_.levels = Levels(tree_.spec.levels);
   tree_.frozen.reset();
   tree_.active = Memtable(tree_.files.create());
-  tree_.value_log = tree_.files.create();
   tree_.manifest = tree_.files.create();
-  if (overwrites) tree_.files.wipe(context);
-  tree_.files.append(*tree_.manifest, os::ExtentAllocator::block_size, context.now());
-  tree_.files.sync(context, *tree_.manifest);
-}
-
-void Writer::wait_for_recovery(Context& context) {
-  recovered_.wait_until(context, "recovery from a power cut", [this] { return !is_recovering_; });
-}
-
-void Writer::cut_power(Context& context) {
-  if (std::exchange(is_recovering_, true)) {
-    wait_for_recovery(context);
-    return;
-  }
-  ++power_cuts_;
-  tree_.files.cut_power();
-  const Gate::Pass pass(turn_, context, earlier_writes);
-  compactor_.stop(context);
-  tree_.files.restore_power(context);
-  recover(context);
-  is_recovering_ = false;
-  recovered_.notify();
 }
 
 Memtable Writer::surviving_part(const Memtable& memtable) {
@@ -157,19 +139,21 @@ Memtable Writer::surviving_part(const Memtable& memtable) {
   return part;
 }
 
-// Reads the manifest and the logs, and turns what the logs hold into tables.
-void Writer::recover(Context& context) {
-  tree_.block_cache.clear();
-  tree_.open_tables.clear();
+std::vector<os::CachedFiles::Handle> Writer::drop_lost_writes() {
   std::vector<os::CachedFiles::Handle> replayed{tree_.manifest, tree_.active.log()};
   tree_.active = surviving_part(tree_.active);
-  std::size_t records = tree_.active.records().size();
   if (tree_.frozen) {
     replayed.push_back(tree_.frozen->log());
     tree_.frozen = surviving_part(*tree_.frozen);
-    records += tree_.frozen->records().size();
     if (tree_.frozen->records().empty()) tree_.frozen.reset();
   }
+  return replayed;
+}
+
+// Reads the manifest and the logs, and turns what the logs hold into tables.
+void Writer::recover(Context& context, const std::vector<os::CachedFiles::Handle>& replayed) {
+  const std::size_t records =
+      tree_.active.records().size() + (tree_.frozen ? tree_.frozen->records().size() : 0);
   for (const os::CachedFiles::Handle& file : replayed) {
     tree_.files.read(context, *file, {0, file->size().value()});
   }
