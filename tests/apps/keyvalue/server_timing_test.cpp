@@ -22,7 +22,8 @@ const Arguments plain_hardware{"drive.count=2",
 const Arguments plain_costs{"store.operations.write=0",        "store.operations.search=0",
                             "store.operations.entry=0",        "store.operations.copied_byte=0",
                             "store.operations.checked_byte=0", "service.operations.request=1e6",
-                            "service.operations.byte=10",      "service.operations.peer_byte=30"};
+                            "service.operations.byte=10",      "service.operations.peer_byte=30",
+                            "service.operations.hmac_block=0"};
 
 /// Of a frame with these bytes besides its header of 9 and its envelope of 64.
 double crossing(double bytes) {
@@ -50,6 +51,25 @@ TEST_CASE("server: a request takes two crossings of the network and its operatio
       CHECK(seconds_taken(drive, [&] { local.must(command(Command::get, "key")); }) ==
             near(work, 1e-4));
     });
+  });
+}
+
+TEST_CASE("server: both ends pay for the HMAC of each message, but not of its value") {
+  Bench bench(plain_hardware + Arguments{"host.clock=2GHz", "host.cpi.other=1"});
+  bench.run([&](Context& host) {
+    const auto put_seconds = [&](const char* cost, std::size_t key, std::uint64_t value) {
+      const Client client(host, bench.new_cluster(host, plain_costs + Arguments{cost}));
+      return seconds_taken(host, [&] { client.must(put(std::string(key, 'k'), {Bytes(value)})); });
+    };
+    // By RFC 2104 and SHA-1's padding: a message of 64 + 4 + 51 bytes fills two blocks, and its two
+    // keys and the inner digest take three more. The reply of 64 bytes takes five in all.
+    for (const auto& [key, blocks] : {std::pair{51U, 10}, {52U, 11}, {4096U, 74}}) {
+      for (const std::uint64_t value : {10U, 50'000U}) {
+        CHECK(put_seconds("service.operations.hmac_block=1e5", key, value) -
+                  put_seconds("service.operations.hmac_block=0", key, value) ==
+              near(blocks * 1e5 * (1e-9 + 0.5e-9), 1e-4));
+      }
+    }
   });
 }
 

@@ -12,9 +12,11 @@
 namespace nearside::kv {
 namespace {
 
+constexpr const char* earlier_message = "an earlier message on its connection";
+
 void carry(Context& context, Gate& direction, NodeId destination, Bytes size) {
   if (context.node() == destination) return;
-  const Gate::Pass turn(direction, context, "an earlier message on its connection");
+  const Gate::Pass turn(direction, context, earlier_message);
   context.transfer(destination, size);
 }
 
@@ -35,16 +37,23 @@ std::unique_ptr<Channel> Channel::open(Context& context, Servers& servers, std::
 
 Reply Channel::call(Context& context, const Request& request) {
   const NodeId home = context.node();
-  carry(context, requests_, server_.node(), wire_size(request));
+  const bool is_signed = !(home == server_.node());
+  if (is_signed) {
+    // Signing takes the turn too, or a short message could overtake a long one.
+    const Gate::Pass turn(requests_, context, earlier_message);
+    server_.authenticate(context, message_size(request));
+    context.transfer(server_.node(), wire_size(request));
+  }
   Reply reply;
   context.on(server_.node(), [&](Context& there) {
-    reply = serve(there, request);
+    reply = serve(there, request, is_signed);
     carry(there, replies_, home, wire_size(request.command, reply));
   });
+  if (is_signed) server_.authenticate(context, message_size(reply));
   return reply;
 }
 
-Reply Channel::serve(Context& context, const Request& request) {
+Reply Channel::serve(Context& context, const Request& request, bool is_signed) {
   if (std::optional<std::string> fault = find_fault(request, server_.limits()))
     return refusal(Status::invalid_request, std::move(*fault));
   Outstanding& outstanding = server_.outstanding(request.command);
@@ -56,7 +65,7 @@ Reply Channel::serve(Context& context, const Request& request) {
                                outstanding.limit(), is_read(request.command) ? "reads" : "writes"));
   }
   const Outstanding::Place place(outstanding, is_p2p(request.command));
-  Reply reply = server_.execute(context, identity_, request);
+  Reply reply = server_.execute(context, identity_, request, is_signed);
   if (reply.status != Status::success || !is_p2p(request.command)) return reply;
   return copy_with_peer(context, servers_, server_, identity_, request);
 }

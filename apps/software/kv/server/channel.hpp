@@ -25,7 +25,7 @@ class Channel {
   Reply call(Context& context, const Request& request);
 
  private:
-  Reply serve(Context& context, const Request& request);
+  Reply serve(Context& context, const Request& request, bool is_signed);
 
   Servers& servers_;
   Server& server_;

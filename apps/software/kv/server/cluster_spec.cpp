@@ -45,6 +45,10 @@ void ServiceCosts::declare(Parameters& keys) {
   keys.add("peer_byte", peer_byte, counts,
            "More operations for a byte that it copies to or from a peer")
       .or_default("0");
+  keys.add("hmac_block", hmac_block, counts,
+           "Operations for each 64 bytes that SHA-1 digests, to sign or check a message at either "
+           "end")
+      .or_default("0");
 }
 
 void ServiceSpec::declare(Parameters& keys) {

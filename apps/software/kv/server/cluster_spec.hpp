@@ -14,6 +14,7 @@ struct ServiceCosts {
   double request = 0;
   double byte = 0;
   double peer_byte = 0;
+  double hmac_block = 0;
 
   void declare(Parameters& keys);
 };

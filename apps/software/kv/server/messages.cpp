@@ -76,6 +76,18 @@ Bytes message_size(const Request& request) {
   return envelope + body_size(request);
 }
 
+Bytes message_size(const Reply& reply) {
+  return envelope + fields(reply.item.key, reply.item.value) + fields(reply.keys) +
+         (field_header * reply.statuses.size());
+}
+
+// The inner hash takes the padded key and the message, and the outer one the key and that digest.
+std::uint64_t hmac_blocks(Bytes message) {
+  constexpr Bytes block{64};
+  constexpr Bytes least_padding{9};
+  return 1 + units_to_hold(message + least_padding, block) + 2;
+}
+
 Bytes wire_size(const Request& request) {
   const Bytes value = request.command == Command::put ? request.value.size : Bytes();
   return frame_header + message_size(request) + value;
@@ -83,8 +95,7 @@ Bytes wire_size(const Request& request) {
 
 Bytes wire_size(Command command, const Reply& reply) {
   const Bytes value = returns_value(command) ? reply.item.value.size : Bytes();
-  return frame_header + envelope + fields(reply.item.key, reply.item.value) + fields(reply.keys) +
-         (field_header * reply.statuses.size()) + value;
+  return frame_header + message_size(reply) + value;
 }
 
 Bytes greeting_size() {

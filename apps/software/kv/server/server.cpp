@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/software/kv/server/lookups.hpp"
+#include "apps/software/kv/server/messages.hpp"
 #include "apps/software/kv/server/refusal.hpp"
 #include "platform/core/error.hpp"
 
@@ -78,8 +79,17 @@ void Server::work_as_client(Context& context, Bytes value) {
                    {"service.operations.peer_byte", cost_of(value, spec_.operations.peer_byte)}});
 }
 
-Reply Server::execute(Context& context, Identity identity, const Request& request) {
-  const Errand errand{identity, request, power_cuts_};
+KeyedOperations Server::hmac_of(Bytes message) const {
+  return {"service.operations.hmac_block",
+          static_cast<double>(hmac_blocks(message)) * spec_.operations.hmac_block};
+}
+
+void Server::authenticate(Context& context, Bytes message) const {
+  charge(context, {hmac_of(message)});
+}
+
+Reply Server::execute(Context& context, Identity identity, const Request& request, bool is_signed) {
+  const Errand errand{identity, request, power_cuts_, is_signed};
   if (is_erase(request.command)) return work_alone(context, errand);
   const Gate::Pass worker(workers_, context, a_worker);
   // The lock comes before any work, so that a small value cannot overtake a large one. It also
@@ -106,12 +116,15 @@ Reply Server::work(Context& context, const Errand& errand) {
   const Request& request = errand.request;
   const ServiceCosts& costs = spec_.operations;
   const Bytes arriving = request.command == Command::put ? request.value.size : Bytes();
-  charge(context, {{request_key, costs.request}, {byte_key, cost_of(arriving, costs.byte)}});
+  charge(context, {{request_key, costs.request},
+                   {byte_key, cost_of(arriving, costs.byte)},
+                   errand.is_signed ? hmac_of(message_size(request)) : KeyedOperations()});
   if (is_lost(errand)) return power_lost();
-  if (std::optional<Reply> refused = security_.refuse(errand.identity, request)) return *refused;
-  Reply reply = dispatch(context, errand);
-  if (returns_value(request.command))
-    charge(context, {{byte_key, cost_of(reply.value_bytes, costs.byte)}});
+  std::optional<Reply> refused = security_.refuse(errand.identity, request);
+  Reply reply = refused ? std::move(*refused) : dispatch(context, errand);
+  const Bytes leaving = returns_value(request.command) ? reply.value_bytes : Bytes();
+  charge(context, {{byte_key, cost_of(leaving, costs.byte)},
+                   errand.is_signed ? hmac_of(message_size(reply)) : KeyedOperations()});
   if (is_lost(errand)) return power_lost();
   return reply;
 }

@@ -30,8 +30,11 @@ class Server {
   void drop_connection() { --connections_; }
 
   /// Has a worker carry out a request that is within the limits. Of a P2P command it only checks
-  /// the permission.
-  Reply execute(Context& context, Identity identity, const Request& request);
+  /// the permission. If the request `is_signed`, the worker checks it, and signs the reply.
+  Reply execute(Context& context, Identity identity, const Request& request,
+                bool is_signed = false);
+  /// Has a caller, on its own node, sign or check a message of this size.
+  void authenticate(Context& context, Bytes message) const;
   /// Has a worker do what a client does for one request to a peer.
   void work_as_client(Context& context, Bytes value);
 
@@ -45,8 +48,10 @@ class Server {
     Identity identity;
     const Request& request;
     std::uint64_t power_cuts;  ///< When it arrived.
+    bool is_signed;
   };
 
+  [[nodiscard]] KeyedOperations hmac_of(Bytes message) const;
   Reply work_alone(Context& context, const Errand& errand);
   Reply work(Context& context, const Errand& errand);
   Reply dispatch(Context& context, const Errand& errand);
