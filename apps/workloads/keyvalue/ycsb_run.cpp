@@ -27,6 +27,22 @@ struct Worker {
   OperationOutcome outcome;
 };
 
+/// One run after the load.
+struct Stage {
+  std::string name;
+  Spec spec;
+  std::uint64_t seed = 0;
+};
+
+std::vector<Stage> stages_of(const Spec& spec, Random& random) {
+  if (spec.sequence.empty()) return {{"run", spec, random.below(UINT64_MAX)}};
+  std::vector<Stage> stages;
+  stages.reserve(spec.sequence.size());
+  for (const CoreMix& mix : spec.sequence)
+    stages.push_back({std::string("run_") + mix.name, spec.with(mix), random.below(UINT64_MAX)});
+  return stages;
+}
+
 class Run final : public ClientProgram {
  public:
   Run(const Spec& spec, const kv::ClusterSpec& cluster, const Target& target, std::uint64_t seed)
@@ -36,7 +52,7 @@ class Run final : public ClientProgram {
                  [this](std::uint64_t record) { return records_.key_of(record); }},
         random_(seed),
         records_(spec, random_.below(UINT64_MAX)),
-        chooser_(spec, random_.below(UINT64_MAX)),
+        stages_(stages_of(spec, random_)),
         scan_lengths_(spec.scan_lengths, spec.min_scan_length, spec.max_scan_length) {
     const kv::Limits& limits = service().limits();
     windows_.resize(holders_.servers,
@@ -53,8 +69,13 @@ class Run final : public ClientProgram {
   }
 
   [[nodiscard]] std::vector<std::string> phases() const override {
-    if (spec_.settles) return {"load", "settle", "run"};
-    return {"load", "run"};
+    std::vector<std::string> names{"load"};
+    for (const Stage& stage : stages_) {
+      if (spec_.pause > Duration()) names.emplace_back("pause");
+      if (spec_.settles) names.emplace_back("settle");
+      names.push_back(stage.name);
+    }
+    return names;
   }
 
   void summarise(nlohmann::ordered_json& fields) const override {
@@ -82,13 +103,22 @@ class Run final : public ClientProgram {
         return nullptr;
       });
     });
+    for (const Stage& stage : stages_) run_stage(host, stage);
+  }
+
+  void run_stage(Context& host, const Stage& stage) {
+    if (spec_.pause > Duration())
+      host.phase("pause", [this](Context& client) { client.pause(spec_.pause); });
     if (spec_.settles) host.phase("settle", [this](Context& client) { service().settle(client); });
-    measure(host, "run", [this](Context& client) {
+    RecordChooser chooser(stage.spec, stage.seed);
+    measure(host, stage.name, [&](Context& client) {
       operate(client, spec_.operation_count > 0 ? spec_.operation_count : UINT64_MAX,
               spec_.most_seconds > 0 ? from_seconds(spec_.most_seconds) : longest_duration,
-              [this](Worker& worker, std::uint64_t /*turn*/) { return &transact(worker); });
+              [&](Worker& worker, std::uint64_t /*turn*/) {
+                return &transact(worker, choose_kind(stage.spec), chooser);
+              });
     });
-    for (PhaseFigures& kind : by_kind_) kind.time = figures().back().time;
+    for (PhaseFigures& kind : by_kind_) kind.time += figures().back().time;
   }
 
   /// The threads share the operations. Each returns the figures of its kind, if it has any.
@@ -123,8 +153,8 @@ class Run final : public ClientProgram {
     });
   }
 
-  Kind choose_kind() {
-    const auto& shares = spec_.proportions;
+  Kind choose_kind(const Spec& mix) {
+    const auto& shares = mix.proportions;
     double left = random_.fraction() * std::accumulate(shares.begin(), shares.end(), 0.0);
     std::size_t chosen = 0;
     for (std::size_t kind = 0; kind < shares.size() && left >= 0; ++kind) {
@@ -134,10 +164,9 @@ class Run final : public ClientProgram {
     return static_cast<Kind>(chosen);
   }
 
-  PhaseFigures& transact(Worker& worker) {
-    const Kind kind = choose_kind();
+  PhaseFigures& transact(Worker& worker, Kind kind, RecordChooser& chooser) {
     const std::uint64_t record =
-        kind == Kind::insert ? records_.begin_insert() : chooser_.next(records_.existing());
+        kind == Kind::insert ? records_.begin_insert() : chooser.next(records_.existing());
     const auto read = [&] {
       return get(worker, holders_.server_of(record), records_.key_of(record));
     };
@@ -221,10 +250,10 @@ class Run final : public ClientProgram {
   Holders holders_;
   Random random_;
   Records records_;
-  RecordChooser chooser_;
+  std::vector<Stage> stages_;
   LengthChooser scan_lengths_;
   std::vector<Window> windows_;        ///< By server.
-  std::vector<PhaseFigures> by_kind_;  ///< Of the run.
+  std::vector<PhaseFigures> by_kind_;  ///< Of all the runs.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -13,6 +14,27 @@ namespace {
 
 /// Lets three thirds be written as 0.33.
 constexpr double proportion_slack = 0.0101;
+
+constexpr std::array<CoreMix, 6> core_mixes{{{"a", {0.5, 0.5, 0, 0, 0}, Popularity::zipfian},
+                                             {"b", {0.95, 0.05, 0, 0, 0}, Popularity::zipfian},
+                                             {"c", {1, 0, 0, 0, 0}, Popularity::zipfian},
+                                             {"d", {0.95, 0, 0.05, 0, 0}, Popularity::latest},
+                                             {"e", {0, 0, 0.05, 0.95, 0}, Popularity::zipfian},
+                                             {"f", {0.5, 0, 0, 0, 0.5}, Popularity::zipfian}}};
+
+std::vector<CoreMix> mixes_in(const std::string& list) {
+  std::vector<CoreMix> mixes;
+  if (to_lower(list) == "none") return mixes;
+  for (const std::string& item : list_items(list)) {
+    const auto* const found =
+        std::find_if(core_mixes.begin(), core_mixes.end(),
+                     [&item](const CoreMix& mix) { return to_lower(item) == mix.name; });
+    if (found == core_mixes.end())
+      throw ValueError("YCSB has no workload " + in_quotes(item) + "; its workloads are a to f");
+    mixes.push_back(*found);
+  }
+  return mixes;
+}
 
 void check_proportions(const Spec& spec, const Config& config) {
   double total = 0;
@@ -118,9 +140,23 @@ void Spec::declare(Parameters& keys) {
            "Seconds after which the run starts no more operations; 0 is no limit")
       .or_default("0");
 
-  keys.add("settle", settles, "Wait for compaction to end between the load and the run")
-      .or_default("true");
+  Parameter& list = keys.add_text("sequence", sequence_list,
+                                  "YCSB's own workloads to run in turn after one load, each with "
+                                  "its own proportions and distribution");
+  list.accepts = "none, or a list of a, b, c, d, e and f";
+  list.fill = [this](const Setting& given) { sequence = mixes_in(sequence_list = given.text); };
+  list.or_default("none");
+  keys.add("pause", pause, {"0s", "1000000s"}, "For which the client is idle before each run")
+      .or_default("0s");
+  keys.add("settle", settles, "Wait for compaction to end before each run").or_default("true");
   client.declare(keys);
+}
+
+Spec Spec::with(const CoreMix& mix) const {
+  Spec mixed = *this;
+  mixed.proportions = mix.proportions;
+  mixed.popularity = mix.popularity;
+  return mixed;
 }
 
 void Spec::check(const Config& config) const {
@@ -129,7 +165,7 @@ void Spec::check(const Config& config) const {
     refuse_settings(config, {"workload.workload"},
                     "only YCSB's CoreWorkload is simulated, not " + in_quotes(workload_class));
   }
-  check_proportions(*this, config);
+  if (sequence.empty()) check_proportions(*this, config);
   if (insert_start + insert_count.value_or(1) > record_count) {
     refuse_settings(config, {"workload.insertcount", "workload.insertstart"},
                     fmt::format("the load would go past the recordcount of {}", record_count));

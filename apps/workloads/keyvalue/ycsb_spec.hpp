@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "apps/workloads/keyvalue/client_keys.hpp"
 
@@ -30,6 +31,13 @@ inline constexpr std::array<KindNames, 5> kinds{
 enum class Popularity : std::uint8_t { uniform, zipfian, latest, hotspot, sequential, exponential };
 enum class Lengths : std::uint8_t { uniform, zipfian, constant };
 enum class InsertOrder : std::uint8_t { hashed, ordered };
+
+/// One of the workloads that come with YCSB.
+struct CoreMix {
+  const char* name;
+  std::array<double, kinds.size()> proportions;
+  Popularity popularity;
+};
 
 /// The properties of YCSB's core workload, and what the simulation adds.
 struct Spec {
@@ -62,12 +70,18 @@ struct Spec {
   double target = 0;
   double most_seconds = 0;
 
+  std::string sequence_list;
+  std::vector<CoreMix> sequence;  ///< Empty for one run, of the properties' own mix.
+  Duration pause;
   bool settles = true;
   ClientKeys client;
 
   void declare(Parameters& keys);
   /// Throws InputError for values that make no sense together.
   void check(const Config& config) const;
+
+  /// The same, with the proportions and the distribution of the mix.
+  [[nodiscard]] Spec with(const CoreMix& mix) const;
 
   [[nodiscard]] std::uint64_t loaded() const {
     return insert_count.value_or(record_count - insert_start);

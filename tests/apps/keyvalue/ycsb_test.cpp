@@ -38,6 +38,44 @@ TEST_CASE("ycsb: the syntax of Java's property files") {
                     Contains("p:2:3") && Contains("four hexadecimal"));
 }
 
+TEST_CASE("ycsb: a sequence runs on one store, with a pause before each workload") {
+  const ClientRun run(
+      {"--workload=ycsb", "recordcount=300", "operationcount=400", "sequence=d,c,D", "pause=60s"});
+  REQUIRE(run.answer().at("phases").size() == 4);
+  CHECK(run.phase(2).at("name") == "run_c");
+  CHECK(run.phase(2).at("found") == 400);
+  // No insert repeats a key, and no read misses one.
+  const Arguments puts = run.keys_of("put");
+  CHECK(puts.size() > 300);
+  CHECK(puts.size() == 300 + run.answer().at("insert").get<std::size_t>());
+  CHECK(std::set(puts.begin(), puts.end()).size() == puts.size());
+  int pauses = 0;
+  for (std::size_t row = 1; row < run.rows.size(); ++row) {
+    CHECK(run.rows[row].status == "SUCCESS");
+    pauses += run.rows[row].start - run.rows[row - 1].end > 59.9 ? 1 : 0;
+  }
+  CHECK(pauses == 3);
+
+  const Outcome refused = Scratch().nearside(kinetic_command({"--workload=ycsb", "sequence=a,g"}));
+  CHECK(refused.status != 0);
+  CHECK_THAT(refused.err, Contains("no workload 'g'"));
+}
+
+TEST_CASE("ycsb: the workloads of a sequence are those of YCSB's own files") {
+  const auto folder = data_folder();
+  if (!folder) return;
+  for (const std::string name : {"a", "b", "c", "d", "e", "f"}) {
+    const Arguments sizes{"--workload=ycsb", "recordcount=100", "operationcount=100",
+                          "maxscanlength=100"};
+    const ClientRun from_file(
+        sizes + Arguments{"--input=" + (*folder / "ycsb" / ("workload" + name)).string()});
+    const ClientRun built_in(sizes + Arguments{"sequence=" + name});
+    INFO(name);
+    CHECK(built_in.keys_of("get") == from_file.keys_of("get"));
+    CHECK(built_in.keys_of("put") == from_file.keys_of("put"));
+  }
+}
+
 TEST_CASE("ycsb: workloads A to F, from YCSB's own files") {
   const auto folder = data_folder();
   if (!folder) return;
