@@ -43,7 +43,11 @@ System::System(Simulation& simulation, const SystemSpec& spec, Machine machine)
     }
   }
   // Buffer nodes are in no tier.
-  for (Nodes& nodes : placements_) nodes.stripes_in_flight = spec.stripes_in_flight(machine_, {});
+  if (machine_.buffers.count > 0) {
+    Nodes& buffers = placements_[Placement::buffer];
+    buffers.in_tier = buffers.all;
+    buffers.stripes_in_flight = spec.stripes_in_flight(machine_, {});
+  }
   for (const Tier& tier : machine_.tiers) {
     Nodes& nodes = placements_[tier.placement];
     nodes.in_tier.assign(nodes.all.begin(), nodes.all.begin() + tier.nodes);

@@ -102,7 +102,8 @@ TEST_CASE("streaming: bound by the coprocessors") {
   const int cores = GENERATE(1, 4, 32);
   check_bound(Scratch().script("coproc_cmd_mult loops 200 instructions 128MiB",
                                {fmt::format("coproc.cores={}", cores)}),
-              200 * words / (32 * cores * 400e6), "ssd.channel0.package0.coproc.cpu");
+              data_size / page / 32 * ((200 * page / 4 / cores) + (8 * (cores - 1))) / 400e6,
+              "ssd.channel0.package0.coproc.cpu");
 }
 
 TEST_CASE("streaming: bound by the controller") {
@@ -247,16 +248,16 @@ TEST_CASE("cores: each one more that shares a page adds its cycles, for which al
 
 TEST_CASE("requests: a processor's software adds its cycles to each") {
   const char* const reads = "ssd_nand_read loops 7 instructions 4096";
-  const Json result = Scratch().script(reads, {"--set", "host.request_cycles=20000"});
+  const Json result = Scratch().script(reads, {"host.request_cycles=20000"});
   CHECK(seconds_of(result) == near(seconds_of(Scratch().script(reads)) + (7 * 20000 / 2e9)));
   CHECK(figure(result, "host.cpu", "busy_s") == near(7 * 20000 / host_rate));
 }
 
 TEST_CASE("energy: sensing a byte takes the same, whatever the page's size") {
   for (const double size : {1024, 4096, 16384}) {
-    const Json result = Scratch().script(
-        "ssd_nand_read loops 1 instructions 1",
-        {"--set", fmt::format("ssd.page_size={}B", size), "--set", "ssd.selected_power=0W"});
+    const Json result =
+        Scratch().script("ssd_nand_read loops 1 instructions 1",
+                         {fmt::format("ssd.page_size={}B", size), "ssd.selected_power=0W"});
     CHECK(figure(result, "ssd.channel0.package0.die0", "active_j") ==
           near(82.5e-3 * sense * size / page));
   }

@@ -195,7 +195,7 @@ TEST_CASE(
       INFO("system " << number << " on " << place << " with " << more.front() << ":\n"
                      << scan.system.toml << scan.read("scan.spu") << before.at("critical_path")
                      << "\n"
-                     << after.at("critical_path"));
+                     << after.at("critical_path") << after.at("limit"));
       CHECK(time_of_limit(after, after) - time_of_limit(after, before) > lost / 2);
     }
   }
@@ -211,7 +211,9 @@ TEST_CASE("random systems: all rows of a comparison read the same data by the sa
   std::set<bool> used_files;
   for (Count number = 1; number <= drawn_systems; ++number) {
     Scan drawn(number);
-    const auto& [workload, settings] = workloads.at(number % workloads.size());
+    // With buffer nodes, k-means goes through files.
+    const bool has_buffers = drawn.system.toml.find("buffer.count") != std::string::npos;
+    const auto& [workload, settings] = workloads.at(has_buffers ? 0 : number % workloads.size());
     INFO("system " << number << " with " << workload << ":\n" << drawn.system.toml);
     const Json runs =
         run_system(drawn, "case.toml", {"--workload", workload, "--compare"}, settings).at("runs");

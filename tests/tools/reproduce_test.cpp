@@ -64,6 +64,10 @@ void check_is_explained(const Json& claim) {
 }
 
 void check_validation(const std::string& scenario, const std::string& page) {
+  if (std::getenv("NEARSIDE_VALIDATION") == nullptr) {
+    WARN("SKIPPED: tools/test --validation runs it");
+    return;
+  }
   Scratch scratch;
   const Outcome outcome = scratch.shell("nearside reproduce " + scenario + " --json verdicts.json");
   REQUIRE(outcome.status == 0);

@@ -77,9 +77,10 @@ TEST_CASE("breakeven: it finds several crossings, and who is best between them")
 
 TEST_CASE("breakeven: a count crosses at the first whole number that wins") {
   Scratch scratch;
-  const Json findings = breakeven(
-      scratch,
-      "--metric time --vary coproc.cores=1..64 --set coproc.clock=2.2MHz --set script.size=8MiB");
+  const Json findings = breakeven(scratch,
+                                  "--metric time --vary coproc.cores=1..64 --set "
+                                  "coproc.clock=2.2MHz --set coproc.share_cycles=0 "
+                                  "--set script.size=8MiB");
   CHECK(value_of(only_crossing(findings)) ==
         std::ceil(pcie_bytes_per_s / coproc_bytes_per_cycle / 2.2e6));
   for (const Json& point : findings.at("points")) CHECK(point.contains("runs"));
