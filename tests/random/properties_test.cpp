@@ -191,7 +191,8 @@ TEST_CASE(
       const Json after = scan.run(place, more);
       ++tried;
       const double lost = seconds_of(after) - seconds_of(before);
-      if (lost <= 0.03 * seconds_of(before)) continue;
+      // A buffer takes no time of its own: it is named if it is too small for the delays.
+      if (lost <= 0.03 * seconds_of(before) || after.at("limit").at("kind") == "buffer") continue;
       INFO("system " << number << " on " << place << " with " << more.front() << ":\n"
                      << scan.system.toml << scan.read("scan.spu") << before.at("critical_path")
                      << "\n"
