@@ -76,11 +76,16 @@ void check_validation(const std::string& scenario, const std::string& page) {
     CHECK_THAT(read_file(source_folder() / "docs/models/validation" / page), Contains(outcome.out));
 
   std::map<std::string, Json> published;
+  std::map<std::string, int> counts;
   const Json claims = Json::parse(scratch.read("verdicts.json")).at("claims");
   for (const Json& claim : claims) {
     published[claim.at("id")] = claim.at("published");
     check_is_explained(claim);
+    ++counts[claim.at("holds") == true ? claim.at("role").get<std::string>() : "missed"];
   }
+  CHECK_THAT(read_file(source_folder() / "README.md"),
+             Contains(fmt::format("| {} | {} | {} | {} |", counts["predicted"], counts["implied"],
+                                  counts["fitted"], counts["missed"])));
   for (const auto& [id, text] : published_results(scenario)) {
     const Json& own = published.at(id);
     CHECK(own.is_null() == text.empty());
