@@ -105,9 +105,9 @@ class ProtocolMonitor : public sc_core::sc_module,
     require(open_.count(&payload) == 0, "a payload is sent again before it is done");
     require(payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE, "the status is stale");
     require(!payload.is_dmi_allowed(), "dmi_allowed is stale");
-    State& state = open_[&payload] = {payload.get_command(),     payload.get_data_ptr(),
-                                      payload.get_data_length(), {},
-                                      tlm::UNINITIALIZED_PHASE,  {}};
+    State& state = state_of(payload) = {payload.get_command(),     payload.get_data_ptr(),
+                                        payload.get_data_length(), {},
+                                        tlm::UNINITIALIZED_PHASE,  {}};
     if (state.command == tlm::TLM_IGNORE_COMMAND) return;
     require(state.data != nullptr && state.length > 0, "a read or a write has no data");
     require(payload.get_streaming_width() > 0, "the streaming width is 0");
@@ -115,8 +115,10 @@ class ProtocolMonitor : public sc_core::sc_module,
       state.written.assign(state.data, state.data + state.length);
   }
 
+  State& state_of(const Transaction& payload) { return open_.try_emplace(&payload).first->second; }
+
   void check_response(const Transaction& payload) {
-    const State& state = open_[&payload];
+    const State& state = state_of(payload);
     require(payload.get_response_status() != tlm::TLM_INCOMPLETE_RESPONSE,
             "a response has no status");
     require(payload.get_command() == state.command && payload.get_data_ptr() == state.data &&
@@ -127,7 +129,7 @@ class ProtocolMonitor : public sc_core::sc_module,
   }
 
   void enter(const Transaction& payload, unsigned phase, const sc_core::sc_time& delay) {
-    State& state = open_[&payload];
+    State& state = state_of(payload);
     require(phase > state.phase, "the phases are out of order");
     require(phase != tlm::END_RESP || state.phase == tlm::BEGIN_RESP,
             "a response ends before it begins");
@@ -159,7 +161,7 @@ class ProtocolMonitor : public sc_core::sc_module,
     ++finished;
   }
 
-  std::map<const void*, State> open_;
+  std::map<const Transaction*, State> open_;
   const Transaction* requesting_ = nullptr;
   const Transaction* responding_ = nullptr;
 };

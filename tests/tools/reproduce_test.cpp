@@ -55,10 +55,11 @@ std::map<std::string, std::string> published_results(const std::string& scenario
 void check_is_explained(const Json& claim) {
   INFO(claim.at("id"));
   CHECK(!claim.at("series").empty());
-  for (const char* words : {"says", "basis", "bound"}) CHECK(claim.at(words) != "");
+  for (const char* words : {"says", "basis", "bound"})
+    CHECK(!claim.at(words).get<std::string>().empty());
   for (const auto& [name, unit] : claim.at("chart").items()) {
     INFO(name);
-    CHECK((unit != "" || claim.at("series").at(name).size() == 1));
+    CHECK((!unit.get<std::string>().empty() || claim.at("series").at(name).size() == 1));
   }
   CHECK(claim.value("/miss/kind"_json_pointer, "") != "refuted");
 }
@@ -163,6 +164,8 @@ TEST_CASE("reproduce: a miss's cause counts only if changing it moves the figure
   CHECK(tested.at("kind") == "tested");
   CHECK(tested.at("changed") == near(1));
   CHECK(miss(cores + "max(many.time_s)'").at("kind") == "refuted");
+  CHECK(miss("cause = { says = 'Nothing', simulated = 'max(ms)', test = 'simulated > 0' }")
+            .at("kind") == "refuted");
   CHECK(miss(cores + "max(many.time_s)'\ncause.test = 'simulated < 0.6 * before'").at("kind") ==
         "tested");
 }
@@ -180,6 +183,8 @@ TEST_CASE("reproduce: a mistake in an experiment is refused with its place") {
              Contains("e.toml:15:13: error: the result has no number at 'time'"));
   CHECK_THAT(refusal("published = 1\nsimulated = 'one.bottleneck.pu'"), Contains("no number at"));
   CHECK_THAT(refusal("simulated = 'ms'\ntest = 'simulated'"), Contains("must be an inequality"));
+  CHECK_THAT(refusal("published = 1\nsimulated = 'ms'\ncause = { says = '', simulated = '1' }"),
+             Contains("from runs"));
   CHECK_THAT(refusal("published = 1"), Contains("'simulated' is missing"));
   CHECK_THAT(scratch.refusal({"reproduce", "spu", "--only", "nothing"}), Contains("no claim's id"));
   const std::string file = experiment(scratch, "published = 1\nsimulated = 'max(ms)'");

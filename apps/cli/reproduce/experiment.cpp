@@ -103,6 +103,8 @@ class ExperimentReader {
         table.contains("chart") ? read_chart(*table.get("chart")) : claim.simulated.names();
     claim.impossible = optional_text(table, "impossible");
     if (const toml::node* cause = table.get("cause")) claim.cause = read_cause(*cause, published);
+    if (claim.cause && !claim.impossible.empty())
+      document_.fail(table, "a miss is either impossible or has a cause, and not both");
     claim.note = optional_text(table, "note");
     experiment_.claims.push_back(std::move(claim));
   }
@@ -110,15 +112,17 @@ class ExperimentReader {
   /// A number or a range needs none of its own. `words` gets the bound.
   Formula read_test(const toml::table& claim, const std::vector<double>& published,
                     std::string& words) {
+    Bound bound;
     if (published.empty() || find(claim, "test") != nullptr) {
-      words = optional_text(claim, "bound");
-      return inequality(required(claim, "test"), published, {"simulated"});
+      bound = {inequality(required(claim, "test"), published, {"simulated"}).text(),
+               optional_text(claim, "bound")};
+    } else {
+      bound = usual_bound(published);
     }
-    Bound bound = usual_bound(published);
     if (const Claim* first = published.size() == 1 ? first_row_of(claim) : nullptr) {
       bound.formula += fmt::format(" and abs(simulated / ({}) / (published / {}) - 1) <= 0.1",
                                    first->simulated.text(), first->published.front());
-      bound.words += ", and within 10% as a ratio to " + first->id;
+      if (!bound.words.empty()) bound.words += ", and within 10% as a ratio to " + first->id;
     }
     words = bound.words;
     return {bound.formula, document_.locate(claim.source())};
@@ -137,6 +141,9 @@ class ExperimentReader {
   Blame read_cause(const toml::node& node, const std::vector<double>& published) {
     const toml::table& cause = document_.table(node, "a cause");
     document_.check_keys(cause, {"says", "simulated", "test"});
+    if (!cause.contains("simulated") || formula(*cause.get("simulated"), {}).names().empty())
+      document_.fail(
+          node, "cause.simulated must give the figure from runs in which the cause is changed");
     if (published.empty() && !cause.contains("test"))
       document_.fail(node, "the cause of a trend's miss needs a test of its own");
     return {text(cause, "says"), formula(required(cause, "simulated"), {}),
@@ -169,7 +176,9 @@ class ExperimentReader {
         !ends->back().is_number()) {
       document_.fail(*node, "published is a number, or a range such as [1.5, 5]; a trend has none");
     }
-    return {ends->front().value_or(0.0), ends->back().value_or(0.0)};
+    const double one = ends->front().value_or(0.0);
+    const double other = ends->back().value_or(0.0);
+    return {std::min(one, other), std::max(one, other)};
   }
 
   Formula formula(const toml::node& node, const std::vector<std::string>& known) {

@@ -58,7 +58,7 @@ std::vector<double> numbers_of(const Series& series) {
 }
 
 bool is_a_number(const Verdict& verdict) {
-  return verdict.claim->published.size() == 1;
+  return verdict.claim->published.size() == 1 && verdict.claim->published.front() != 0;
 }
 
 /// As a share of the published number, if both are one.
@@ -115,8 +115,8 @@ std::vector<Verdict> judge(const Experiment& experiment, Formula::Values values)
   for (const auto& [name, formula] : experiment.series) values[name] = formula(values);
   std::vector<Verdict> verdicts;
   for (const Claim& claim : experiment.claims) {
-    Verdict& verdict =
-        verdicts.emplace_back(Verdict{&experiment, &claim, claim.simulated(values), false, {}});
+    Verdict& verdict = verdicts.emplace_back(
+        Verdict{&experiment, &claim, claim.simulated(values), false, {}, {}, false});
     values["simulated"] = verdict.simulated;
     Series& published = values["published"] = {};
     for (const double number : claim.published) published.push_back({{}, number});
@@ -129,8 +129,9 @@ std::vector<Verdict> judge(const Experiment& experiment, Formula::Values values)
     if (verdict.holds || !claim.cause) continue;
     values["before"] = verdict.simulated;
     values["simulated"] = verdict.changed = claim.cause->simulated(values);
-    verdict.is_cause_confirmed =
-        is_finite(verdict.changed) && holds_throughout(claim.cause->test(values));
+    verdict.is_cause_confirmed = is_finite(verdict.changed) &&
+                                 numbers_of(verdict.changed) != numbers_of(verdict.simulated) &&
+                                 holds_throughout(claim.cause->test(values));
   }
   return verdicts;
 }

@@ -14,7 +14,7 @@ struct Verdict {
   bool holds = false;
   Formula::Values series;  ///< Those that its formulas draw on.
   /// With what its cause blames changed, and whether that bears the cause out.
-  Series changed = {};
+  Series changed;
   bool is_cause_confirmed = false;
 };
 

@@ -125,7 +125,7 @@ TEST_CASE("metadata: opening a cold file reads a block of the directory and 32 o
   bench.push_all_out_of_cache();
   bench.runtime.run([&](Context& host) {
     const auto open = [&] { bench.files.open(host, *file); };
-    CHECK(bench.moved_by(Access::read, open) == 33 * 4096);
+    CHECK(bench.moved_by(Access::read, open) == 33UL * 4096);
     CHECK(bench.moved_by(Access::read, open) == 0);
   });
 }
@@ -154,7 +154,7 @@ TEST_CASE("metadata: a file in more than four pieces needs a block for each 340 
 TEST_CASE("metadata: a deletion reads its bitmaps, and a checkpoint writes each changed block") {
   MetadataBench bench;
   auto file = bench.files.create();
-  bench.files.preload(*file, Bytes(10 * 128 * mebibyte));
+  bench.files.preload(*file, Bytes(mebibyte * 10 * 128));
   bench.push_all_out_of_cache();
   bench.runtime.run([&](Context& host) {
     const auto sync_a_block = [&] {
@@ -162,12 +162,12 @@ TEST_CASE("metadata: a deletion reads its bitmaps, and a checkpoint writes each 
       bench.files.sync(host, *bench.filler);
     };
     // The data, a descriptor, the inode, a bitmap, its group's counts and the commit record.
-    CHECK(bench.moved_by(Access::write, sync_a_block) == 6 * 4096);
+    CHECK(bench.moved_by(Access::write, sync_a_block) == 6UL * 4096);
     file.reset();
-    CHECK(bench.moved_by(Access::read, sync_a_block) == 10 * 4096);
+    CHECK(bench.moved_by(Access::read, sync_a_block) == 10UL * 4096);
     host.pause(from_seconds(31));
     // Eleven bitmaps, the directory, and the block that has both inodes.
-    CHECK(bench.moved_by(Access::write, sync_a_block) == (6 + 13) * 4096);
+    CHECK(bench.moved_by(Access::write, sync_a_block) == (6UL + 13) * 4096);
   });
 }
 

@@ -37,20 +37,6 @@ bool is_named_in(const std::string& formula, const std::string& name) {
   return false;
 }
 
-/// The series to draw, by their units. A result of release 1.0 names none, and has no units.
-std::map<std::string, std::vector<std::string>> charted(const Json& claim) {
-  std::map<std::string, std::vector<std::string>> by_unit;
-  for (const auto& [name, samples] : claim.at("series").items()) {
-    if (samples.size() < 2 || samples.at(0).size() < 2) continue;
-    if (!claim.contains("chart")) {
-      if (is_named_in(claim.at("formula"), name)) by_unit[""].push_back(name);
-    } else if (claim.at("chart").contains(name)) {
-      by_unit[claim.at("chart").at(name)].push_back(name);
-    }
-  }
-  return by_unit;
-}
-
 /// The key that takes the most values.
 std::string widest_key(const Json& samples) {
   std::map<std::string, std::set<Json>> values;
@@ -64,52 +50,95 @@ std::string widest_key(const Json& samples) {
       ->first;
 }
 
-/// A curve for each series and each value of its other keys.
-Json series_chart(const Json& all, const std::vector<std::string>& names, const std::string& unit) {
-  const std::string key = widest_key(all.at(names.front()));
+/// The series of one chart, which share a unit and the key along it.
+struct Chart {
+  std::string unit;
+  std::string key;
+  std::vector<std::string> names;
+};
+
+/// A result of release 1.0 names no series to draw, and has no units.
+std::vector<Chart> charts_of(const Json& claim) {
+  std::vector<Chart> charts;
+  const bool names_them = claim.contains("chart");
+  for (const auto& [name, samples] : claim.at("series").items()) {
+    if (samples.size() < 2 || samples.at(0).size() < 2) continue;
+    if (names_them ? !claim.at("chart").contains(name) : !is_named_in(claim.at("formula"), name))
+      continue;
+    const Chart own{names_them ? claim.at("chart").at(name) : "", widest_key(samples), {}};
+    const auto like = std::find_if(charts.begin(), charts.end(), [&own](const Chart& other) {
+      return other.unit == own.unit && other.key == own.key;
+    });
+    (like == charts.end() ? charts.emplace_back(own) : *like).names.push_back(name);
+  }
+  return charts;
+}
+
+/// Its series if there are several, and its values of the other keys, which are added to `keys`.
+std::string curve_of(const Json& sample, const std::string& name, const Chart& chart,
+                     std::set<std::string>& keys) {
+  std::vector<std::string> words;
+  if (chart.names.size() > 1 || sample.size() == 2) words.push_back(name);
+  for (const auto& [key, value] : sample.items()) {
+    if (key == chart.key || key == "value") continue;
+    keys.insert(key);
+    words.push_back(value);
+  }
+  return fmt::format("{}", fmt::join(words, ", "));
+}
+
+Json axis_in(const std::string& unit) {
+  const bool takes_prefix = std::set<std::string>{"s", "J", "W", "Wh", "B", "B/s"}.count(unit) > 0;
+  return {{"name", takes_prefix || unit.empty() ? "Simulated" : unit},
+          {"unit", takes_prefix ? unit : ""},
+          {"spans_decades", true}};
+}
+
+Json describe(const Chart& chart, const Json& all_series) {
   std::vector<std::string> labels;
+  std::set<std::string> other_keys;
   Json curves = Json::array();
-  for (const std::string& name : names) {
-    for (const Json& sample : all.at(name)) {
-      if (!sample.contains(key) || !sample.at("value").is_number()) continue;
-      std::string curve = name;
-      for (const auto& [other, value] : sample.items()) {
-        if (other != key && other != "value")
-          curve += ", " + other + "=" + value.get<std::string>();
-      }
-      if (std::none_of(curves.begin(), curves.end(),
-                       [&](const Json& each) { return each.at("name") == curve; }))
-        curves.push_back({{"name", curve}, {"points", Json::array()}});
-      const std::string label = sample.at(key);
+  for (const std::string& name : chart.names) {
+    for (const Json& sample : all_series.at(name)) {
+      if (!sample.contains(chart.key) || !sample.at("value").is_number()) continue;
+      const std::string curve = curve_of(sample, name, chart, other_keys);
+      const std::string label = sample.at(chart.key);
       if (std::count(labels.begin(), labels.end(), label) == 0) labels.push_back(label);
-      for (Json& each : curves) {
-        if (each.at("name") == curve) each.at("points").push_back({label, sample.at("value")});
-      }
+      const auto known = std::find_if(curves.begin(), curves.end(),
+                                      [&](const Json& each) { return each.at("name") == curve; });
+      Json& own = known != curves.end() ? *known : curves.emplace_back(Json{{"name", curve}});
+      own["points"].push_back({label, sample.at("value")});
     }
   }
-  // Only these take a prefix.
-  const bool scales = std::set<std::string>{"s", "J", "W", "Wh", "B", "B/s"}.count(unit) > 0;
+  std::string title = list_in_words(chart.names, "and") + " against " + chart.key;
+  if (!other_keys.empty()) title += fmt::format(", by {}", fmt::join(other_keys, ", "));
   return {{"type", "lines"},
-          {"title", list_in_words(names, "and") + " against " + key},
-          {"x", {{"name", key}, {"unit", ""}, {"labels", labels}}},
-          {"y",
-           {{"name", scales || unit.empty() ? "Simulated" : "Simulated (" + unit + ")"},
-            {"unit", scales ? unit : ""},
-            {"spans_decades", true}}},
+          {"title", title},
+          {"x", {{"name", chart.key}, {"unit", ""}, {"labels", labels}}},
+          {"y", axis_in(chart.unit)},
           {"sampled", true},
           {"series", curves}};
 }
 
-/// Each chart once, under the first claim that has it.
-void add_series(Page& page, const Claims& claims) {
-  std::set<Json> shown;
+/// Each chart is drawn once, under the first claim that has it.
+void add_words_and_series(Page& page, const Claims& claims) {
+  PageTable words{"knnnn", {"Claim", "What is claimed", "Our figure", "Holds if", "Chart"}};
+  std::map<Json, std::string> shown;
   std::vector<Json> charts;
   for (const JudgedClaim& claim : claims) {
+    std::set<std::string> owners;
     for (const Json& chart : claim.charts) {
-      if (!shown.insert(chart).second) continue;
-      charts.emplace_back(chart)["title"] = claim.id + ": " + chart.at("title").get<std::string>();
+      const auto [entry, is_new] = shown.emplace(chart, claim.id);
+      owners.insert(entry->second);
+      if (is_new)
+        charts.emplace_back(chart)["title"] =
+            claim.id + ": " + chart.at("title").get<std::string>();
     }
+    words.rows.push_back({claim.id, claim.says, claim.figure,
+                          claim.bound.empty() ? claim.test : claim.bound,
+                          fmt::format("{}", fmt::join(owners, " "))});
   }
+  page.table(words);
   if (charts.empty()) return;
   page.paragraph("These are the simulated series from which the figures are taken.");
   page.figures(charts);
@@ -137,8 +166,8 @@ JudgedClaim read_claim(const Json& fields) {
   claim.published = numbers_in(fields.at("published"));
   claim.simulated = numbers_in(fields.at("simulated"));
   claim.holds = fields.at("holds");
-  for (const auto& [unit, names] : charted(fields))
-    claim.charts.push_back(series_chart(fields.at("series"), names, unit));
+  for (const Chart& chart : charts_of(fields))
+    claim.charts.push_back(describe(chart, fields.at("series")));
   return claim;
 }
 
@@ -167,27 +196,27 @@ void add_source(Page& page, const Claims& claims) {
   page.paragraph(tally_of(claims).by_role());
   const Json chart = ratio_chart(claims);
   if (!chart.at("claims").empty()) page.figures({chart});
-  PageTable results{"kbrrrbnnn",
-                    {"Claim", "Verdict", "Published", "Simulated", "Error", "Role",
-                     "What is claimed", "Our figure", "Holds if"}};
+  PageTable results{"kbrrrbn",
+                    {"Claim", "Verdict", "Published", "Simulated", "Error", "Role", "Figure"}};
   PageTable misses{"kn", {"Miss", "Why"}};
   PageTable tests{"knnnn", {"Claim", "Where", "Why this role", "Test", "Note"}};
   for (const JudgedClaim& claim : claims) {
-    const bool is_a_number = claim.published.size() == 1 && claim.simulated.size() == 1;
+    const bool is_a_number =
+        claim.published.size() == 1 && claim.simulated.size() == 1 && claim.published[0] != 0;
     results.rows.push_back(
         {claim.id, claim.holds ? "holds" : "misses", numbers_in_words(claim.published, "trend"),
          numbers_in_words(claim.simulated, "none"),
          is_a_number
              ? fmt::format("{:+.1f}%", 100 * ((claim.simulated[0] / claim.published[0]) - 1))
              : "",
-         claim.role, claim.says, claim.figure, claim.bound.empty() ? claim.test : claim.bound});
+         claim.role, claim.figure});
     if (!claim.holds) misses.rows.push_back({claim.id, claim.miss + " " + claim.note});
     tests.rows.push_back({claim.id, claim.where, claim.basis, claim.test, claim.note});
   }
   page.table(results);
   if (!misses.rows.empty()) page.table(misses);
   page.folded_table("How each is judged", tests);
-  add_series(page, claims);
+  add_words_and_series(page, claims);
 }
 
 }  // namespace
