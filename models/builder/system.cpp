@@ -74,7 +74,7 @@ Node& System::node(NodeId id) const {
 
 BlockRequest System::request_for(NodeId node, Access access, std::uint64_t page, Bytes size) const {
   const std::uint32_t drives = machine_.drives;
-  page %= total_pages_;
+  if (page >= total_pages_) page %= total_pages_;
   BlockRequest request{access, page * page_size().value(), size};
   // A drive makes its pages of its own chunks, where those are smaller.
   if (machine_.drive_chunk < page_size() && drives > 1 && Machine::is_in_drives(node.placement)) {

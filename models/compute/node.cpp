@@ -101,9 +101,12 @@ void Node::use_accelerator(const Work& work, Callback done) {
 void Node::weigh(const Work& work) {
   static constexpr std::array cpi_keys{"cpi.add", "cpi.multiply", "cpi.other"};  // By Operation.
   Cause& cause = cores_.cause();
-  const double sharing = processor_.sharing_cycles(work) * processor_.cores_for(work);
-  cause.add_work(processor_.cycles_for(work) + sharing);
-  cause.weigh(processor_.prefix, "share_cycles", sharing);
+  cause.add_work(processor_.cycles_for(work));
+  if (processor_.share_cycles > 0) {
+    const double sharing = processor_.sharing_cycles(work) * processor_.cores_for(work);
+    cause.add_work(sharing);
+    cause.weigh(processor_.prefix, "share_cycles", sharing);
+  }
   for (const Operation kind : PerOperation::kinds) {
     cause.weigh(processor_.prefix, cpi_keys[static_cast<std::size_t>(kind)],
                 work.operations[kind] * processor_.cycles[kind]);

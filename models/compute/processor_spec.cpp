@@ -64,12 +64,13 @@ double ProcessorSpec::cycles_for(const Work& work) const {
 }
 
 double ProcessorSpec::sharing_cycles(const Work& work) const {
-  return share_cycles > 0 && cycles_for(work) > 0 ? share_cycles * (cores_for(work) - 1) : 0;
+  return cycles_for(work) > 0 ? share_cycles * (cores_for(work) - 1) : 0;
 }
 
 Duration ProcessorSpec::time_for(const Work& work) const {
-  return from_seconds((cycles_for(work) / (clock.value() * cores_for(work))) +
-                      (sharing_cycles(work) / clock.value()));
+  const double seconds = cycles_for(work) / (clock.value() * cores_for(work));
+  return from_seconds(share_cycles > 0 ? seconds + (sharing_cycles(work) / clock.value())
+                                       : seconds);
 }
 
 Power ProcessorSpec::idle_core_power() const {

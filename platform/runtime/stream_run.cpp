@@ -46,10 +46,11 @@ Node& StreamRun::node_for(Placement placement, std::uint64_t page, std::uint32_t
   if (stream_->stays_on_caller && placement == caller_->id().placement) return *caller_;
   const std::vector<Node*>& nodes = system_.nodes(placement);
   const auto count = static_cast<std::uint32_t>(nodes.size());
+  if (count == 1) return *nodes.front();
   // Nodes outside the drives take turns.
-  const std::uint64_t turn =
-      is_dealt_ || !Machine::is_in_drives(placement) ? home : system_.volume().nearest(home, count);
-  return *nodes[(turn + neighbour) % count];
+  const bool takes_turns =
+      is_dealt_ || !Machine::is_in_drives(placement) || system_.volume().alternates();
+  return *nodes[((takes_turns ? home : system_.volume().nearest(home, count)) + neighbour) % count];
 }
 
 /// At most a stripe's worth of pages, and no part of a stripe of storage that has more to come.
