@@ -46,9 +46,7 @@ class Bypass : public sc_core::sc_module {
   InitiatorPort to_drive;
 
  private:
-  static void pass_on(Request& request, InitiatorPort& port) {
-    port.send(request.payload(), then<&Request::complete>(&request));
-  }
+  static void pass_on(Request& request, InitiatorPort& port) { port.forward(request); }
 };
 
 }  // namespace

@@ -113,9 +113,8 @@ void Router::wire(Station& station, Network* network) {
 // A drive on the network sends and fetches its data itself; see BlockServer.
 void Router::accept(Request& request) {
   Payload& payload = request.payload();
-  const Callback done = then<&Request::complete>(&request);
   if (const auto* message = find_extension<MessageFields>(payload)) {
-    carry(*message, size_of(payload), done);
+    carry(*message, size_of(payload), then<&Request::complete>(&request));
     return;
   }
   BlockFields& fields = *find_extension<BlockFields>(payload);
@@ -123,7 +122,7 @@ void Router::accept(Request& request) {
   const VolumePort& drives =
       Machine::is_buffer(own.id) ? *own.volume : *volumes_[request.origin().tenant];
   if (drives.branch == nullptr || own.id == first_host) {
-    drives.port->send(payload, done);
+    drives.port->forward(request);
   } else {
     serve_on_pcie(request, fields, own, drives);
   }
@@ -140,7 +139,7 @@ void Router::serve_on_pcie(Request& request, BlockFields& fields, const Station&
   const NodeId requester = fields.requester;
   fields.window = is_peer ? own.window : Window();
   if (elsewhere == Bytes() || stop == requester) {
-    volume.send(request.payload(), then<&Request::complete>(&request));
+    volume.forward(request);
     return;
   }
   if (!drives.serves_parts) fields.requester = stop;

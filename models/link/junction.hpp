@@ -40,7 +40,7 @@ class Junction : public sc_core::sc_module {
     InitiatorPort* output = nullptr;
 
     void leave() {
-      output->send(request->payload(), then<&Request::complete>(request));
+      output->forward(*request);
       junction->turns_.give_back(*this);
     }
   };
@@ -48,7 +48,7 @@ class Junction : public sc_core::sc_module {
   void forward(Request& request, bool is_from_below) {
     const auto below = by_window_.find(Window::at(request.payload().get_address()).number);
     if (below == by_window_.end()) {
-      to_host.send(request.payload(), then<&Request::complete>(&request));
+      to_host.forward(request);
       return;
     }
     simulation_.agenda().after(is_from_below ? latency_ : Duration(), cause_,

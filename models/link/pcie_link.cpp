@@ -81,15 +81,12 @@ void PcieLink::Dma::travel() {
 }
 
 void PcieLink::Dma::arrive() {
+  link->dmas_.give_back(*this);
   if (request->payload().is_write()) {
-    memory->send(request->payload(), then<&Dma::finish>(this));
+    memory->forward(*request);
   } else {
-    finish();
+    request->complete_now();
   }
-}
-
-void PcieLink::Dma::finish() {
-  link->dmas_.finish(*this, then<&Request::complete>(request));
 }
 
 }  // namespace nearside

@@ -44,7 +44,6 @@ class PcieLink : public sc_core::sc_module {
     void cross();
     void travel();
     void arrive();
-    void finish();
   };
 
   Simulation& simulation_;

@@ -15,10 +15,14 @@ Dram::Dram(const sc_core::sc_module_name& name, Simulation& simulation, const Dr
                  {"access", spec.static_power + spec.dynamic_power, spec.prefix + "dynamic_power"},
                  spec.prefix + "static_power", spec.prefix + "bandwidth")) {}
 
-void Dram::access(Request& request) {
+TargetSocket& Dram::add_socket() {
+  return ports_.add(simulation_, [this](Request& request) { access(request); }).socket;
+}
+
+inline void Dram::access(Request& request) {
   const Bytes size = size_of(request.payload());
   sharers_.note(request.origin());
-  array_.use(timer_.time_for(size), size, then<&Request::complete>(&request));
+  array_.use(timer_.time_for(size), size, request.complete_later());
 }
 
 }  // namespace nearside

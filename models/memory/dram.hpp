@@ -16,9 +16,7 @@ class Dram : public sc_core::sc_module {
        std::string group);
 
   /// A new one, for the processor or a device.
-  TargetSocket& add_socket() {
-    return ports_.add(simulation_, [this](Request& request) { access(request); }).socket;
-  }
+  TargetSocket& add_socket();
 
   void arbitrate(const Arbitration& rules) { array_.arbitrate(rules); }
   [[nodiscard]] bool is_shared() const { return sharers_.are_several(); }

@@ -152,11 +152,16 @@ void DataMover::Lane::dispatch() {
 
 void DataMover::Transfer::reserve() {
   if (buffer == nullptr) {
-    mover->agenda_.post(then<&Transfer::fetch>(this));
+    fetch();
     return;
   }
   buffer->monitor().add_bytes(size());
-  buffer->acquire(then<&Transfer::fetch>(this), static_cast<std::uint32_t>(pieces.size()));
+  const auto pages = static_cast<std::uint32_t>(pieces.size());
+  if (buffer->try_acquire(pages)) {
+    fetch();
+  } else {
+    buffer->acquire(then<&Transfer::fetch>(this), pages);
+  }
 }
 
 void DataMover::Transfer::fetch() {

@@ -21,13 +21,15 @@ bool can_join(const Piece& piece, bool any_row, const std::vector<Piece>& batch)
 }  // namespace
 
 void DieQueue::take_batch(std::uint32_t limit, bool any_row, std::vector<Piece>& batch) {
-  Fifo<Piece>& line = pieces_.take_turn();
   batch.clear();
-  batch.push_back(line.take_front());
-  const Piece* const end = line.begin() + std::min(line.size(), lookahead);
-  for (Piece* piece = line.begin(); piece != end && batch.size() < limit; ++piece) {
-    if (can_join(*piece, any_row, batch)) batch.push_back(line.take(piece));
-  }
+  pieces_.take_turn([&](Fifo<Piece>& line) {
+    batch.push_back(line.take_front());
+    const Piece* const end = line.begin() + std::min(line.size(), lookahead);
+    for (Piece* piece = line.begin(); piece != end && batch.size() < limit; ++piece) {
+      if (can_join(*piece, any_row, batch)) batch.push_back(line.take(piece));
+    }
+    return batch.size();
+  });
 }
 
 }  // namespace nearside

@@ -10,17 +10,17 @@ DieTurns::DieTurns(Agenda& agenda, const SsdSpec& spec, EnergyMonitor* whole)
   urgent_.arbitrate(spec.queues.arbitration);
 }
 
-void DieTurns::claim(const Claim& claim) {
+bool DieTurns::claim(const Claim& claim) {
   if (taken_ == 0) {
     take(claim, UnitState::held);
-    agenda_.post(claim.granted);
-    return;
+    return true;
   }
   claim.die->add_waiting(1);
   (claim.reads && spec_.favours_reads() ? urgent_ : in_order_)
       .push_back(claim, claim.origin.priority);
   if ((taken_ & claim.planes) == 0) pass_on();
   suspend_if_wanted();
+  return false;
 }
 
 [[gnu::always_inline]] inline void DieTurns::take(const Claim& claim, UnitState state) {

@@ -30,7 +30,8 @@ class DieTurns {
   /// `whole`, if given, is busy whenever it is anyone's turn.
   DieTurns(Agenda& agenda, const SsdSpec& spec, EnergyMonitor* whole);
 
-  void claim(const Claim& claim);
+  /// Returns whether it has its turn at once. If not, it is `granted` later.
+  [[nodiscard]] bool claim(const Claim& claim);
   /// Ends its turn.
   void release(const Claim& claim);
 

@@ -45,6 +45,7 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
       agenda_(simulation.agenda()),
       spec_(spec),
       times_(spec, simulation.seed_for_next_component()),
+      timer_(spec.bus_bandwidth),
       channel_(channel),
       bus_(simulation, Component::with_one_activity(
                            leaf_name(*this, "bus"), "NAND buses", 1, Power(),
@@ -87,7 +88,7 @@ void Package::execute(Request& request) {
   const NandFields& fields = extension<NandFields>(request.payload());
   if (fields.command == NandCommand::exchange) {
     const Bytes size = size_of(request.payload());
-    channel_.use(size / spec_.bus_bandwidth, size, then<&Request::complete>(&request));
+    channel_.use(timer_.time_for(size), size, request.complete_later());
     return;
   }
   EnergyMonitor& die = dies_.at(fields.die);
@@ -114,10 +115,10 @@ std::uint64_t Package::suspensions() const {
   return total;
 }
 
-void Package::DieOperation::claim_turn(Callback granted) {
+inline void Package::DieOperation::claim_turn(Callback granted) {
   has_turn = true;
   claim.granted = granted;
-  turns->claim(claim);
+  if (turns->claim(claim)) granted();
 }
 
 void Package::DieOperation::end_turn() {
@@ -129,7 +130,7 @@ void Package::DieOperation::send_command() {
   const Duration time = package->spec_.command_time;
   if (fields.command == NandCommand::program) {
     const Bytes size = size_of(request->payload());
-    use_wires(time + size / package->spec_.bus_bandwidth, size,
+    use_wires(time + package->timer_.time_for(size), size,
               has_turn ? then<&DieOperation::program>(this) : then<&DieOperation::loaded>(this));
   } else if (time == Duration()) {
     start();
@@ -165,7 +166,7 @@ void Package::DieOperation::sensed() {
   if (fields.command == NandCommand::sense) {
     finish();
   } else {
-    use_wires(size / package->spec_.bus_bandwidth, size, then<&DieOperation::finish>(this));
+    use_wires(package->timer_.time_for(size), size, then<&DieOperation::finish>(this));
   }
 }
 
@@ -179,7 +180,7 @@ void Package::DieOperation::program() {
 
 void Package::DieOperation::finish() {
   end_turn();
-  package->operations_.finish(*this, then<&Request::complete>(request));
+  package->operations_.finish(*this, then<&Request::complete_now>(request));
 }
 
 void Package::DieOperation::use_wires(Duration time, Bytes size, Callback next) {
@@ -191,18 +192,32 @@ void Package::DieOperation::use_wires(Duration time, Bytes size, Callback next) 
 
 // Always the bus before the channel, so that no two transfers can wait for each other.
 void Package::DieOperation::claim_bus() {
-  package->bus_.acquire(fields.stays_in_package ? then<&DieOperation::drive_wires>(this)
-                                                : then<&DieOperation::claim_channel>(this));
+  Resource& bus = package->bus_;
+  Resource& channel = package->channel_;
+  if (bus.has_room_for(1) && (fields.stays_in_package || channel.has_room_for(1))) {
+    bus.occupy();
+    if (!fields.stays_in_package) channel.occupy();
+    drive_wires();
+  } else if (bus.try_acquire()) {
+    claim_channel();
+  } else {
+    bus.acquire(fields.stays_in_package ? then<&DieOperation::wires_granted>(this)
+                                        : then<&DieOperation::claim_channel>(this));
+  }
 }
 
 void Package::DieOperation::claim_channel() {
-  package->channel_.acquire(then<&DieOperation::drive_wires>(this));
+  package->channel_.acquire(then<&DieOperation::wires_granted>(this));
 }
 
-void Package::DieOperation::drive_wires() {
-  shift(UnitState::held, transferring);
+void Package::DieOperation::wires_granted() {
   package->bus_.begin();
   if (!fields.stays_in_package) package->channel_.begin();
+  drive_wires();
+}
+
+inline void Package::DieOperation::drive_wires() {
+  shift(UnitState::held, transferring);
   send_some();
 }
 
@@ -241,13 +256,9 @@ void Package::DieOperation::leave_wires() const {
 }
 
 inline void Package::DieOperation::release_wires(Bytes moved) const {
-  const auto let_go = [moved](Resource& wires) {
-    wires.end(UnitState::first_activity, moved);
-    wires.release();
-  };
   shift(transferring, UnitState::held);
-  let_go(package->bus_);
-  if (!fields.stays_in_package) let_go(package->channel_);
+  package->bus_.vacate(moved);
+  if (!fields.stays_in_package) package->channel_.vacate(moved);
 }
 
 }  // namespace nearside

@@ -7,6 +7,7 @@
 #include "models/compute/node.hpp"
 #include "models/ssd/die_turns.hpp"
 #include "models/ssd/flash_times.hpp"
+#include "platform/core/transfer_timer.hpp"
 
 namespace nearside {
 
@@ -54,6 +55,7 @@ class Package : public sc_core::sc_module {
     void use_wires(Duration time, Bytes size, Callback next);
     void claim_bus();
     void claim_channel();
+    void wires_granted();
     void drive_wires();
     void send_some();
     void page_sent();
@@ -69,6 +71,7 @@ class Package : public sc_core::sc_module {
   Agenda& agenda_;
   const SsdSpec& spec_;
   FlashTimes times_;
+  TransferTimer timer_;
   Resource& channel_;
   Resource bus_;
   Cause& reading_;

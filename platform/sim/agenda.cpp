@@ -25,13 +25,27 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
   dispatching_ = true;
 }
 
-void Agenda::after_timeout(Duration delay, Cause& cause, Callback callback) {
-  if (winding_down_) return;
-  if (delay == Duration()) {
-    post(callback);
+[[gnu::always_inline]] inline void Agenda::add_timed(Instant now, Duration delay, Cause& cause,
+                                                     Callback callback, bool is_timeout) {
+  Timed& timed = pool_.take();
+  timed.callback = callback;
+  timed.origin = path_.origin();
+  path_.extend(delay, cause, timed.chain);
+  timed_.add(timed, now, delay, is_timeout);
+}
+
+// The usual case makes no call that it has to return from, and so saves no registers.
+void Agenda::after(Duration delay, Cause& cause, Callback callback) {
+  const bool is_in_range = delay.value() - 1 < (longest_duration - instant_).value();
+  if (is_in_range && dispatching_ && cause.is_enrolled() && !pool_.is_dry()) {
+    add_timed(instant_, delay, cause, callback, false);
   } else {
-    schedule(delay, cause, callback, true);
+    schedule(delay, cause, callback, false);
   }
+}
+
+void Agenda::after_timeout(Duration delay, Cause& cause, Callback callback) {
+  if (!winding_down_) schedule(delay, cause, callback, true);
 }
 
 void Agenda::wind_down() {
@@ -44,8 +58,13 @@ void Agenda::wind_down() {
 }
 
 void Agenda::schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout) {
+  if (delay == Duration()) {
+    post(callback);
+    return;
+  }
   if (delay > longest_duration - now()) throw_time_overflow();
-  timed_.add(now() + delay, path_.extend(delay, cause, callback), is_timeout);
+  if (!cause.is_enrolled()) path_.enrol(cause);
+  add_timed(now(), delay, cause, callback, is_timeout);
   if (!dispatching_) scheduled_from_outside(delay);
 }
 
@@ -72,8 +91,14 @@ void Agenda::dispatch() {
   dispatching_ = true;
   try {
     if (runs_alone_) due_.cancel();
-    run_instant(kernel_time());
-    while (runs_alone_ && !timed_.empty()) run_instant(timed_.first_time());
+    if (kernel_time() != instant_ && ready_.empty()) forget_finished();
+    instant_ = kernel_time();
+    run_instant();
+    while (runs_alone_ && !timed_.empty()) {
+      forget_finished();
+      instant_ = timed_.first_time();
+      run_instant();
+    }
     // The kernel has to catch up with the last instant, or to come to the next.
     const Instant due = timed_.empty() ? instant_ : timed_.first_time();
     if (due > kernel_time()) due_.notify(to_kernel_time(due - kernel_time()));
@@ -83,10 +108,19 @@ void Agenda::dispatch() {
   dispatching_ = false;
 }
 
-inline void Agenda::run_instant(Instant instant) {
-  if (instant != instant_ && ready_.empty()) path_.forget_finished();
-  instant_ = instant;
-  while (timed_.first_time() == instant) timed_.take_first()();
+inline void Agenda::forget_finished() {
+  for (Appointment* each = std::exchange(finished_, nullptr); each != nullptr;
+       each = each->follower)
+    pool_.give_back(static_cast<Timed&>(*each));
+}
+
+[[gnu::always_inline]] inline void Agenda::run_instant() {
+  while (timed_.first_time() == instant_) {
+    auto& timed = static_cast<Timed&>(timed_.take_first());
+    timed.follower = std::exchange(finished_, &timed);
+    path_.resume(timed.chain, timed.origin);
+    timed.callback();
+  }
   run_callbacks();
   // Coroutines that were woken together take their turns before the hardware has its next.
   while (!last_in_instant_.empty()) {

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "platform/core/fifo.hpp"
+#include "platform/sim/callback.hpp"
 #include "platform/sim/critical_path.hpp"
 #include "platform/sim/kernel.hpp"
+#include "platform/sim/pool.hpp"
 #include "platform/sim/timetable.hpp"
 
 namespace nearside {
@@ -21,18 +23,12 @@ class Agenda : public sc_core::sc_module {
   [[nodiscard]] Instant now() const { return dispatching_ ? instant_ : kernel_time(); }
 
   /// In this instant. It costs no kernel event.
-  void post(Callback callback) {
+  [[gnu::always_inline]] void post(Callback callback) {
     ready_.push_back({callback, &path_.current(), path_.origin()});
     if (!dispatching_) posted_from_outside();
   }
 
-  void after(Duration delay, Cause& cause, Callback callback) {
-    if (delay == Duration()) {
-      post(callback);
-    } else {
-      schedule(delay, cause, callback, false);
-    }
-  }
+  void after(Duration delay, Cause& cause, Callback callback);
   void after(Duration delay, Callback callback) { after(delay, path_.unknown_cause(), callback); }
   /// The same, for what must not prolong a run, such as an idle disk's spinning down.
   void after_timeout(Duration delay, Cause& cause, Callback callback);
@@ -92,12 +88,20 @@ class Agenda : public sc_core::sc_module {
     Origin origin;
   };
 
+  struct Timed : Appointment {
+    Callback callback;
+    Origin origin;
+    CriticalPath::Chain chain{};
+  };
+
   [[nodiscard]] Instant kernel_time() const { return from_kernel_time(kernel_->time_stamp()); }
-  void schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout);
+  [[gnu::noinline]] void schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout);
+  void add_timed(Instant now, Duration delay, Cause& cause, Callback callback, bool is_timeout);
   [[gnu::noinline]] void posted_from_outside();
   [[gnu::noinline]] void scheduled_from_outside(Duration delay);
   void dispatch();
-  void run_instant(Instant instant);
+  void forget_finished();
+  void run_instant();
   void run_callbacks();
 
   const sc_core::sc_simcontext* kernel_ = sc_core::sc_get_curr_simcontext();
@@ -105,6 +109,8 @@ class Agenda : public sc_core::sc_module {
   Instant instant_;  ///< While it dispatches. It may be ahead of the kernel.
   Fifo<Posted> ready_{512};
   CriticalPath path_;
+  Pool<Timed> pool_;
+  Appointment* finished_ = nullptr;  ///< Those of this instant, whose chains are still in use.
   Timetable timed_;
   Fifo<Callback> last_in_instant_;
   std::vector<Callback> last_calls_;

@@ -29,10 +29,11 @@ Cause& CriticalPath::cause(const std::string& group, const std::string& name,
   return causes_.emplace_back(group, name, keys, scope);
 }
 
-void CriticalPath::give_slot(Cause& cause) {
-  if (&cause == &unknown_cause() || slots_.size() == start.size()) return;
-  cause.slot_ = slots_.size();
-  slots_.push_back(&cause);
+void CriticalPath::enrol(Cause& cause) {
+  cause.is_enrolled_ = true;
+  if (&cause == &unknown_cause() || slots_used_ == slots_.size()) return;
+  cause.slot_ = static_cast<std::uint32_t>(slots_used_);
+  slots_.at(slots_used_++) = &cause;
 }
 
 CriticalPath::Chain CriticalPath::so_far() const {
@@ -65,7 +66,7 @@ void CriticalPath::count(Ledger& ledger) {
 
 std::vector<CriticalPath::Share> CriticalPath::shares(const Chain& chain) const {
   std::vector<Share> all;
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+  for (std::size_t slot = 0; slot < slots_used_; ++slot) {
     if (chain.at(slot) > Duration()) all.push_back({slots_[slot], chain.at(slot)});
   }
   std::sort(all.begin(), all.end(), Share::comes_before);

@@ -9,10 +9,8 @@
 
 #include "platform/core/key_scope.hpp"
 #include "platform/core/units.hpp"
-#include "platform/sim/callback.hpp"
 #include "platform/sim/ledger.hpp"
 #include "platform/sim/origin.hpp"
-#include "platform/sim/pool.hpp"
 
 namespace nearside {
 
@@ -35,6 +33,7 @@ class Cause {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// With weights from 0 to 1.
   [[nodiscard]] std::vector<Key> keys() const;
+  [[nodiscard]] bool is_enrolled() const { return is_enrolled_; }
 
   /// For a cause whose keys depend on the work: adds some work, and says how much of it a key
   /// prices. Two keys can price the same work, as a count of operations and their cycles do.
@@ -61,7 +60,8 @@ class Cause {
   std::vector<Key> keys_;
   KeyScope scope_;
   double work_ = 0;
-  std::size_t slot_ = 0;  ///< In a Chain. 0 until it first delays something.
+  std::uint32_t slot_ = 0;  ///< In a Chain.
+  bool is_enrolled_ = false;
 };
 
 /// Every callback was asked for by an earlier one: the last thing that it had to wait for. The
@@ -98,25 +98,17 @@ class CriticalPath {
     origin_ = origin;
   }
 
-  /// Returns what to call after the delay: it resumes the current chain, and then calls `next`.
-  Callback extend(Duration delay, Cause& cause, Callback next) {
-    if (cause.slot_ == 0) give_slot(cause);
-    Link& link = links_.take(*this);
-    link.next = next;
-    link.origin = origin_;
-    // In blocks, which the compiler moves without a loop. A slot that is not yet given is 0 in all.
+  /// Makes `next` the current chain and a delay. Its slots that are not yet given must be 0.
+  [[gnu::always_inline]] void extend(Duration delay, Cause& cause, Chain& next) {
+    // In blocks, which the compiler moves without a loop.
     const Duration* before = current_->data();
-    for (std::size_t slot = 0, used = slots_.size(); slot < used; slot += block)
-      std::memcpy(&link.chain[slot], before + slot, block * sizeof(Duration));
-    link.chain[cause.slot_] += delay;
-    return then<&Link::follow>(&link);
+    std::memcpy(next.data(), before, block * sizeof(Duration));
+    for (std::size_t slot = block; slot < slots_used_; slot += block)
+      std::memcpy(&next[slot], before + slot, block * sizeof(Duration));
+    next[cause.slot_] += delay;
   }
-
-  /// For when time moves on, and no callback is waiting for its turn.
-  void forget_finished() {
-    for (Link* link : finished_) links_.give_back(*link);
-    finished_.clear();
-  }
+  /// For before a cause first extends a chain.
+  void enrol(Cause& cause);
 
   /// The current chain with what a fast-forward has skipped.
   [[nodiscard]] Chain so_far() const;
@@ -126,32 +118,14 @@ class CriticalPath {
   [[nodiscard]] std::vector<Share> shares(const Chain& chain) const;
 
  private:
-  struct Link {
-    explicit Link(CriticalPath& owner) : path(&owner) {}
-
-    CriticalPath* path;
-    Callback next;
-    Origin origin;
-    Chain chain{};
-
-    void follow() {
-      path->resume(chain, origin);
-      path->finished_.push_back(this);
-      next();
-    }
-  };
-
-  [[gnu::noinline]] void give_slot(Cause& cause);
-
   static constexpr std::size_t block = 8;
   static constexpr Chain start{};
 
   std::deque<Cause> causes_{Cause("", "other delays", {}, {})};
-  std::vector<const Cause*> slots_{&causes_.front()};
+  std::array<const Cause*, start.size()> slots_{&causes_.front()};
+  std::size_t slots_used_ = 1;
   const Chain* current_ = &start;
   Origin origin_;
-  Pool<Link> links_;
-  std::vector<Link*> finished_;
   Chain skipped_{};
 };
 

@@ -102,6 +102,8 @@ class EnergyMonitor {
   void set_idle_power(Power power);
   void add_waiting(std::int64_t requests);
   void add_bytes(Bytes bytes) { bytes_ += bytes; }
+  /// From now on it tells the simulation's tracers of each change.
+  void watch() { is_watched_ = true; }
 
   [[nodiscard]] const Component& component() const { return component_; }
   /// Its place among the simulation's monitors.
@@ -114,9 +116,8 @@ class EnergyMonitor {
   [[nodiscard]] Duration time_with_queue(Instant until) const {
     return time_with_queue_ + (waiting_ > 0 ? until - queue_since_ : Duration());
   }
-  [[nodiscard]] std::uint32_t units_in_use() const {
-    return component_.units - tallies_.front().units;
-  }
+  [[nodiscard]] std::uint32_t idle_units() const { return tallies_.front().units; }
+  [[nodiscard]] std::uint32_t units_in_use() const { return component_.units - idle_units(); }
   /// The last in the order of UnitState that any unit is in.
   [[nodiscard]] UnitState state() const;
   [[nodiscard]] Power power() const;
@@ -130,6 +131,7 @@ class EnergyMonitor {
     explicit Tally(Power of_a_unit) : power(of_a_unit), level(PowerMeter::level_of(of_a_unit)) {}
 
     /// The sum of each change of `units` times its time. It may wrap, which leaves `total` right.
+    /// The idle one does without; see `idle_time`.
     __uint128_t moment = 0;
     std::uint32_t units = 0;
     Power power;
@@ -149,25 +151,28 @@ class EnergyMonitor {
     UnitState activity = UnitState::first_activity;
   };
 
+  /// What the others leave of the time, as their `total` counts it.
+  [[nodiscard]] __uint128_t idle_time(Instant until) const;
   void count(Ledger& ledger);
-  [[gnu::noinline]] void charge_tenants(UnitState from, UnitState to, std::uint32_t units);
-  /// Tells the tracers, and returns the time.
-  [[nodiscard]] Instant begin_change();
-  [[gnu::noinline]] void tell_tracers(Instant now);
-  [[noreturn]] void throw_unbalanced() const;
+  /// What few changes need: the meter's windows, the tracers, the tenants and a fault in the books.
+  [[gnu::noinline]] void prepare_shift(UnitState from, UnitState to, std::uint32_t units);
+  void charge_tenants(UnitState from, UnitState to, std::uint32_t units);
+  [[gnu::noinline]] void tell_tracers();
 
   const Agenda& agenda_;
-  const std::vector<Tracer*>& tracers_;
-  PowerMeter& meter_;
-  Simulation* shared_;  ///< Null unless it works for several tenants.
-  Equipment equipment_;
+  PowerMeter::Circuit& circuit_;
   std::vector<Tally> tallies_;  ///< By UnitState.
+  bool is_watched_ = false;     ///< By tracers, or for its tenants' shares.
+  Equipment equipment_;
   std::uint64_t waiting_ = 0;
   Instant queue_since_;
   Duration time_with_queue_;
   Bytes bytes_;
+  Simulation& simulation_;
+  bool is_shared_;  ///< It works for several tenants.
   Instant told_at_ = Timetable::never;
-  Energy idle_surplus_;  ///< What was drawn beyond the idle power, before that was changed.
+  __uint128_t skipped_ = 0;  ///< By a fast-forward, summed over the units.
+  Energy idle_surplus_;      ///< What was drawn beyond the idle power, before that was changed.
   std::size_t index_;
   const Part& part_;
   Component component_;
@@ -176,34 +181,27 @@ class EnergyMonitor {
 
 // These run dozens of times for each request, and are much shorter with constant arguments.
 
-[[gnu::always_inline]] inline Instant EnergyMonitor::begin_change() {
-  const Instant now = agenda_.now();
-  if (!tracers_.empty() && now != told_at_) tell_tracers(now);
-  return now;
-}
-
 [[gnu::always_inline]] inline void EnergyMonitor::shift(UnitState from, UnitState to,
                                                         std::uint32_t units) {
-  const Instant now = begin_change();
+  const Instant now = agenda_.now();
   Tally& leaving = tallies_[static_cast<std::size_t>(from)];
   Tally& entering = tallies_[static_cast<std::size_t>(to)];
-  if (leaving.units < units) throw_unbalanced();
-  if (std::max(from, to) >= UnitState::first_activity && shared_ != nullptr)
-    charge_tenants(from, to, units);
+  const PowerMeter::Level step = entering.level - leaving.level;
+  if (is_watched_ || leaving.units < units || (step != 0 && now > circuit_.due))
+    prepare_shift(from, to, units);
   const __uint128_t moment = __uint128_t{now.value()} * units;
   leaving.units -= units;
-  leaving.moment -= moment;
   entering.units += units;
-  entering.moment += moment;
-  if (entering.level != leaving.level)
-    meter_.change(equipment_, (entering.level - leaving.level) * units, now);
+  if (from != UnitState::idle) leaving.moment -= moment;
+  if (to != UnitState::idle) entering.moment += moment;
+  if (step != 0) circuit_.gauge.change(step * units, now);
 }
 
-inline void EnergyMonitor::add_waiting(std::int64_t requests) {
-  const Instant now = begin_change();
-  if (waiting_ == 0) queue_since_ = now;
+[[gnu::always_inline]] inline void EnergyMonitor::add_waiting(std::int64_t requests) {
+  if (is_watched_) tell_tracers();
+  if (waiting_ == 0) queue_since_ = agenda_.now();
   waiting_ += static_cast<std::uint64_t>(requests);
-  if (waiting_ == 0) time_with_queue_ += now - queue_since_;
+  if (waiting_ == 0) time_with_queue_ += agenda_.now() - queue_since_;
 }
 
 }  // namespace nearside

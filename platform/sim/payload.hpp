@@ -39,46 +39,34 @@ inline Bytes size_of(const Payload& payload) {
   return Bytes(payload.get_data_length());
 }
 
-/// The extension by which a response finds its way back through the ports.
-struct InFlight {
-  struct Exchange;
-
-  Exchange* exchange = nullptr;
-  bool is_pooled = false;  ///< If not, the payload is a caller's, and loses this when it is done.
-};
+/// Makes it a new request that carries a size and no data.
+inline void renew(Payload& payload, tlm::tlm_command command, std::uint64_t address, Bytes size) {
+  const auto length = static_cast<unsigned>(size.value());
+  payload.set_command(command);
+  payload.set_address(address);
+  payload.set_data_ptr(nullptr);
+  payload.set_data_length(length);
+  payload.set_streaming_width(length);
+  payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+  payload.set_dmi_allowed(false);
+}
 
 /// The TLM memory manager. A payload keeps its extensions between uses, so keep one pool for
 /// each protocol.
-class PayloadPool : public tlm::tlm_mm_interface {
+class PayloadPool final : public tlm::tlm_mm_interface {
  public:
-  /// A payload that carries a size and no data. The caller holds the one reference to it.
+  /// See `renew`. The caller holds the one reference to it.
   Payload& take(tlm::tlm_command command, std::uint64_t address, Bytes size) {
     Payload& payload = payloads_.take(this);
-    const auto length = static_cast<unsigned>(size.value());
-    payload.set_command(command);
-    payload.set_address(address);
-    payload.set_data_ptr(nullptr);
-    payload.set_data_length(length);
-    payload.set_streaming_width(length);
-    payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
-    payload.set_dmi_allowed(false);
+    renew(payload, command, address, size);
     payload.acquire();
     return payload;
   }
 
-  void free(Payload* payload) override {
-    payload->reset();
-    payloads_.give_back(static_cast<Pooled&>(*payload));
-  }
+  void free(Payload* payload) override { payloads_.give_back(*payload); }
 
  private:
-  struct Pooled : Payload {
-    explicit Pooled(tlm::tlm_mm_interface* manager) : Payload(manager) {
-      extension<InFlight>(*this).is_pooled = true;
-    }
-  };
-
-  Pool<Pooled> payloads_;
+  Pool<Payload> payloads_;
 };
 
 }  // namespace nearside

@@ -17,7 +17,7 @@ class Pool {
   /// An object as it was given back or, if there is none, a new one made from the arguments.
   template <class... Arguments>
   Object& take(Arguments&&... arguments) {
-    if (top_ == free_.data()) return make(std::forward<Arguments>(arguments)...);
+    if (is_dry()) return make(std::forward<Arguments>(arguments)...);
     return **--top_;
   }
 
@@ -28,6 +28,7 @@ class Pool {
     return *new (&take()) Object(fields);
   }
 
+  [[nodiscard]] bool is_dry() const { return top_ == free_.data(); }
   void give_back(Object& object) { *top_++ = &object; }
 
   /// Ends a job. `done` is a copy, because what it calls may take the same object again.

@@ -4,16 +4,40 @@
 #include <functional>
 #include <numeric>
 
+#include "platform/core/error.hpp"
+
 namespace nearside {
 namespace {
 
 /// A long interval can span two bursts that no window does, and a supply carries that too.
 Power with_long_intervals(Power peak, const PowerMeter::History& history) {
-  if (history.interval < PowerGauge::window) return peak;
+  if (history.interval < PeakWindow::length) return peak;
   return std::max(peak, *std::max_element(history.averages.begin(), history.averages.end()));
 }
 
 }  // namespace
+
+void PowerMeter::rate(Power most) {
+  rating_ += most;
+  if (rating_ <= PowerGauge::most) return;
+  throw InputError({},
+                   "the system's components could draw more than 1 GW together, which is the "
+                   "limit; check their counts and powers");
+}
+
+inline PowerGauge PowerMeter::whole() const {
+  PowerGauge sum;
+  for (const Circuit& part : parts_) sum.add(part.gauge);
+  return sum;
+}
+
+[[gnu::flatten]] void PowerMeter::catch_up(Circuit& circuit, Instant now) {
+  if (now <= circuit.due) return;
+  if (now > next_edge_) pass_edges(now);
+  if (now > window_.next_stop()) window_.slide(whole(), now);
+  circuit.window.slide(circuit.gauge, now);
+  circuit.due = std::min(circuit.window.next_stop(), next_edge_);
+}
 
 Power PowerMeter::peak(Instant until) const {
   History total = history(Equipment{}, until);
@@ -22,18 +46,18 @@ Power PowerMeter::peak(Instant until) const {
     std::transform(more.begin(), more.end(), total.averages.begin(), total.averages.begin(),
                    std::plus());
   }
-  return with_long_intervals(whole_.peak(until), total);
+  return with_long_intervals(window_.peak(whole(), until), total);
 }
 
 Power PowerMeter::peak(Equipment equipment, Instant until) const {
-  return with_long_intervals(parts_.at(static_cast<std::size_t>(equipment)).peak(until),
-                             history(equipment, until));
+  const Circuit& part = parts_.at(static_cast<std::size_t>(equipment));
+  return with_long_intervals(part.window.peak(part.gauge, until), history(equipment, until));
 }
 
 PowerMeter::Readings PowerMeter::readings_at(Instant time) const {
   Readings readings = in_skips_;
   for (std::size_t part = 0; part < parts_.size(); ++part)
-    readings.at(part) += parts_.at(part).integral_at(time);
+    readings.at(part) += parts_.at(part).gauge.integral_at(time);
   return readings;
 }
 
@@ -62,6 +86,7 @@ void PowerMeter::count(Ledger& ledger, Instant now) {
   for (std::size_t part = 0; part < parts_.size(); ++part) in_skips_.at(part) += gained.at(part);
   skipped_ += length;
   next_edge_ -= length;
+  for (Circuit& part : parts_) part.due = std::min(part.due, next_edge_);
 }
 
 void PowerMeter::pass_edges(Instant now) {
@@ -92,7 +117,7 @@ PowerMeter::History PowerMeter::history(Equipment equipment, Instant until) cons
     // What is left at the end may be shorter than the window, and must not show as a peak. It
     // then has one average with the interval before it.
     const Instant end = begin + history.interval;
-    if (history.interval >= PowerGauge::window && until - end < PowerGauge::window) break;
+    if (history.interval >= PeakWindow::length && until - end < PeakWindow::length) break;
     history.averages.push_back(PowerGauge::average(readings.at(part) - before, history.interval));
     before = readings.at(part);
     begin = end;

@@ -19,7 +19,7 @@ inline constexpr std::array<const char*, 5> equipment_names{"hosts", "drives", "
 
 /// Follows the power of each kind of equipment, and of the whole, for their peaks and their course.
 /// It is given the agenda's times. A fast-forward's skips show in the course, but not to the
-/// gauges, whose window would join a skip's average to a sample's burst.
+/// windows, which would join a skip's average to a sample's burst.
 class PowerMeter {
  public:
   using Level = PowerGauge::Level;
@@ -33,13 +33,22 @@ class PowerMeter {
 
   static Level level_of(Power power) { return PowerGauge::level_of(power); }
 
-  [[gnu::always_inline]] void change(Equipment equipment, Level by, Instant now) {
-    if (now > next_edge_) pass_edges(now);
-    parts_[static_cast<std::size_t>(equipment)].change(by, now);
-    whole_.change(by, now);
+  /// One kind of equipment. Its gauge may be changed up to `due`, and later after `catch_up`.
+  struct Circuit {
+    PowerGauge gauge;
+    Instant due;
+    PeakWindow window;
+  };
+  Circuit& circuit(Equipment equipment) { return parts_[static_cast<std::size_t>(equipment)]; }
+  void catch_up(Circuit& circuit, Instant now);
+  void change(Equipment equipment, Level by, Instant now) {
+    catch_up(circuit(equipment), now);
+    circuit(equipment).gauge.change(by, now);
   }
+  /// Counts a component that can draw this much. Throws InputError if a gauge could overflow.
+  void rate(Power most);
 
-  /// The highest average over a gauge's window, or over an interval of the history if those are
+  /// The highest average over a PeakWindow, or over an interval of the history if those are
   /// longer. From the start to `until`, which is no earlier than the last change.
   [[nodiscard]] Power peak(Instant until) const;
   [[nodiscard]] Power peak(Equipment equipment, Instant until) const;
@@ -57,6 +66,7 @@ class PowerMeter {
   /// advance, so whenever there are too many intervals, they are joined in pairs.
   [[gnu::noinline]] void pass_edges(Instant now);
   void add_edge(const Readings& readings);
+  [[nodiscard]] PowerGauge whole() const;
   [[nodiscard]] Readings readings_at(Instant time) const;
 
   Duration skipped_;
@@ -64,8 +74,9 @@ class PowerMeter {
   Duration interval_{1000};
   Instant next_edge_ = interval_;  ///< In the agenda's time.
   std::vector<Readings> at_edges_;
-  PowerGauge whole_;
-  std::array<PowerGauge, equipment_names.size()> parts_;
+  std::array<Circuit, equipment_names.size()> parts_;
+  PeakWindow window_;  ///< Of the whole.
+  Power rating_;
 };
 
 }  // namespace nearside

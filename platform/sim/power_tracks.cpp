@@ -15,7 +15,7 @@ constexpr double least_watts = 1e-10;
 }  // namespace
 
 PowerTracks::PowerTracks(PerfettoWriter& writer, PerfettoWriter::Position position,
-                         const std::vector<const EnergyMonitor*>& monitors)
+                         const std::vector<EnergyMonitor*>& monitors)
     : writer_(writer), group_(writer.add_track(position, "Power")), shares_(monitors.size()) {
   counters_.emplace_back().name = "total";
   std::map<std::string, std::size_t> by_class;

@@ -14,7 +14,7 @@ namespace nearside {
 class PowerTracks {
  public:
   PowerTracks(PerfettoWriter& writer, PerfettoWriter::Position position,
-              const std::vector<const EnergyMonitor*>& monitors);
+              const std::vector<EnergyMonitor*>& monitors);
 
   /// Takes the monitor's power as it is from `time` on.
   void update(const EnergyMonitor& monitor, Instant time);

@@ -5,12 +5,11 @@ namespace nearside {
 Resource::Resource(Simulation& simulation, Component component)
     : agenda_(simulation.agenda()),
       cause_(simulation.cause(component.group, component.group, {component.speed_key})),
-      free_units_(component.units),
       monitor_(simulation, std::move(component)) {}
 
 void Resource::acquire(Callback granted, std::uint32_t units) {
-  if (has_room_for(units)) {
-    hold(granted, units);
+  if (try_acquire(units)) {
+    agenda_.post(granted);
   } else {
     enqueue(units, granted, nullptr);
   }
@@ -20,8 +19,7 @@ void Resource::release(std::uint32_t units) {
   hand_over(UnitState::held, units);
 }
 
-[[gnu::flatten]] void Resource::use(Duration time, Bytes moved, Callback done,
-                                    std::uint32_t units) {
+void Resource::use(Duration time, Bytes moved, Callback done, std::uint32_t units) {
   Use& use = uses_.start({this, time, moved, done, units});
   if (has_room_for(units)) {
     use.begin();
@@ -32,7 +30,7 @@ void Resource::release(std::uint32_t units) {
 
 void Resource::use_first(Duration time, Bytes moved, Callback done) {
   Use& use = uses_.start({this, time, moved, done, 1});
-  if (free_units_ > 0) {
+  if (monitor_.idle_units() > 0) {
     use.begin();
   } else {
     monitor_.add_waiting(1);
@@ -40,9 +38,8 @@ void Resource::use_first(Duration time, Bytes moved, Callback done) {
   }
 }
 
-[[gnu::flatten]] void Resource::Use::begin() {
-  resource->free_units_ -= units;
-  resource->monitor_.shift(UnitState::idle, UnitState::first_activity, units);
+[[gnu::always_inline]] inline void Resource::Use::begin() {
+  resource->take(UnitState::first_activity, units);
   resource->agenda_.after(time, resource->cause_, then<&Use::finish>(this));
 }
 
@@ -52,36 +49,26 @@ void Resource::Use::finish() {
   resource->uses_.finish(*this, done);
 }
 
-void Resource::hold(Callback granted, std::uint32_t units) {
-  free_units_ -= units;
-  monitor_.shift(UnitState::idle, UnitState::held, units);
-  agenda_.post(granted);
-}
-
 void Resource::enqueue(std::uint32_t units, Callback granted, Use* use) {
   monitor_.add_waiting(1);
   const Origin origin = agenda_.origin();
   queue_.push_back({units, granted, use, origin}, origin.priority);
   // It may now be ahead of one that waits for more units than are free.
-  if (queue_.heeds_classes() && free_units_ > 0) serve_queue();
-}
-
-inline void Resource::hand_over(UnitState from, std::uint32_t units) {
-  monitor_.shift(from, UnitState::idle, units);
-  free_units_ += units;
-  if (monitor_.queue_depth() > 0) serve_queue();
+  if (queue_.heeds_classes() && monitor_.idle_units() > 0) serve_queue();
 }
 
 void Resource::serve_queue() {
-  while (!urgent_.empty() && free_units_ > 0) grant(urgent_.take_front());
-  while (!queue_.empty() && queue_.front().units <= free_units_) grant(queue_.take_front());
+  while (!urgent_.empty() && monitor_.idle_units() > 0) grant(urgent_.take_front());
+  while (!queue_.empty() && queue_.front().units <= monitor_.idle_units())
+    grant(queue_.take_front());
 }
 
 inline void Resource::grant(const Claim& claim) {
   monitor_.add_waiting(-1);
   const Agenda::ActingFor claimant(agenda_, claim.origin);
   if (claim.use == nullptr) {
-    hold(claim.granted, claim.units);
+    take(UnitState::held, claim.units);
+    agenda_.post(claim.granted);
   } else {
     claim.use->begin();
   }

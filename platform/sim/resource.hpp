@@ -26,6 +26,12 @@ class Resource {
 
   /// Calls back once the units are held.
   void acquire(Callback granted, std::uint32_t units = 1);
+  /// Holds them at once, if that passes nobody.
+  [[nodiscard]] bool try_acquire(std::uint32_t units = 1) {
+    if (!has_room_for(units)) return false;
+    take(UnitState::held, units);
+    return true;
+  }
   void release(std::uint32_t units = 1);
 
   /// Between these two, a held unit is busy.
@@ -35,6 +41,17 @@ class Resource {
   void end(UnitState activity = UnitState::first_activity, Bytes moved = {}) {
     monitor_.shift(activity, UnitState::held, 1);
     monitor_.add_bytes(moved);
+  }
+
+  /// The steps in pairs, for one unit: acquiring and beginning, which needs room, and the other
+  /// two.
+  [[nodiscard]] bool has_room_for(std::uint32_t units) const {
+    return monitor_.queue_depth() == 0 && units <= monitor_.idle_units();
+  }
+  [[gnu::always_inline]] void occupy() { take(UnitState::first_activity, 1); }
+  [[gnu::always_inline]] void vacate(Bytes moved) {
+    monitor_.add_bytes(moved);
+    hand_over(UnitState::first_activity, 1);
   }
 
   /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
@@ -68,21 +85,22 @@ class Resource {
     Origin origin;
   };
 
-  [[nodiscard]] bool has_room_for(std::uint32_t units) const {
-    return monitor_.queue_depth() == 0 && units <= free_units_;
+  [[gnu::always_inline]] void take(UnitState state, std::uint32_t units) {
+    monitor_.shift(UnitState::idle, state, units);
   }
-  void hold(Callback granted, std::uint32_t units);
+  [[gnu::always_inline]] void hand_over(UnitState from, std::uint32_t units) {
+    monitor_.shift(from, UnitState::idle, units);
+    if (monitor_.queue_depth() > 0) serve_queue();
+  }
   void enqueue(std::uint32_t units, Callback granted, Use* use);
-  void hand_over(UnitState from, std::uint32_t units);
   void serve_queue();
   void grant(const Claim& claim);
 
   Agenda& agenda_;
   Cause& cause_;
-  std::uint32_t free_units_;
+  Pool<Use> uses_;
   ClassQueue<Claim> queue_;
   Fifo<Claim> urgent_;
-  Pool<Use> uses_;
   EnergyMonitor monitor_;
 };
 

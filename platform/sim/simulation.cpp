@@ -60,7 +60,12 @@ Part& Simulation::part(const Part& wanted) {
   return parts_.emplace_back(wanted);
 }
 
-std::size_t Simulation::enrol(const EnergyMonitor& monitor) {
+void Simulation::add_tracer(Tracer& tracer) {
+  tracers_.push_back(&tracer);
+  for (EnergyMonitor* monitor : monitors_) monitor->watch();
+}
+
+std::size_t Simulation::enrol(EnergyMonitor& monitor) {
   monitors_.push_back(&monitor);
   return monitors_.size() - 1;
 }

@@ -84,8 +84,8 @@ class Simulation {
   }
 
   /// Called by a monitor's constructor. Returns its index.
-  std::size_t enrol(const EnergyMonitor& monitor);
-  [[nodiscard]] const std::vector<const EnergyMonitor*>& monitors() const { return monitors_; }
+  std::size_t enrol(EnergyMonitor& monitor);
+  [[nodiscard]] const std::vector<EnergyMonitor*>& monitors() const { return monitors_; }
   /// Of the whole system, up to now.
   [[nodiscard]] Energy energy() const;
   PowerMeter& meter() { return meter_; }
@@ -112,7 +112,7 @@ class Simulation {
   /// Each one's share of all that the components have drawn while they were busy.
   [[nodiscard]] std::vector<Energy> active_energy_by_tenant() const;
 
-  void add_tracer(Tracer& tracer) { tracers_.push_back(&tracer); }
+  void add_tracer(Tracer& tracer);
   [[nodiscard]] const std::vector<Tracer*>& tracers() const { return tracers_; }
 
  private:
@@ -120,7 +120,7 @@ class Simulation {
 
   Agenda agenda_{"agenda"};
   std::deque<Account> accounts_;
-  std::vector<const EnergyMonitor*> monitors_;
+  std::vector<EnergyMonitor*> monitors_;
   PowerMeter meter_;
   Equipment being_added_ = Equipment::hosts;
   std::deque<Part> parts_{{"host", "host", "", 1, "", {}, ""}};

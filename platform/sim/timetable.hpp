@@ -1,42 +1,60 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
 #include "platform/core/units.hpp"
-#include "platform/sim/callback.hpp"
 
 namespace nearside {
 
-/// Callbacks in order of time, and those of one time in the order in which they were added.
+/// Something that is due at a time. Its fields are the Timetable's while it is in one.
+struct Appointment {
+  Instant time;
+  std::uint64_t order = 0;  ///< Odd for a timeout.
+  Appointment* follower = nullptr;
+};
+
+/// Appointments in order of time, and those of one time in the order in which they were added.
 ///
-/// Most steps are short, and end before nearly all that is pending. Those go into a sorted list,
-/// where they pass only a few entries, and the rest into a heap.
+/// Hardware has few distinct delays, and appointments with the same one fall due in the order in
+/// which they were made. So they form a line, of which only the first has to be sorted. Those go
+/// into a sorted list if they pass only a few entries there, and otherwise into a heap.
 class Timetable {
  public:
-  static constexpr Instant never{std::numeric_limits<std::uint64_t>::max()};
+  static constexpr Instant never{std::numeric_limits<std::uint64_t>::max() - 1};
+
+  Timetable() { clear(); }
+  Timetable(const Timetable&) = delete;
+  Timetable& operator=(const Timetable&) = delete;
+  ~Timetable() = default;
 
   [[nodiscard]] bool empty() const { return first_time() == never; }
-  [[nodiscard]] Instant first_time() const { return std::min(soon_.back().time, first_in_heap_); }
+  [[nodiscard]] Instant first_time() const { return first_->time; }
+
   /// For one that is not empty.
-  Callback take_first() {
-    return soon_.back().time < first_in_heap_ ? take_soonest() : take_from_either();
+  [[gnu::always_inline]] Appointment& take_first() {
+    Appointment& taken = *(first_--)->appointment;
+    if (taken.follower != nullptr) sort_in(*taken.follower);
+    if (first_in_heap_ <= first_->time) take_from_heap();
+    return taken;
   }
 
-  void add(Instant time, Callback callback, bool is_timeout) {
-    const std::uint64_t order = (2 * entries_made_++) + (is_timeout ? 1 : 0);
-    if (soon_.end()[-most_passed].time <= time) {
-      add_to_heap(time, order, callback);
-      return;
+  /// The `delay` is above 0, and nothing that is due after `now` has been taken.
+  [[gnu::always_inline]] void add(Appointment& added, Instant now, Duration delay,
+                                  bool is_timeout) {
+    const Instant time = now + delay;
+    added = {time, (2 * entries_made_++) + (is_timeout ? 1 : 0), nullptr};
+    Entry& last = lines_[(delay.value() * 0x9e3779b97f4a7c15U) >> (64U - line_bits)];
+    // It wraps, so that this is: after now, and no later than the new one.
+    if (time.value() - last.time.value() < delay.value()) {
+      last.appointment->follower = &added;
+    } else {
+      sort_in(added);
     }
-
-    soon_.emplace_back();
-    auto place = soon_.end() - 1;
-    for (; place[-1].time <= time; --place) *place = place[-1];
-    *place = {time, order, callback};
+    last = {time, &added};
   }
 
   void drop_timeouts();
@@ -47,31 +65,40 @@ class Timetable {
  private:
   struct Entry {
     Instant time;
-    std::uint64_t order = 0;  ///< Odd for a timeout.
-    Callback callback;
+    Appointment* appointment = nullptr;
 
     bool operator>(const Entry& other) const {
-      return time != other.time ? time > other.time : order > other.order;
+      return time != other.time ? time > other.time : appointment->order > other.appointment->order;
     }
   };
 
-  static constexpr std::ptrdiff_t most_passed = 32;
+  static constexpr std::ptrdiff_t most_passed = 24;
+  static constexpr unsigned line_bits = 7;
+  static constexpr Instant after_never{never.value() + 1};
 
-  Callback take_soonest() {
-    const Callback callback = soon_.back().callback;
-    soon_.pop_back();
-    return callback;
+  [[gnu::always_inline]] void sort_in(Appointment& appointment) {
+    const Entry entry{appointment.time, &appointment};
+    if (first_->time <= entry.time || first_ == &soon_.back()) {
+      sort_in_later(entry);
+    } else {
+      *++first_ = entry;
+    }
   }
-  Callback take_from_either();
-  [[gnu::noinline]] void add_to_heap(Instant time, std::uint64_t order, Callback callback);
-  void note_first_in_heap() { first_in_heap_ = heap_.empty() ? never : heap_.front().time; }
+  [[gnu::noinline]] void sort_in_later(Entry entry);
+  [[gnu::noinline]] void add_to_heap(Entry entry);
+  [[gnu::noinline]] void take_from_heap();
+  [[gnu::noinline]] void grow();
+  [[nodiscard]] std::vector<Appointment*> all() const;
+  void clear();
 
-  /// The first is at the back. At the front are entries that are never due, so that looking back
-  /// needs no check for its end.
-  std::vector<Entry> soon_ = std::vector<Entry>(most_passed, Entry{never, 0, {}});
-  std::vector<Entry> heap_;
-  Instant first_in_heap_ = never;
+  /// From the latest up to `first_`, which is also before all in the heap. At the front are entries
+  /// that are never due, so that looking back needs no check for its end.
+  std::vector<Entry> soon_ = std::vector<Entry>(4 * most_passed, Entry{never, nullptr});
+  Entry* first_ = nullptr;
+  Instant first_in_heap_;
   std::uint64_t entries_made_ = 0;
+  std::vector<Entry> heap_;
+  std::array<Entry, std::size_t{1} << line_bits> lines_;  ///< The last of each, by its delay.
 };
 
 }  // namespace nearside

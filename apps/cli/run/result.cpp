@@ -179,7 +179,7 @@ void add_measurements(Json& result, const Simulation& simulation, const System& 
   result["time_s"] = to_seconds(simulation.elapsed());
   result.update(energy_figures(simulation.energy(), simulation.meter().peak(simulation.now()),
                                simulation.elapsed()));
-  result["peak_window_s"] = to_seconds(std::min(PowerGauge::window, simulation.elapsed()));
+  result["peak_window_s"] = to_seconds(std::min(PeakWindow::length, simulation.elapsed()));
   if (const FastForward* forward = runtime.fast_forward()) {
     result["fast_forward"] = {{"skips", forward->skips()},
                               {"skipped_s", to_seconds(simulation.skipped())},

@@ -10,7 +10,7 @@ namespace nearside {
 namespace {
 
 void check_filter(const Simulation& simulation, const char* option, const std::string& pattern) {
-  const std::vector<const EnergyMonitor*>& monitors = simulation.monitors();
+  const std::vector<EnergyMonitor*>& monitors = simulation.monitors();
   const auto matches = [&pattern](const EnergyMonitor* monitor) {
     return matches_component(pattern, monitor->component().name);
   };
