@@ -6,10 +6,12 @@ target_link_libraries(nearside_core
 
 nearside_library(nearside_sim FOLDERS sim EXCEPT "^sim/main")
 target_link_libraries(nearside_sim PUBLIC nearside_core SystemC::systemc)
+nearside_hot_path(nearside_sim)
 target_precompile_headers(nearside_sim PRIVATE sim/kernel.hpp)
 
 nearside_library(nearside_runtime FOLDERS runtime)
 target_link_libraries(nearside_runtime PUBLIC nearside_models PRIVATE Boost::context)
+nearside_hot_path(nearside_runtime)
 target_precompile_headers(nearside_runtime REUSE_FROM nearside_sim)
 
 # For an executable that has an sc_main.

@@ -34,7 +34,6 @@ Bytes TraceLine::bytes(std::size_t field, Bytes unit, const char* what) const {
 TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   const std::string_view text = (*this)[field];
   // The whole part is read apart, because a double cannot hold all the digits of a timestamp.
-  constexpr std::string_view digits = "0123456789";
   const auto mark =
       static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
   if (mark == text.size()) return TraceTime{count(field, "the time")} * unit.value();
@@ -42,9 +41,9 @@ TraceTime TraceLine::time(std::size_t field, Duration unit) const {
   if (text[mark] == ',' && read_numeral(text)) reader_.real(text);
   const std::optional<std::uint64_t> whole = parse_count(text.substr(0, mark));
   if (whole && (text[mark] == '.' || text[mark] == ',') &&
-      text.find_first_not_of(digits, mark + 1) == std::string_view::npos) {
+      std::all_of(text.begin() + mark + 1, text.end(), is_digit)) {
     const std::string_view decimals = text.substr(mark + 1, 15);
-    TraceTime scale = 1;
+    std::uint64_t scale = 1;
     for (std::size_t place = 0; place < decimals.size(); ++place) scale *= 10;
     return (TraceTime{*whole} * unit.value()) +
            (TraceTime{parse_count(decimals).value_or(0)} * unit.value() / scale);

@@ -79,9 +79,10 @@ Stage to_stream_stage(const PipelineStage& stage) {
             const double whole = std::floor(owed + 1e-6);
             owed -= whole;
             const Bytes output(static_cast<std::uint64_t>(whole));
-            Work work = stage.call.work_on(stage.decompresses ? output : chunk.size);
-            if (stage.decompresses) work.decompressed = output;
-            return Step{{}, work, output};
+            Step step{std::nullopt, stage.call.work_on(stage.decompresses ? output : chunk.size),
+                      output};
+            if (stage.decompresses) step.work.decompressed = output;
+            return step;
           }};
 }
 

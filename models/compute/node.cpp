@@ -404,9 +404,9 @@ void Node::StorageRequest::send() {
 
 void Node::StorageRequest::send_part() {
   const std::uint64_t address = record.address + (record.size - left).value();
-  Payload& payload =
+  auto& payload =
       node->block_payloads_.take(command_for(record.access), address, take(left, largest_payload));
-  extension<BlockFields>(payload) = fields;
+  payload.fields = fields;
   node->io_port.send_and_release(payload, then<&StorageRequest::answered>(this));
 }
 
@@ -457,10 +457,9 @@ void Node::Delivery::send_segment() {
   }
   const bool goes_whole =
       node->interface_ == Interface::nic && destination->interface_ != Interface::pcie;
-  Payload& payload = node->message_payloads_.take(
+  auto& payload = node->message_payloads_.take(
       tlm::TLM_WRITE_COMMAND, 0, take(left, goes_whole ? largest_payload : largest_segment));
-  extension<MessageFields>(payload) = {node->id_, destination->id_,
-                                       left == Bytes() ? lease : nullptr};
+  payload.fields = {node->id_, destination->id_, left == Bytes() ? lease : nullptr};
   node->io_port.send_and_release(payload, then<&Delivery::send_segment>(this));
 }
 

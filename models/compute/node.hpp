@@ -219,7 +219,9 @@ class Node : public sc_core::sc_module {
   std::map<std::uint16_t, ZonePlug> zone_plugs_;
   std::unique_ptr<Dram> dram_;
   std::unique_ptr<InitiatorPort> dram_port_;
-  PayloadPool memory_payloads_, block_payloads_, message_payloads_;
+  PayloadPool memory_payloads_;
+  PayloadPoolWith<BlockFields> block_payloads_;
+  PayloadPoolWith<MessageFields> message_payloads_;
   Pool<Computation> computations_;
   Pool<StorageRequest> requests_;
   Pool<Delivery> deliveries_;

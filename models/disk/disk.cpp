@@ -37,17 +37,19 @@ void Disk::before_end_of_elaboration() {
 
 void Disk::accept(Request& request, bool crosses_bus) {
   const Payload& payload = request.payload();
-  if (find_extension<MessageFields>(payload) != nullptr) {
+  const auto* fields = find_extension<BlockFields>(payload);
+  if (fields == nullptr && find_extension<MessageFields>(payload) != nullptr) {
     controller_.carry_over_bus(request);
     return;
   }
-  const tlm::tlm_response_status status = judge_block_request(payload, capacity());
+  const BlockRequest block = block_request_in(payload, fields);
+  const tlm::tlm_response_status status = judge_block_request(payload, block, capacity());
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
     return;
   }
-  contents_.serve(block_request_in(payload), payload.get_data_ptr());
-  controller_.execute(request, block_request_in(payload), crosses_bus);
+  contents_.serve(block, payload.get_data_ptr());
+  controller_.execute(request, block, crosses_bus);
 }
 
 }  // namespace nearside

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "models/disk/read_ahead.hpp"
-#include "models/disk/scheduler.hpp"
 
 namespace nearside::disk {
 namespace {
@@ -63,7 +62,7 @@ void Mechanism::submit(MediaJob& job) {
   job.place = planner_.layout().locate(job.sectors.begin);
   job.any_order = job.writes ? spec_.zero_latency_write : spec_.zero_latency_read;
   job.origin = agenda_.origin();
-  waiting_.push_back(&job);
+  waiting_.add(job);
   monitor_.add_waiting(1);
   if (is_reading_ahead()) {
     stop_reading_ahead();
@@ -144,13 +143,13 @@ void Mechanism::start_next() {
     ahead_.sectors.end = std::clamp(committed_end_, ahead_.sectors.begin,
                                     std::max(ahead_.sectors.begin, ahead_.sectors.end));
   if (!waiting_.empty() && (ahead_.sectors.empty() || winding_down_)) {
-    const std::size_t chosen = choose_waiting();
-    access_ = waiting_[chosen];
-    waiting_.erase(waiting_.begin() + static_cast<std::ptrdiff_t>(chosen));
+    MediaJob& chosen = choose_waiting();
+    access_ = &chosen;
+    waiting_.remove(chosen);
     monitor_.add_waiting(-1);
     ahead_.sectors = {};
     committed_end_ = 0;
-    const Agenda::ActingFor owner(agenda_, static_cast<MediaJob*>(access_)->origin);
+    const Agenda::ActingFor owner(agenda_, chosen.origin);
     start_pass();
   } else if (!ahead_.sectors.empty() && !winding_down_) {
     access_ = &ahead_;
@@ -163,42 +162,39 @@ void Mechanism::start_next() {
 
 // The clock starts afresh for each oldest request, so a long queue does not turn into first come,
 // first served.
-std::size_t Mechanism::choose_waiting() {
+MediaJob& Mechanism::choose_waiting() {
   const Instant now = agenda_.now();
-  if (std::exchange(passed_over_, waiting_.front()) != waiting_.front()) passed_over_since_ = now;
+  auto& oldest = static_cast<MediaJob&>(waiting_.oldest());
+  if (std::exchange(passed_over_, &oldest) != &oldest) passed_over_since_ = now;
   const Duration waited = now - passed_over_since_;
   const bool has_own_limit = spec_.ageing_time > Duration();
-  std::size_t chosen = has_own_limit && waited >= spec_.ageing_time
-                           ? 0
-                           : choose_access(spec_.scheduler, waiting_, planner_, next_sector_, now);
-  const auto tenant_of = [this](std::size_t index) {
-    return static_cast<const MediaJob*>(waiting_[index])->origin.tenant;
-  };
-  if (!has_own_limit && waited >= wait_for_other_tenants && tenant_of(chosen) != tenant_of(0))
-    chosen = 0;
-  if (chosen == 0) passed_over_ = nullptr;
-  return chosen;
+  MediaJob* chosen =
+      has_own_limit && waited >= spec_.ageing_time
+          ? &oldest
+          : &static_cast<MediaJob&>(waiting_.choose(spec_.scheduler, planner_, next_sector_, now));
+  if (!has_own_limit && waited >= wait_for_other_tenants &&
+      chosen->origin.tenant != oldest.origin.tenant)
+    chosen = &oldest;
+  if (chosen == &oldest) passed_over_ = nullptr;
+  return *chosen;
 }
 
 // What was read while a request waited would cost it a whole turn to read again.
 void Mechanism::serve_reads_from(Segment segment) {
+  if (waiting_.empty()) return;
   const Instant now = agenda_.now();
-  for (auto access = waiting_.begin(); access != waiting_.end();) {
-    auto& job = static_cast<MediaJob&>(**access);
-    if (job.writes || !segment.contains(job.sectors.begin)) {
-      ++access;
-      continue;
-    }
+  for (QueuedAccess* read : waiting_.reads_from(segment)) {
+    auto& job = static_cast<MediaJob&>(*read);
     const Agenda::ActingFor owner(agenda_, job.origin);
     const Sectors cached{job.sectors.begin, std::min(job.sectors.end, segment.end)};
     job.sectors.begin = cached.end;
     job.reading({cached, {}, now, now, now, 1});
     if (!job.sectors.empty()) {
       job.place = planner_.layout().locate(job.sectors.begin);
-      ++access;
+      waiting_.note_move(job);
       continue;
     }
-    access = waiting_.erase(access);
+    waiting_.remove(job);
     monitor_.add_waiting(-1);
     plan_read_ahead(segment, job.requested);
     job.left_medium();

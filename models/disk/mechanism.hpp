@@ -3,17 +3,16 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <vector>
 
+#include "models/disk/access_queue.hpp"
 #include "models/disk/disk_counts.hpp"
-#include "models/disk/pass_planner.hpp"
 #include "models/disk/segment_cache.hpp"
 #include "platform/sim/simulation.hpp"
 
 namespace nearside::disk {
 
 /// An access whose owner hears how it goes.
-class MediaJob : public MediaAccess {
+class MediaJob : public QueuedAccess {
  public:
   virtual ~MediaJob() = default;
 
@@ -58,7 +57,7 @@ class Mechanism {
   void state_ended();
 
   void start_next();
-  std::size_t choose_waiting();
+  MediaJob& choose_waiting();
   void serve_reads_from(Segment segment);
   void start_pass();
   void follow_pass();
@@ -82,7 +81,7 @@ class Mechanism {
   SegmentCache cache_;
   std::uint64_t sectors_;
 
-  std::vector<MediaAccess*> waiting_;         ///< All are MediaJobs.
+  AccessQueue waiting_;                       ///< All are MediaJobs.
   const MediaAccess* passed_over_ = nullptr;  ///< The oldest of those, at the last choice.
   Instant passed_over_since_;
   MediaAccess* access_ = nullptr;  ///< A MediaJob, `ahead_`, or none.

@@ -45,6 +45,10 @@ class PassPlanner {
   [[nodiscard]] Pass plan(const MediaAccess& access, Instant now) const;
   void move_to(const Place& place);
 
+  [[nodiscard]] std::uint32_t cylinder() const { return cylinder_; }
+  [[nodiscard]] Duration least_seek_from(std::uint64_t distance) const {
+    return curve_.least_from(distance);
+  }
   [[nodiscard]] std::uint32_t distance_to(const Place& place) const {
     return place.cylinder > cylinder_ ? place.cylinder - cylinder_ : cylinder_ - place.cylinder;
   }

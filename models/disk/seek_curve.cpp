@@ -13,6 +13,11 @@ constexpr double mean_root = 8.0 / 15;
 }  // namespace
 
 SeekCurve::SeekCurve(const SeekSpec& spec, std::uint32_t cylinders) : spec_(spec) {
+  Duration highest;
+  for (const Duration time : spec.times) {
+    highest = std::max(highest, time);
+    deepest_dip_ = std::max(deepest_dip_, highest - time);
+  }
   if (!spec.shortest || !spec.average || !spec.longest) return;
   base_ = to_seconds(*spec.shortest);
   const double rise = to_seconds(*spec.longest) - base_;
@@ -35,6 +40,11 @@ Duration SeekCurve::seek_time(std::uint64_t distance) const {
   if (!spec_.distances.empty()) return interpolate(distance);
   const auto beyond_one = static_cast<double>(distance - 1);
   return from_seconds(base_ + (root_ * std::sqrt(beyond_one)) + (slope_ * beyond_one));
+}
+
+Duration SeekCurve::least_from(std::uint64_t distance) const {
+  const Duration time = seek_time(distance);
+  return time - std::min(time, deepest_dip_);
 }
 
 Duration SeekCurve::positioning_time(std::uint64_t distance, bool switches_head,

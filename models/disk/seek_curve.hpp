@@ -17,6 +17,8 @@ class SeekCurve {
 
   /// For a read, on the same surface.
   [[nodiscard]] Duration seek_time(std::uint64_t distance) const;
+  /// Of this distance or any longer. A measured curve need not rise at every step.
+  [[nodiscard]] Duration least_from(std::uint64_t distance) const;
   /// With the head switch, which overlaps the seek, and a write's settling.
   [[nodiscard]] Duration positioning_time(std::uint64_t distance, bool switches_head,
                                           bool writes) const;
@@ -30,6 +32,7 @@ class SeekCurve {
   double base_ = 0;
   double root_ = 0;
   double slope_ = 0;
+  Duration deepest_dip_;  ///< Of a table, below what comes before.
 };
 
 }  // namespace nearside::disk

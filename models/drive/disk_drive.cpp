@@ -68,12 +68,12 @@ TargetSocket* DiskDrive::open_window() {
 
 void DiskDrive::accept(Request& request) {
   const Payload& payload = request.payload();
-  if (find_extension<MessageFields>(payload) != nullptr) {
+  const auto* fields = find_extension<BlockFields>(payload);
+  if (fields == nullptr && find_extension<MessageFields>(payload) != nullptr) {
     bus_->engine.carry(request, &bus_->across);
     return;
   }
-  const Access access = block_request_in(payload).access;
-  const auto* fields = find_extension<BlockFields>(payload);
+  const Access access = block_request_in(payload, fields).access;
   if (processor_ && fields != nullptr && fields->requester == processor_->id()) {
     bus_->engine.serve(request, bus_->local, access, std::nullopt);
   } else {

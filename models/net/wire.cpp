@@ -32,8 +32,8 @@ void Wire::send(const Cargo& cargo, Moment moment, Callback done) {
 }
 
 void Wire::Transmission::offer() {
-  Payload& payload = wire->payloads_.take(tlm::TLM_WRITE_COMMAND, 0, cargo.train.wire_size());
-  extension<WireFields>(payload) = {cargo, wire};
+  auto& payload = wire->payloads_.take(tlm::TLM_WRITE_COMMAND, 0, cargo.train.wire_size());
+  payload.fields = {cargo, wire};
   wire->port_.send_and_release(payload, then<&Transmission::start>(this));
 }
 
@@ -47,8 +47,7 @@ void Wire::Transmission::start() {
 }
 
 void Wire::Transmission::end() {
-  wire->links_->end(UnitState::first_activity, cargo.train.wire_size());
-  wire->links_->release();
+  wire->links_->vacate(cargo.train.wire_size());
   if (moment == Moment::end) done();
   wire->transmissions_.give_back(*this);
 }

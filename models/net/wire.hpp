@@ -89,7 +89,7 @@ class Wire {
   Cause& latency_cause_;
   InitiatorPort port_;
   std::unique_ptr<Resource> links_;
-  PayloadPool payloads_;
+  PayloadPoolWith<WireFields> payloads_;
   Pool<Transmission> transmissions_;
 };
 

@@ -11,6 +11,7 @@ FlashBackEnd::FlashBackEnd(Simulation& simulation, const SsdSpec& ssd, DataMover
       initial(layout, ssd.ftl),
       mover(data_mover),
       slc(agenda, ssd, mover, counts, is_idle),
+      grain_(ssd.transfer_unit.value_or(ssd.geometry.page_size).value()),
       parity_pages_(ssd.ftl.parity_stripe > 1 ? 1.0 / (ssd.ftl.parity_stripe - 1) : 0),
       journal_pages_(static_cast<double>(ssd.ftl.journal_entry.value()) /
                      static_cast<double>(ssd.geometry.page_size.value())) {}

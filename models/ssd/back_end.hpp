@@ -37,8 +37,7 @@ class FlashBackEnd final : private PieceOwner {
   void read(PieceOwner& owner, Route route, std::uint32_t region, RegionPage page,
             std::uint64_t begin, std::uint64_t end, std::uint64_t gaps = 0) {
     const PageAddress address = address_of(region, page);
-    const Bytes grain = spec.transfer_unit.value_or(layout.geometry.page_size);
-    const Bytes on_bus = grain * (units_to_hold(Bytes(end), grain) - (begin / grain.value()));
+    const Bytes on_bus(end - 1 - ((end - 1) % by_grain_) + grain_ - (begin - (begin % by_grain_)));
     route.from = {Place::Kind::flash, address.package};
     ++counts.pages_read;
     mover.move({&owner, route, Bytes(end - begin - gaps), address, on_bus});
@@ -70,6 +69,8 @@ class FlashBackEnd final : private PieceOwner {
   void program_upkeep(std::uint32_t region);
   void delivered(const Piece& /*piece*/, Resource* /*buffer*/) override {}
 
+  std::uint64_t grain_;  ///< In which data crosses the bus.
+  Divisor by_grain_{grain_};
   // Parity and the journal have blocks of their own, so they take time and no place in the books.
   double parity_pages_;      ///< For each page of data.
   double journal_pages_;     ///< For each entry.

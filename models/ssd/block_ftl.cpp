@@ -116,7 +116,7 @@ void BlockFtl::serve(const PageAccess& access) {
 // or nowhere, come from the controller. A record may have garbage among its units.
 void BlockFtl::read(const PageAccess& access) {
   const FtlLayout& layout = flash_.layout;
-  const std::uint64_t page_size = layout.geometry.page_size.value();
+  const Divisor& page_size = layout.by.page_size;
   const LogicalPage page = layout.host_page(access.page);
   Bytes from_dram;
   std::uint64_t begin = 0;  // Of the piece so far, in the region's flash.
@@ -136,7 +136,7 @@ void BlockFtl::read(const PageAccess& access) {
       return;
     }
     const std::uint64_t start = *slot * layout.unit_size.value();
-    if (part.unit % layout.units_per_record > 0 && begin < end && end < start &&
+    if (part.unit % layout.by.units_per_record > 0 && begin < end && end < start &&
         begin / page_size == start / page_size) {
       gaps += start - end;
     } else if (start + part.begin != end || end % page_size == 0) {

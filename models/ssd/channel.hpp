@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <string>
 
 #include "models/ssd/package.hpp"
@@ -28,12 +28,12 @@ class Channel : public sc_core::sc_module {
     }
   }
 
-  Package& package(std::uint32_t position) { return packages_.at(position); }
-  [[nodiscard]] const std::deque<Package>& packages() const { return packages_; }
+  std::list<Package>& packages() { return packages_; }
+  [[nodiscard]] const std::list<Package>& packages() const { return packages_; }
 
  private:
   Resource link_;
-  std::deque<Package> packages_;
+  std::list<Package> packages_;
 };
 
 }  // namespace nearside

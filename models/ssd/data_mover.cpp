@@ -52,12 +52,13 @@ DataMover::DataMover(const sc_core::sc_module_name& name, Simulation& simulation
   for (Resource* buffer : {&transfer_buffer_, &compute_buffer_})
     buffer->arbitrate(spec.queues.arbitration);
   for (std::uint32_t index = 0; index < geometry_.total_packages(); ++index) {
-    package_ports_.emplace_back(simulation, ("package_port" + std::to_string(index)).c_str());
+    package_ports_.push_back(std::make_unique<InitiatorPort>(
+        simulation, ("package_port" + std::to_string(index)).c_str()));
   }
 }
 
 void DataMover::attach(std::uint32_t index, Package& package) {
-  package_ports_.at(index).socket.bind(package.port.socket);
+  package_ports_.at(index)->socket.bind(package.port.socket);
   page_buffers_.at(index) = package.page_buffer();
   const std::uint32_t turns_of_reads = reads_ahead(spec_) ? urgent_read_turns : read_turns;
   for (std::uint32_t die = 0; die < geometry_.dies; ++die) {
@@ -74,7 +75,7 @@ void DataMover::attach(std::uint32_t index, Package& package) {
   }
 }
 
-Resource* DataMover::buffer_for(const Route& route) {
+inline Resource* DataMover::buffer_for(const Route& route) {
   if (route.stays_in_package()) {
     return route.from.kind == Kind::flash ? page_buffers_[route.to.package] : nullptr;
   }
@@ -84,7 +85,7 @@ Resource* DataMover::buffer_for(const Route& route) {
 
 // A read into a program's buffer keeps its turn until the program has made room. The reads that
 // only pass through get other lanes, so that they do not wait for another tenant's computing.
-DataMover::Lane& DataMover::lane_for(const Piece& piece) {
+inline DataMover::Lane& DataMover::lane_for(const Piece& piece) {
   const std::size_t first = first_lane_of(piece.address);
   if (piece.route.to.kind == Kind::flash) return lanes_[first + 1];
   const bool is_of_a_plane = kinds_of_lane_ > 2 && piece.on_bus <= spec_.independent_reads;
@@ -95,14 +96,14 @@ DataMover::Lane& DataMover::lane_for(const Piece& piece) {
                 (is_of_a_plane ? 2 + piece.address.plane : 0)];
 }
 
-void DataMover::move(Piece piece) {
+void DataMover::route(Piece& piece) {
   piece.origin = agenda_.origin();
   sharers_.note(piece.origin);
   const bool writes = piece.route.to.kind == Kind::flash;
   if (!writes && piece.route.from.kind != Kind::flash) {
     Transfer& transfer = new_transfer(nullptr, piece.route);
     transfer.pieces.clear();
-    transfer.pieces.push_back(piece);
+    transfer.pieces.push_back(&piece);
     transfer.reserve();
     return;
   }
@@ -115,12 +116,12 @@ void DataMover::move(Piece piece) {
 }
 
 void DataMover::erase(const PageAddress& address, Callback done) {
-  Payload& payload = nand_payloads_.take(tlm::TLM_IGNORE_COMMAND, 0, {});
-  extension<NandFields>(payload) = {NandCommand::erase, address.die, false};
-  package_ports_[address.package].send_and_release(payload, done);
+  auto& payload = nand_payloads_.take(tlm::TLM_IGNORE_COMMAND, 0, {});
+  payload.fields = {NandCommand::erase, address.die, false};
+  package_ports_[address.package]->send_and_release(payload, done);
 }
 
-DataMover::Transfer& DataMover::new_transfer(Lane* lane, const Route& route) {
+inline DataMover::Transfer& DataMover::new_transfer(Lane* lane, const Route& route) {
   Transfer& transfer = transfers_.take();
   transfer.mover = this;
   transfer.lane = lane;
@@ -129,7 +130,7 @@ DataMover::Transfer& DataMover::new_transfer(Lane* lane, const Route& route) {
 }
 
 // Posted, so that pages which arrive in the same instant can share an operation.
-void DataMover::Lane::post_dispatch() {
+inline void DataMover::Lane::post_dispatch() {
   if (free_turns > 0 && !queue.empty() && !std::exchange(dispatch_posted, true)) {
     mover->agenda_.post(then<&Lane::dispatch>(this));
   }
@@ -151,11 +152,18 @@ void DataMover::Lane::dispatch() {
 }
 
 void DataMover::Transfer::reserve() {
+  size = on_bus = {};
+  has_real_data = false;
+  for (const Piece* piece : pieces) {
+    size += piece->size;
+    on_bus += piece->on_bus;
+    has_real_data |= piece->route.from.buffer != nullptr || piece->route.to.buffer != nullptr;
+  }
   if (buffer == nullptr) {
     fetch();
     return;
   }
-  buffer->monitor().add_bytes(size());
+  buffer->monitor().add_bytes(size);
   const auto pages = static_cast<std::uint32_t>(pieces.size());
   if (buffer->try_acquire(pages)) {
     fetch();
@@ -179,7 +187,7 @@ void DataMover::Transfer::pass_through_dram() {
   if (route().from.kind == Kind::flash) end_turn();
   const bool passes = route().from.kind != Kind::controller && route().to.kind != Kind::controller;
   mover->dram_port.send_and_release(
-      mover->memory_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, size() * (passes ? 2 : 1)),
+      mover->memory_payloads_.take(tlm::TLM_WRITE_COMMAND, 0, size * (passes ? 2 : 1)),
       then<&Transfer::deliver>(this));
 }
 
@@ -191,68 +199,76 @@ void DataMover::Transfer::finish() {
   end_turn();
   const bool leasable = route().leased && buffer != &mover->transfer_buffer_;
   if (buffer != nullptr && !leasable) buffer->release(static_cast<std::uint32_t>(pieces.size()));
-  for (const Piece& piece : pieces) {
-    const Agenda::ActingFor owner(mover->agenda_, piece.origin);
-    piece.owner->delivered(piece, leasable ? buffer : nullptr);
+  for (Piece* piece : pieces) {
+    const Agenda::ActingFor owner(mover->agenda_, piece->origin);
+    piece->owner->delivered(*piece, leasable ? buffer : nullptr);
+    mover->pieces_.give_back(*piece);
   }
   mover->transfers_.give_back(*this);
 }
 
 /// Reads the batch from a place, or writes it there.
-void DataMover::Transfer::cross(Place place, tlm::tlm_command direction, Callback done) {
+inline void DataMover::Transfer::cross(const Place& place, tlm::tlm_command direction,
+                                       Callback done) {
   if (place.kind == Kind::controller) {
     mover->agenda_.post(done);
-    return;
+  } else if (place.kind == Kind::host) {
+    cross_to_host(place, direction, done);
+  } else {
+    cross_to_package(place, direction, done);
   }
-  if (place.kind == Kind::host) {
-    cross_to_host(direction == tlm::TLM_WRITE_COMMAND, done);
-    return;
-  }
+}
+
+void DataMover::Transfer::cross_to_package(const Place& place, tlm::tlm_command direction,
+                                           Callback done) {
+  const Piece& first = *pieces.front();
   NandCommand command = NandCommand::exchange;
-  Bytes length = size();
+  Bytes length = size;
   if (place.kind == Kind::flash) {
     command = direction == tlm::TLM_WRITE_COMMAND ? NandCommand::program : NandCommand::read;
-    if (route().to.kind == Kind::nowhere) command = NandCommand::sense;
-    length = sum(&Piece::on_bus);
+    if (first.route.to.kind == Kind::nowhere) command = NandCommand::sense;
+    length = on_bus;
     lane->die->add_waiting(-static_cast<std::int64_t>(pieces.size()));
   }
-  Payload& payload = mover->nand_payloads_.take(direction, pieces.front().address.row, length);
-  auto& fields = extension<NandFields>(payload);
+  auto& payload = mover->nand_payloads_.take(direction, first.address.row, length);
+  NandFields& fields = payload.fields;
   fields.command = command;
-  fields.die = pieces.front().address.die;
-  fields.stays_in_package = route().stays_in_package();
-  const Piece& first = pieces.front();
-  const bool is_of_a_plane = place.kind == Kind::flash && lane->is_of_a_plane;
-  fields.plane = is_of_a_plane ? std::optional<std::uint8_t>(first.address.plane) : std::nullopt;
+  fields.die = first.address.die;
+  fields.stays_in_package = first.route.stays_in_package();
+  fields.plane.reset();
+  if (place.kind == Kind::flash && lane->is_of_a_plane)
+    fields.plane = static_cast<std::uint8_t>(first.address.plane);
   const std::optional<Bytes>& grain = mover->spec_.transfer_unit;
   fields.is_partial =
       grain && *grain < mover->geometry_.page_size && length == *grain * pieces.size();
   fields.is_slc = first.is_slc;
-  mover->package_ports_[place.package].send_and_release(payload, done);
+  mover->package_ports_[place.package]->send_and_release(payload, done);
 }
 
-// A batch goes as one transfer, unless real data has to go to or from places of its own. Each piece
-// then carries the next bytes of its request, since all of those are known from the start.
-void DataMover::Transfer::cross_to_host(bool writes, Callback done) {
-  const auto place = [writes](const Piece& piece) {
-    return writes ? piece.route.to : piece.route.from;
-  };
-  const tlm::tlm_command direction = writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
-  const std::uint64_t window = Window{place(pieces.front()).package}.address();
-  if (std::none_of(pieces.begin(), pieces.end(),
-                   [&](const Piece& each) { return place(each).buffer != nullptr; })) {
-    mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, window, size()),
+void DataMover::Transfer::cross_to_host(const Place& place, tlm::tlm_command direction,
+                                        Callback done) {
+  const std::uint64_t window = Window{place.package}.address();
+  if (has_real_data) {
+    carry_real_data(direction, window, done);
+  } else {
+    mover->host_dma_port.send_and_release(mover->memory_payloads_.take(direction, window, size),
                                           done);
-    return;
   }
+}
+
+// Each piece goes by itself, to or from a place of its own. It carries the next bytes of its
+// request, since all of those are known from the start.
+[[gnu::noinline]] void DataMover::Transfer::carry_real_data(tlm::tlm_command direction,
+                                                            std::uint64_t window, Callback done) {
   dmas_left = pieces.size();
   after_dmas = done;
-  for (const Piece& piece : pieces) {
-    HostBuffer* const named = place(piece).buffer;
-    Payload& payload = mover->memory_payloads_.take(direction, window, piece.size);
+  for (const Piece* piece : pieces) {
+    const Route& way = piece->route;
+    HostBuffer* const named = (direction == tlm::TLM_WRITE_COMMAND ? way.to : way.from).buffer;
+    Payload& payload = mover->memory_payloads_.take(direction, window, piece->size);
     if (named != nullptr) {
-      payload.set_address(std::exchange(named->address, named->address + piece.size.value()));
-      payload.set_data_ptr(std::exchange(named->data, named->data + piece.size.value()));
+      payload.set_address(std::exchange(named->address, named->address + piece->size.value()));
+      payload.set_data_ptr(std::exchange(named->data, named->data + piece->size.value()));
     }
     mover->host_dma_port.send(payload,
                               then<&Dma::finish>(&mover->dmas_.start({this, &payload, named})));
@@ -267,17 +283,11 @@ void DataMover::Dma::finish() {
   if (--transfer->dmas_left == 0) transfer->after_dmas();
 }
 
-void DataMover::Transfer::end_turn() {
+inline void DataMover::Transfer::end_turn() {
   if (lane == nullptr) return;
   ++lane->free_turns;
   lane->pieces -= static_cast<std::uint32_t>(pieces.size());
   std::exchange(lane, nullptr)->post_dispatch();
-}
-
-Bytes DataMover::Transfer::sum(Bytes Piece::* field) const {
-  Bytes total;
-  for (const Piece& piece : pieces) total += piece.*field;
-  return total;
 }
 
 }  // namespace nearside

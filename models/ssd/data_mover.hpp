@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "models/ssd/die_queue.hpp"
@@ -28,7 +28,8 @@ class DataMover : public sc_core::sc_module {
   /// Binds the package with this index.
   void attach(std::uint32_t index, Package& package);
 
-  void move(Piece piece);
+  /// Inline, so that the piece is made in its place.
+  [[gnu::always_inline]] void move(const Piece& piece) { route(pieces_.start(piece)); }
   /// Erases a block of the die, in any number of its planes.
   void erase(const PageAddress& address, Callback done);
 
@@ -60,7 +61,10 @@ class DataMover : public sc_core::sc_module {
   /// A batch of pieces on one route, through these stages in order.
   struct Transfer {
     DataMover* mover = nullptr;
-    std::vector<Piece> pieces;
+    std::vector<Piece*> pieces;
+    Bytes size;
+    Bytes on_bus;
+    bool has_real_data = false;
     Lane* lane = nullptr;
     Resource* buffer = nullptr;
 
@@ -73,12 +77,12 @@ class DataMover : public sc_core::sc_module {
     void deliver();
     void finish();
 
-    void cross(Place place, tlm::tlm_command direction, Callback done);
-    void cross_to_host(bool writes, Callback done);
+    void cross(const Place& place, tlm::tlm_command direction, Callback done);
+    void cross_to_package(const Place& place, tlm::tlm_command direction, Callback done);
+    void cross_to_host(const Place& place, tlm::tlm_command direction, Callback done);
+    void carry_real_data(tlm::tlm_command direction, std::uint64_t window, Callback done);
     void end_turn();
-    [[nodiscard]] const Route& route() const { return pieces.front().route; }
-    [[nodiscard]] Bytes sum(Bytes Piece::* field) const;
-    [[nodiscard]] Bytes size() const { return sum(&Piece::size); }
+    [[nodiscard]] const Route& route() const { return pieces.front()->route; }
   };
 
   /// Carries the real data of one piece.
@@ -90,6 +94,7 @@ class DataMover : public sc_core::sc_module {
     void finish();
   };
 
+  void route(Piece& piece);
   Lane& lane_for(const Piece& piece);
   Transfer& new_transfer(Lane* lane, const Route& route);
   Resource* buffer_for(const Route& route);
@@ -108,11 +113,13 @@ class DataMover : public sc_core::sc_module {
   Resource transfer_buffer_;
   Resource compute_buffer_;
   std::vector<Resource*> page_buffers_;
-  std::deque<InitiatorPort> package_ports_;
+  std::vector<std::unique_ptr<InitiatorPort>> package_ports_;
   std::vector<Lane> lanes_;
+  Pool<Piece> pieces_;
   Pool<Transfer> transfers_;
   Pool<Dma> dmas_;
-  PayloadPool nand_payloads_, memory_payloads_;
+  PayloadPoolWith<NandFields> nand_payloads_;
+  PayloadPool memory_payloads_;
 
   std::vector<std::uint64_t> pages_programmed_;
 };

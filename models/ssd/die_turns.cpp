@@ -17,7 +17,7 @@ bool DieTurns::claim(const Claim& claim) {
   }
   claim.die->add_waiting(1);
   (claim.reads && spec_.favours_reads() ? urgent_ : in_order_)
-      .push_back(claim, claim.origin.priority);
+      .push_back(&claim, claim.origin.priority);
   if ((taken_ & claim.planes) == 0) pass_on();
   suspend_if_wanted();
   return false;
@@ -50,19 +50,20 @@ void DieTurns::pass_on() {
     if (read_goes && others_wait) ++overtakes_;
   }
   if (!is_suspended || taken_ != 0) return;
-  const Agenda::ActingFor owner(agenda_, alteration_.claim.origin);
-  take(alteration_.claim, alteration_.activity);
+  const Agenda::ActingFor owner(agenda_, alteration_.claim->origin);
+  take(*alteration_.claim, alteration_.activity);
   resume();
 }
 
-bool DieTurns::grant_one_of(ClassQueue<Claim>& waiting) {
+bool DieTurns::grant_one_of(ClassQueue<const Claim*>& waiting) {
   Planes blocked = taken_;
-  const std::optional<Claim> next = waiting.take_first([&blocked](const Claim& claim) {
-    const bool is_free = (claim.planes & blocked) == 0;
-    blocked |= claim.planes;
+  const auto fits = [&blocked](const Claim* claim) {
+    const bool is_free = (claim->planes & blocked) == 0;
+    blocked |= claim->planes;
     return is_free;
-  });
-  if (!next) return false;
+  };
+  const Claim* const next = waiting.take_first(fits).value_or(nullptr);
+  if (next == nullptr) return false;
   const Agenda::ActingFor owner(agenda_, next->origin);
   next->die->add_waiting(-1);
   take(*next, UnitState::held);
@@ -73,7 +74,8 @@ bool DieTurns::grant_one_of(ClassQueue<Claim>& waiting) {
 void DieTurns::alter(const Claim& claim, UnitState activity, Cause& cause, Duration time,
                      std::optional<Duration> time_to_suspend, Callback done) {
   claim.die->shift(UnitState::held, activity, claim.units);
-  alteration_ = {Alteration::State::none, claim, activity, &cause, time_to_suspend, done, {}, time};
+  alteration_ = {Alteration::State::none, &claim, activity, &cause,
+                 time_to_suspend,         done,   {},       time};
   resume();
   suspend_if_wanted();
 }
@@ -91,20 +93,20 @@ void DieTurns::resume() {
 void DieTurns::check_end() {
   check_due_ = false;
   if (alteration_.state != Alteration::State::running) return;
-  const Agenda::ActingFor owner(agenda_, alteration_.claim.origin);
+  const Agenda::ActingFor owner(agenda_, alteration_.claim->origin);
   alteration_.left = alteration_.end - agenda_.now();
   if (alteration_.left > Duration()) {
     resume();
     return;
   }
-  alteration_.claim.die->shift(alteration_.activity, UnitState::held, alteration_.claim.units);
+  alteration_.claim->die->shift(alteration_.activity, UnitState::held, alteration_.claim->units);
   alteration_.state = Alteration::State::none;
   overtakes_ = 0;
   alteration_.done();
 }
 
 // It makes no progress while it stops, so one that would end first is left alone.
-void DieTurns::suspend_if_wanted() {
+inline void DieTurns::suspend_if_wanted() {
   if (urgent_.empty() || alteration_.state != Alteration::State::running ||
       !alteration_.time_to_suspend || overtakes_ >= spec_.most_overtakes) {
     return;
@@ -118,8 +120,8 @@ void DieTurns::suspend_if_wanted() {
 }
 
 void DieTurns::suspended() {
-  const Agenda::ActingFor owner(agenda_, alteration_.claim.origin);
-  give_up(alteration_.claim, alteration_.activity);
+  const Agenda::ActingFor owner(agenda_, alteration_.claim->origin);
+  give_up(*alteration_.claim, alteration_.activity);
   alteration_.state = Alteration::State::suspended;
   pass_on();
 }

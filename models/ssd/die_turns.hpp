@@ -30,7 +30,8 @@ class DieTurns {
   /// `whole`, if given, is busy whenever it is anyone's turn.
   DieTurns(Agenda& agenda, const SsdSpec& spec, EnergyMonitor* whole);
 
-  /// Returns whether it has its turn at once. If not, it is `granted` later.
+  /// Returns whether it has its turn at once. If not, it is `granted` later. It must last
+  /// until it is released.
   [[nodiscard]] bool claim(const Claim& claim);
   /// Ends its turn.
   void release(const Claim& claim);
@@ -47,7 +48,7 @@ class DieTurns {
     enum class State : std::uint8_t { none, running, stopping, suspended };
 
     State state = State::none;
-    Claim claim;
+    const Claim* claim = nullptr;
     UnitState activity = UnitState::idle;
     Cause* cause = nullptr;
     std::optional<Duration> time_to_suspend;
@@ -58,7 +59,7 @@ class DieTurns {
 
   void pass_on();
   /// Returns whether any of them could have its planes.
-  bool grant_one_of(ClassQueue<Claim>& waiting);
+  bool grant_one_of(ClassQueue<const Claim*>& waiting);
   void take(const Claim& claim, UnitState state);
   void give_up(const Claim& claim, UnitState state);
   void suspend_if_wanted();
@@ -70,8 +71,8 @@ class DieTurns {
   const PrioritySpec& spec_;
   EnergyMonitor* whole_;
   Planes taken_ = 0;
-  ClassQueue<Claim> in_order_;
-  ClassQueue<Claim> urgent_;
+  ClassQueue<const Claim*> in_order_;
+  ClassQueue<const Claim*> urgent_;
   std::uint32_t overtakes_ = 0;  ///< Since a program or an erase last ended.
   Alteration alteration_;
   bool check_due_ = false;

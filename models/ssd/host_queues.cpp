@@ -42,23 +42,25 @@ HostQueues::Queue& HostQueues::queue_of_class(std::uint32_t number, Priority pri
   return *queue;
 }
 
-void HostQueues::submit(Request& request, std::uint32_t queue) {
-  Queue& chosen = line_.heeds_classes() ? queue_of_class(queue, request.origin().priority)
-                                        : queue_at(queue % spec_.count);
-  chosen.waiting.push_back(&request);
+void HostQueues::submit(Request& request, const BlockFields& fields) {
+  const std::uint32_t queue = fields.queue;
+  Queue& chosen = line_.heeds_classes()
+                      ? queue_of_class(queue, request.origin().priority)
+                      : queue_at(queue < spec_.count ? queue : queue % spec_.count);
+  chosen.waiting.push_back(&commands_.start({this, &chosen, &request, &fields, {}}));
   line_up(chosen);
   arbitrate();
 }
 
-void HostQueues::line_up(Queue& queue) {
+inline void HostQueues::line_up(Queue& queue) {
   if (queue.in_line || queue.waiting.empty() || queue.taken == spec_.depth) return;
   queue.in_line = true;
-  line_.push_back(&queue, queue.waiting.front()->origin().priority);
+  line_.push_back(&queue, queue.waiting.front()->request->origin().priority);
 }
 
 void HostQueues::arbitrate() {
   while (!line_.empty() && taken_ < spec_.commands) {
-    const Payload& next = line_.front()->waiting.front()->payload();
+    const Payload& next = line_.front()->waiting.front()->request->payload();
     // A drive reads ahead of a sequential reader, in whole rows that have buffers of their own.
     const bool jumps = next.is_read() && next.get_address() != line_.front()->end_of_last;
     const Bytes to_read = jumps ? size_of(next) : Bytes();
@@ -67,7 +69,8 @@ void HostQueues::arbitrate() {
       return;
     being_read_ += to_read;
     Queue& queue = *line_.take_front();
-    Command& command = commands_.start({this, &queue, queue.waiting.take_front(), to_read});
+    Command& command = *queue.waiting.take_front();
+    command.to_read = to_read;
     queue.end_of_last = next.get_address() + next.get_data_length();
     queue.in_line = false;
     ++queue.taken;
@@ -78,28 +81,25 @@ void HostQueues::arbitrate() {
   }
 }
 
-void HostQueues::transfer(const Request& request, tlm::tlm_command direction, Bytes size,
+void HostQueues::transfer(const Command& command, tlm::tlm_command direction, Bytes size,
                           Callback done) {
   if (size == Bytes()) {
     done();
     return;
   }
-  const auto* fields = find_extension<BlockFields>(request.payload());
-  host_memory_.send_and_release(
-      payloads_.take(direction, fields == nullptr ? 0 : fields->window.address(), size), done);
+  host_memory_.send_and_release(payloads_.take(direction, command.fields->window.address(), size),
+                                done);
 }
 
 void HostQueues::Command::fetch() {
-  queues->transfer(*request, tlm::TLM_READ_COMMAND, queues->spec_.command_size,
+  queues->transfer(*this, tlm::TLM_READ_COMMAND, queues->spec_.command_size,
                    then<&Command::decode>(this));
 }
 
 void HostQueues::Command::decode() {
   const double operations = queues->spec_.firmware_operations;
   const double more = request->payload().is_write() ? queues->spec_.write_operations : 0;
-  const auto* fields = find_extension<BlockFields>(request->payload());
-  const double to_append =
-      fields != nullptr && fields->options.appends ? queues->spec_.append_operations : 0;
+  const double to_append = fields->options.appends ? queues->spec_.append_operations : 0;
   if (operations + more + to_append == 0) {
     pass_hardware();
     return;
@@ -126,14 +126,14 @@ void HostQueues::Command::pass_hardware() {
 }
 
 void HostQueues::Command::execute() {
-  queues->execute_(request->payload(), then<&Command::post_completion>(this));
+  queues->execute_(request->payload(), *fields, then<&Command::post_completion>(this));
 }
 
 void HostQueues::report_ended() {
   if (!reporting_.empty() || ended_.empty()) return;
   std::swap(reporting_, ended_);
   const Agenda::ActingFor submitter(agenda_, reporting_.front()->request->origin());
-  transfer(*reporting_.front()->request, tlm::TLM_WRITE_COMMAND, spec_.completion_size,
+  transfer(*reporting_.front(), tlm::TLM_WRITE_COMMAND, spec_.completion_size,
            then<&HostQueues::reported>(this));
 }
 
@@ -149,7 +149,7 @@ void HostQueues::Command::post_completion() {
     queues->report_ended();
     return;
   }
-  queues->transfer(*request, tlm::TLM_WRITE_COMMAND, queues->spec_.completion_size,
+  queues->transfer(*this, tlm::TLM_WRITE_COMMAND, queues->spec_.completion_size,
                    then<&Command::finish>(this));
 }
 
@@ -159,7 +159,8 @@ void HostQueues::Command::finish() {
   --owner.taken_;
   owner.being_read_ -= to_read;
   owner.line_up(*queue);
-  owner.commands_.finish(*this, then<&Request::complete>(request));
+  request->complete();
+  owner.commands_.give_back(*this);
   owner.arbitrate();
 }
 

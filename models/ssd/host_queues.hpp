@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <unordered_map>
 #include <vector>
 
 #include "models/compute/node.hpp"
 #include "models/ssd/ssd_spec.hpp"
+#include "models/volume/number_map.hpp"
 #include "platform/core/random.hpp"
 
 namespace nearside {
@@ -18,16 +18,18 @@ namespace nearside {
 /// it carried out and posts its completion.
 class HostQueues {
  public:
-  using Executor = std::function<void(Payload& payload, Callback done)>;
+  using Executor = std::function<void(Payload& payload, const BlockFields& fields, Callback done)>;
 
   HostQueues(Simulation& simulation, const QueueSpec& spec, Node& controller,
              InitiatorPort& host_memory, Executor execute);
 
-  void submit(Request& request, std::uint32_t queue);
+  /// The `fields` last as long as the request.
+  void submit(Request& request, const BlockFields& fields);
 
  private:
+  struct Command;
   struct Queue {
-    Fifo<Request*> waiting;
+    Fifo<Command*> waiting;
     std::uint32_t taken = 0;
     std::uint64_t end_of_last = 0;
     bool in_line = false;
@@ -37,6 +39,7 @@ class HostQueues {
     HostQueues* queues = nullptr;
     Queue* queue = nullptr;
     Request* request = nullptr;
+    const BlockFields* fields = nullptr;
     Bytes to_read;
 
     void fetch();
@@ -54,7 +57,7 @@ class HostQueues {
   void report_ended();
   void reported();
   /// Of a command or its completion, in the memory of whoever submitted it.
-  void transfer(const Request& request, tlm::tlm_command direction, Bytes size, Callback done);
+  void transfer(const Command& command, tlm::tlm_command direction, Bytes size, Callback done);
 
   Agenda& agenda_;
   const QueueSpec& spec_;
@@ -67,7 +70,7 @@ class HostQueues {
   ClassQueue<Queue*> line_;                     ///< Those that have a command to give.
   // If it heeds classes: the queue of each submitter and class, and those that each class has
   // opened.
-  std::unordered_map<std::uint64_t, Queue*> assigned_;
+  NumberMap<std::uint64_t, Queue*> assigned_;
   std::array<std::vector<Queue*>, priority_names.size()> opened_;
   std::uint32_t taken_ = 0;
   Bytes being_read_;

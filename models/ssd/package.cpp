@@ -46,6 +46,7 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
       spec_(spec),
       times_(spec, simulation.seed_for_next_component()),
       timer_(spec.bus_bandwidth),
+      units_of_a_die_(spec.independent_planes()),
       channel_(channel),
       bus_(simulation, Component::with_one_activity(
                            leaf_name(*this, "bus"), "NAND buses", 1, Power(),
@@ -71,9 +72,10 @@ Package::Package(const sc_core::sc_module_name& name, Simulation& simulation, co
                                                  Power(), {"operate", Power()}));
   }
   for (std::uint32_t die = 0; die < spec.geometry.dies; ++die) {
-    if (die == 0 || !control_) turns_.emplace_back(agenda_, spec, control_.get());
-    dies_.emplace_back(simulation,
-                       die_component(leaf_name(*this, "die" + std::to_string(die)), spec));
+    if (die == 0 || !control_)
+      turns_.push_back(std::make_unique<DieTurns>(agenda_, spec, control_.get()));
+    dies_.push_back(std::make_unique<EnergyMonitor>(
+        simulation, die_component(leaf_name(*this, "die" + std::to_string(die)), spec)));
   }
   if (coprocessor == nullptr) return;
   page_buffer_ = std::make_unique<Resource>(
@@ -91,17 +93,18 @@ void Package::execute(Request& request) {
     channel_.use(timer_.time_for(size), size, request.complete_later());
     return;
   }
-  EnergyMonitor& die = dies_.at(fields.die);
-  const std::uint32_t units = fields.plane ? 1 : die.component().units;
-  const DieTurns::Claim claim{
-      &die,
-      static_cast<DieTurns::Planes>(fields.plane ? 1U << *fields.plane : (1U << units) - 1),
-      static_cast<std::uint8_t>(units),
-      fields.command == NandCommand::read || fields.command == NandCommand::sense,
-      {},
-      request.origin()};
-  DieOperation& operation = operations_.start(
-      {this, &request, fields, claim, &turns_[control_ ? 0 : fields.die], false, {}, {}, {}});
+  DieOperation& operation = operations_.take();
+  operation.package = this;
+  operation.request = &request;
+  operation.fields = &fields;
+  operation.turns = turns_[control_ ? 0 : fields.die].get();
+  DieTurns::Claim& claim = operation.claim;
+  claim.die = dies_.at(fields.die).get();
+  claim.units = static_cast<std::uint8_t>(fields.plane ? 1 : units_of_a_die_);
+  claim.planes =
+      static_cast<DieTurns::Planes>(fields.plane ? 1U << *fields.plane : (1U << claim.units) - 1);
+  claim.reads = fields.command == NandCommand::read || fields.command == NandCommand::sense;
+  claim.origin = request.origin();
   if (fields.command == NandCommand::program && spec_.has_cache_registers) {
     operation.send_command();
   } else {
@@ -111,7 +114,7 @@ void Package::execute(Request& request) {
 
 std::uint64_t Package::suspensions() const {
   std::uint64_t total = 0;
-  for (const DieTurns& turns : turns_) total += turns.suspensions();
+  for (const auto& turns : turns_) total += turns->suspensions();
   return total;
 }
 
@@ -128,7 +131,7 @@ void Package::DieOperation::end_turn() {
 // A program's command goes with its data.
 void Package::DieOperation::send_command() {
   const Duration time = package->spec_.command_time;
-  if (fields.command == NandCommand::program) {
+  if (fields->command == NandCommand::program) {
     const Bytes size = size_of(request->payload());
     use_wires(time + package->timer_.time_for(size), size,
               has_turn ? then<&DieOperation::program>(this) : then<&DieOperation::loaded>(this));
@@ -145,15 +148,15 @@ void Package::DieOperation::loaded() {
 
 void Package::DieOperation::start() {
   const SsdSpec& spec = package->spec_;
-  if (fields.command == NandCommand::erase) {
+  if (fields->command == NandCommand::erase) {
     turns->alter(claim, erasing, package->erasing_, spec.erase_time,
                  spec.priority.time_to_suspend_erase(), then<&DieOperation::finish>(this));
     return;
   }
   shift(UnitState::held, sensing);
   package->agenda_.after(
-      package->times_.to_sense(request->payload().get_address(), fields.is_partial),
-      fields.is_partial ? package->reading_in_part_ : package->reading_,
+      package->times_.to_sense(request->payload().get_address(), fields->is_partial),
+      fields->is_partial ? package->reading_in_part_ : package->reading_,
       then<&DieOperation::sensed>(this));
 }
 
@@ -163,7 +166,7 @@ void Package::DieOperation::sensed() {
   shift(sensing, UnitState::held);
   claim.die->add_bytes(size);
   if (package->spec_.has_cache_registers) end_turn();
-  if (fields.command == NandCommand::sense) {
+  if (fields->command == NandCommand::sense) {
     finish();
   } else {
     use_wires(package->timer_.time_for(size), size, then<&DieOperation::finish>(this));
@@ -172,8 +175,8 @@ void Package::DieOperation::sensed() {
 
 void Package::DieOperation::program() {
   claim.die->add_bytes(size_of(request->payload()));
-  turns->alter(claim, programming, fields.is_slc ? package->caching_ : package->programming_,
-               package->times_.to_program(request->payload().get_address(), fields.is_slc),
+  turns->alter(claim, programming, fields->is_slc ? package->caching_ : package->programming_,
+               package->times_.to_program(request->payload().get_address(), fields->is_slc),
                package->spec_.priority.time_to_suspend_program(),
                then<&DieOperation::finish>(this));
 }
@@ -192,27 +195,28 @@ void Package::DieOperation::use_wires(Duration time, Bytes size, Callback next) 
 
 // Always the bus before the channel, so that no two transfers can wait for each other.
 void Package::DieOperation::claim_bus() {
-  Resource& bus = package->bus_;
-  Resource& channel = package->channel_;
-  if (bus.has_room_for(1) && (fields.stays_in_package || channel.has_room_for(1))) {
-    bus.occupy();
-    if (!fields.stays_in_package) channel.occupy();
-    drive_wires();
-  } else if (bus.try_acquire()) {
-    claim_channel();
+  if (package->bus_.has_room_for(1)) {
+    take_bus();
   } else {
-    bus.acquire(fields.stays_in_package ? then<&DieOperation::wires_granted>(this)
-                                        : then<&DieOperation::claim_channel>(this));
+    package->bus_.wait_for_room(then<&DieOperation::take_bus>(this));
   }
 }
 
-void Package::DieOperation::claim_channel() {
-  package->channel_.acquire(then<&DieOperation::wires_granted>(this));
+inline void Package::DieOperation::take_bus() {
+  Resource& channel = package->channel_;
+  if (!fields->stays_in_package && !channel.has_room_for(1)) {
+    package->bus_.hold();
+    channel.wait_for_room(then<&DieOperation::take_channel>(this));
+    return;
+  }
+  package->bus_.occupy();
+  if (!fields->stays_in_package) channel.occupy();
+  drive_wires();
 }
 
-void Package::DieOperation::wires_granted() {
+void Package::DieOperation::take_channel() {
   package->bus_.begin();
-  if (!fields.stays_in_package) package->channel_.begin();
+  package->channel_.occupy();
   drive_wires();
 }
 
@@ -229,7 +233,7 @@ void Package::DieOperation::send_some() {
       spec.queues.arbitration.kind == Arbitration::Kind::priority && wire_bytes > page;
   const Duration time = may_yield ? std::min(wire_time, page / spec.bus_bandwidth) : wire_time;
   wire_time -= time;
-  const bool shares_channel = !fields.stays_in_package && spec.geometry.packages > 1;
+  const bool shares_channel = !fields->stays_in_package && spec.geometry.packages > 1;
   package->agenda_.after(
       time, (shares_channel ? package->channel_ : package->bus_).cause(),
       may_yield ? then<&DieOperation::page_sent>(this) : then<&DieOperation::leave_wires>(this));
@@ -239,10 +243,10 @@ void Package::DieOperation::page_sent() {
   const Bytes page = package->spec_.geometry.page_size;
   wire_bytes -= page;
   package->bus_.monitor().add_bytes(page);
-  if (!fields.stays_in_package) package->channel_.monitor().add_bytes(page);
+  if (!fields->stays_in_package) package->channel_.monitor().add_bytes(page);
   const Priority own = claim.origin.priority;
   if (package->bus_.is_wanted_above(own) ||
-      (!fields.stays_in_package && package->channel_.is_wanted_above(own))) {
+      (!fields->stays_in_package && package->channel_.is_wanted_above(own))) {
     release_wires({});
     claim_bus();
   } else {
@@ -257,8 +261,9 @@ void Package::DieOperation::leave_wires() const {
 
 inline void Package::DieOperation::release_wires(Bytes moved) const {
   shift(transferring, UnitState::held);
+  // What waits for the channel came before what waits for this bus.
+  if (!fields->stays_in_package) package->channel_.vacate(moved);
   package->bus_.vacate(moved);
-  if (!fields.stays_in_package) package->channel_.vacate(moved);
 }
 
 }  // namespace nearside

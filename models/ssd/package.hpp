@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
+#include <vector>
 
 #include "models/compute/node.hpp"
 #include "models/ssd/die_turns.hpp"
@@ -27,7 +27,7 @@ class Package : public sc_core::sc_module {
   Node* coprocessor() { return coprocessor_.get(); }
   /// The controller reserves its pages before it sends a read.
   Resource* page_buffer() { return page_buffer_.get(); }
-  EnergyMonitor& die_monitor(std::uint32_t die) { return dies_[die]; }
+  EnergyMonitor& die_monitor(std::uint32_t die) { return *dies_[die]; }
   [[nodiscard]] std::uint64_t suspensions() const;
 
  private:
@@ -35,7 +35,7 @@ class Package : public sc_core::sc_module {
   struct DieOperation {
     Package* package = nullptr;
     Request* request = nullptr;
-    NandFields fields;
+    const NandFields* fields = nullptr;
     DieTurns::Claim claim;
     DieTurns* turns = nullptr;
     bool has_turn = false;
@@ -54,8 +54,8 @@ class Package : public sc_core::sc_module {
 
     void use_wires(Duration time, Bytes size, Callback next);
     void claim_bus();
-    void claim_channel();
-    void wires_granted();
+    void take_bus();
+    void take_channel();
     void drive_wires();
     void send_some();
     void page_sent();
@@ -72,6 +72,7 @@ class Package : public sc_core::sc_module {
   const SsdSpec& spec_;
   FlashTimes times_;
   TransferTimer timer_;
+  std::uint32_t units_of_a_die_;
   Resource& channel_;
   Resource bus_;
   Cause& reading_;
@@ -79,9 +80,9 @@ class Package : public sc_core::sc_module {
   Cause& programming_;
   Cause& caching_;
   Cause& erasing_;
-  std::deque<EnergyMonitor> dies_;
-  std::unique_ptr<EnergyMonitor> control_;  ///< Null unless it does one thing at a time.
-  std::deque<DieTurns> turns_;              ///< Then one, or else one for each die.
+  std::vector<std::unique_ptr<EnergyMonitor>> dies_;
+  std::unique_ptr<EnergyMonitor> control_;        ///< Null unless it does one thing at a time.
+  std::vector<std::unique_ptr<DieTurns>> turns_;  ///< Then one, or else one for each die.
   std::unique_ptr<Resource> page_buffer_;
   std::unique_ptr<Node> coprocessor_;
   Pool<DieOperation> operations_;

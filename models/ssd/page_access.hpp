@@ -30,7 +30,7 @@ struct PageAccess {
   template <class Visit>
   void for_each_unit(const FtlLayout& layout, Unit first_unit, Visit visit) const {
     const auto unit_size = static_cast<std::uint32_t>(layout.unit_size.value());
-    for (std::uint32_t nth = begin / unit_size; nth * unit_size < end; ++nth) {
+    for (std::uint32_t nth = begin / layout.by.unit_size; nth * unit_size < end; ++nth) {
       if (holes != 0 && nth < 64 && (holes >> nth & 1U) != 0) continue;
       const std::uint32_t start = nth * unit_size;
       visit(UnitBytes{first_unit + nth, std::max(begin, start) - start,

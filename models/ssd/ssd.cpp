@@ -42,7 +42,9 @@ Ssd::Ssd(const sc_core::sc_module_name& name, Simulation& simulation, const SsdS
       mover_("mover", simulation, spec_, power_),
       ftls_(simulation, *this, spec_, mover_),
       queues_(simulation, spec_.queues, controller_, mover_.host_dma_port,
-              [this](Payload& payload, Callback done) { execute(payload, done); }),
+              [this](Payload& payload, const BlockFields& fields, Callback done) {
+                execute(payload, fields, done);
+              }),
       bytes_(simulation.open_account(std::string("bytes through ") + this->name())) {
   host_port.on_debug = [this](const Payload& payload) {
     return contents_.debug(payload, capacity_);
@@ -64,9 +66,9 @@ void Ssd::add_channels(const ProcessorSpec* coprocessor) {
   for (std::uint32_t index = 0; index < geometry.channels; ++index) {
     Channel& channel = channels_.emplace_back(("channel" + std::to_string(index)).c_str(),
                                               simulation_, spec_, coprocessor, index);
-    for (std::uint32_t position = 0; position < geometry.packages; ++position) {
-      Package& package = channel.package(position);
-      mover_.attach(geometry.package_index(index, position), package);
+    std::uint32_t position = 0;
+    for (Package& package : channel.packages()) {
+      mover_.attach(geometry.package_index(index, position++), package);
       if (Node* node = package.coprocessor()) coprocessors_[node->id().index] = node;
     }
   }
@@ -80,7 +82,7 @@ void Ssd::add_channels(const ProcessorSpec* coprocessor) {
 
 void Ssd::number_nodes(NodeId controller, NodeId first_coprocessor, std::uint32_t stride) {
   controller_.renumber(controller);
-  stride_ = stride;
+  stride_ = Divisor(stride);
   for (Node* node : coprocessors_) {
     node->renumber(first_coprocessor);
     first_coprocessor.index += stride;
@@ -109,7 +111,7 @@ TargetSocket& Ssd::add_socket() {
   return package < coprocessors_.size() && coprocessors_[package]->id() == node;
 }
 
-Place Ssd::place_of(NodeId node, Window window) const {
+inline Place Ssd::place_of(NodeId node, Window window) const {
   if (!holds(node))
     return serves_from_dram_ ? the_controller : Place{Place::Kind::host, window.number};
   if (node == controller_.id()) return the_controller;
@@ -149,21 +151,24 @@ void Ssd::count(Ledger& ledger) {
 
 void Ssd::accept(Request& request) {
   Payload& payload = request.payload();
-  if (const auto* message = find_extension<MessageFields>(payload)) {
+  const auto* fields = find_extension<BlockFields>(payload);
+  if (const auto* message = fields == nullptr ? find_extension<MessageFields>(payload) : nullptr) {
     accept_message(request, *message);
     return;
   }
-  const tlm::tlm_response_status status = judge_block_request(payload, capacity_, spec_.is_zoned());
-  const auto* fields = find_extension<BlockFields>(payload);
-  if (status == tlm::TLM_COMMAND_ERROR_RESPONSE && fields != nullptr && fields->result != nullptr) {
+  static const BlockFields plain;
+  if (fields == nullptr) fields = &plain;
+  const tlm::tlm_response_status status =
+      judge_block_request(payload, block_request_in(payload, fields), capacity_, spec_.is_zoned());
+  if (status == tlm::TLM_COMMAND_ERROR_RESPONSE && fields->result != nullptr) {
     fields->result->status = BlockStatus::invalid_opcode;
     request.complete();
   } else if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
-  } else if (fields == nullptr || !holds(fields->requester)) {
-    queues_.submit(request, fields == nullptr ? 0 : fields->queue);
+  } else if (!holds(fields->requester)) {
+    queues_.submit(request, *fields);
   } else {
-    execute(payload, then<&Request::complete>(&request));
+    execute(payload, *fields, then<&Request::complete>(&request));
   }
 }
 
@@ -186,11 +191,8 @@ void Ssd::accept_message(Request& request, const MessageFields& fields) {
   for (std::uint64_t sent = 0; sent < pieces; ++sent) command.send_piece(route);
 }
 
-void Ssd::execute(Payload& payload, Callback done) {
-  BlockRequest request = block_request_in(payload);
-  static const BlockFields plain;
-  const auto* given = find_extension<BlockFields>(payload);
-  const BlockFields& fields = given == nullptr ? plain : *given;
+void Ssd::execute(Payload& payload, const BlockFields& fields, Callback done) {
+  BlockRequest request = block_request_in(payload, &fields);
   request.queue = fields.queue;
   request.finds_data = fields.finds_data;
   const bool awaits_data =
@@ -243,7 +245,7 @@ void Ssd::move_pages(Ftl& ftl, Payload& payload, const BlockRequest& request,
   const bool crosses_link =
       inner_link_ && fields.requester == controller_.id() && request.access != Access::sense;
   const std::uint64_t page_size = spec_.geometry.page_size.value();
-  for (access.page = request.address / page_size; access.page * page_size < end; ++access.page) {
+  for (access.page = request.address / by_page_; access.page * page_size < end; ++access.page) {
     const std::uint64_t start = access.page * page_size;
     access.begin = static_cast<std::uint32_t>(std::max(request.address, start) - start);
     access.end = static_cast<std::uint32_t>(std::min(end - start, page_size));

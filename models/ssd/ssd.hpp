@@ -82,7 +82,7 @@ class Ssd : public sc_core::sc_module {
   [[nodiscard]] Place place_of(NodeId node, Window window) const;
   void accept(Request& request);
   void accept_message(Request& request, const MessageFields& fields);
-  void execute(Payload& payload, Callback done);
+  void execute(Payload& payload, const BlockFields& fields, Callback done);
   void move_pages(Ftl& ftl, Payload& payload, const BlockRequest& request,
                   const BlockFields& fields, Callback done);
   void set_busy(bool is_busy);
@@ -90,7 +90,8 @@ class Ssd : public sc_core::sc_module {
 
   Simulation& simulation_;
   SsdSpec spec_;
-  std::uint32_t stride_ = 1;
+  Divisor by_page_{spec_.geometry.page_size.value()};
+  Divisor stride_;
   bool serves_from_dram_ = false;
   bool has_host_memory_ = true;
   Bytes capacity_;

@@ -4,27 +4,14 @@
 
 namespace nearside {
 
-BlockRequest block_request_in(const Payload& payload) {
-  BlockRequest request{payload.is_write() ? Access::write : Access::read, payload.get_address(),
-                       size_of(payload), false};
-  if (const auto* fields = find_extension<BlockFields>(payload)) {
-    request.access = fields->access.value_or(request.access);
-    request.forced = fields->forced;
-    request.only_drive = fields->only_drive;
-    request.options = fields->options;
-  }
-  return request;
-}
-
 unsigned debug_length(const Payload& payload, Bytes capacity) {
   const Bytes start(payload.get_address());
   if (payload.get_command() == tlm::TLM_IGNORE_COMMAND || start >= capacity) return 0;
   return static_cast<unsigned>(std::min(size_of(payload), capacity - start).value());
 }
 
-tlm::tlm_response_status judge_block_request(const Payload& payload, Bytes capacity,
-                                             bool has_zones) {
-  const BlockRequest request = block_request_in(payload);
+tlm::tlm_response_status judge_block_request(const Payload& payload, const BlockRequest& request,
+                                             Bytes capacity, bool has_zones) {
   if (request.access == Access::flush) return tlm::TLM_OK_RESPONSE;
   if (manages_zone(request.access) || request.options.appends) {
     if (!has_zones) return tlm::TLM_COMMAND_ERROR_RESPONSE;

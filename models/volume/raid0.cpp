@@ -45,12 +45,12 @@ InitiatorSocket& Raid0::member_socket(std::uint32_t member) {
 
 void Raid0::accept(Request& request) {
   const Payload& payload = request.payload();
-  const tlm::tlm_response_status status = judge_block_request(payload, capacity_, true);
+  const BlockRequest block = block_request_in(payload);
+  const tlm::tlm_response_status status = judge_block_request(payload, block, capacity_, true);
   if (status != tlm::TLM_OK_RESPONSE) {
     request.refuse(status);
     return;
   }
-  const BlockRequest block = block_request_in(payload);
   if (block.only_drive && *block.only_drive >= map_.members) {
     request.refuse(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     return;
@@ -117,10 +117,10 @@ void Raid0::send_chunks(Whole& whole) {
 void Raid0::send_part(Whole& whole, std::uint32_t member, std::uint64_t address, Bytes size,
                       Bytes offset) {
   const Payload& original = whole.request->payload();
-  Payload& payload = payloads_.take(original.get_command(), address, size);
+  auto& payload = payloads_.take(original.get_command(), address, size);
   if (unsigned char* data = original.get_data_ptr()) payload.set_data_ptr(data + offset.value());
   const auto* given = find_extension<BlockFields>(original);
-  auto& fields = extension<BlockFields>(payload);
+  BlockFields& fields = payload.fields;
   fields = given == nullptr ? BlockFields() : *given;
   // A lease holds one buffer of a node in a drive, and cannot be shared among members.
   if (size != size_of(original) || fields.requester.placement == Placement::host)

@@ -53,7 +53,7 @@ class Raid0 : public sc_core::sc_module {
   Bytes passed_;
   bool has_zones_ = false;
   std::deque<InitiatorPort> member_ports_;
-  PayloadPool payloads_;
+  PayloadPoolWith<BlockFields> payloads_;
   Pool<Whole> wholes_;
   Pool<Part> parts_;
 };

@@ -28,7 +28,7 @@ class Fifo {
   Item* end() { return end_; }
   [[nodiscard]] const Item& front() const { return *first_; }
 
-  void push_back(Item item) {
+  [[gnu::always_inline]] void push_back(Item item) {
     if (end_ == items_.data() + items_.size()) make_room();
     *end_++ = std::move(item);
   }

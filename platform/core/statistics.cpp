@@ -37,10 +37,16 @@ void DurationHistogram::add(Duration sample) {
 }
 
 void DurationHistogram::file_loose() const {
+  const unsigned bits = precision_bits_;
+  std::size_t first = 0;  // Of the last doubling, which most are in again.
+  Bucket* buckets = nullptr;
   for (const Duration sample : loose_) {
-    const std::size_t index = bucket_of(sample, precision_bits_);
-    std::vector<Bucket>& buckets = doubling(index >> precision_bits_);
-    Bucket& bucket = buckets[index & (buckets.size() - 1)];
+    const std::size_t index = bucket_of(sample, bits);
+    if (buckets == nullptr || (index - first) >> bits != 0) {
+      first = index >> bits << bits;
+      buckets = doubling(index >> bits).data();
+    }
+    Bucket& bucket = buckets[index - first];
     ++bucket.count;
     bucket.largest = std::max(bucket.largest, sample);
   }

@@ -40,16 +40,17 @@ void LoadRun::advance() {
       return;
     }
     const Duration elapsed = agenda_.now() - began_;
-    if (!next_) next_ = load_->next(elapsed);
-    if (!next_) {
+    std::optional<PacedRequest> next = next_ ? std::exchange(next_, {}) : load_->next(elapsed);
+    if (!next) {
       exhausted_ = true;
-    } else if (next_->not_before > elapsed) {
-      set_alarm(next_->not_before - elapsed);
-    } else if (next_->barrier && taken_ > 0) {
+    } else if (next->not_before > elapsed) {
+      next_ = next;
+      set_alarm(next->not_before - elapsed);
+    } else if (next->barrier && taken_ > 0) {
+      next_ = next;
       return;
     } else {
-      issue(*next_, elapsed);
-      next_.reset();
+      issue(*next, elapsed);
     }
   }
   if (exhausted_ && taken_ == 0) done_();

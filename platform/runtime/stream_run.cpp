@@ -1,7 +1,9 @@
 #include "platform/runtime/stream_run.hpp"
 
 #include <algorithm>
+#include <new>
 #include <numeric>
+#include <type_traits>
 #include <utility>
 
 #include "platform/api/thread_limit.hpp"
@@ -178,7 +180,9 @@ void StreamRun::Page::arrived() {
 }
 
 void StreamRun::Page::process() {
-  step = run->stream_->stages[stage].process({index, size, run->system_.id_of(*node)});
+  // It is made in its place, as a copy would take as long as the rest.
+  static_assert(std::is_trivially_destructible_v<Step>);
+  new (&step) Step(run->stream_->stages[stage].process({index, size, run->system_.id_of(*node)}));
   step.work.scanned = size;
   if (node->has_io_stack()) add_io_cycles();
   if (step.lookup) {

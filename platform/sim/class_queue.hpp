@@ -27,7 +27,7 @@ class ClassQueue {
     return (classes_->waiting & Arbiter::Waiting(above)).any();
   }
 
-  void push_back(Item item, Priority priority) {
+  [[gnu::always_inline]] void push_back(Item item, Priority priority) {
     (last_class_ == priority ? line_ : line_of(priority)).push_back(std::move(item));
   }
 

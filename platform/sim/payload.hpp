@@ -51,22 +51,34 @@ inline void renew(Payload& payload, tlm::tlm_command command, std::uint64_t addr
   payload.set_dmi_allowed(false);
 }
 
+/// A payload that always has one extension, and so need not look for it.
+template <class Fields>
+struct PayloadWith : Payload {
+  using Payload::Payload;
+
+  Fields& fields = extension<Fields>(*this);
+};
+
 /// The TLM memory manager. A payload keeps its extensions between uses, so keep one pool for
 /// each protocol.
-class PayloadPool final : public tlm::tlm_mm_interface {
+template <class Pooled>
+class BasicPayloadPool final : public tlm::tlm_mm_interface {
  public:
   /// See `renew`. The caller holds the one reference to it.
-  Payload& take(tlm::tlm_command command, std::uint64_t address, Bytes size) {
-    Payload& payload = payloads_.take(this);
+  Pooled& take(tlm::tlm_command command, std::uint64_t address, Bytes size) {
+    Pooled& payload = payloads_.take(this);
     renew(payload, command, address, size);
     payload.acquire();
     return payload;
   }
 
-  void free(Payload* payload) override { payloads_.give_back(*payload); }
+  void free(Payload* payload) override { payloads_.give_back(static_cast<Pooled&>(*payload)); }
 
  private:
-  Pool<Payload> payloads_;
+  Pool<Pooled> payloads_;
 };
+using PayloadPool = BasicPayloadPool<Payload>;
+template <class Fields>
+using PayloadPoolWith = BasicPayloadPool<PayloadWith<Fields>>;
 
 }  // namespace nearside

@@ -23,7 +23,7 @@ class Pool {
 
   /// An object with these fields. Assigning them to one from `take` is much slower with GCC, which
   /// copies through the stack so as to leave the padding alone.
-  Object& start(Object fields) {
+  [[gnu::always_inline]] Object& start(const Object& fields) {
     static_assert(std::is_trivially_destructible_v<Object>);
     return *new (&take()) Object(fields);
   }

@@ -11,7 +11,7 @@ void Resource::acquire(Callback granted, std::uint32_t units) {
   if (try_acquire(units)) {
     agenda_.post(granted);
   } else {
-    enqueue(units, granted, nullptr);
+    enqueue({granted, agenda_.origin(), units, false});
   }
 }
 
@@ -24,7 +24,7 @@ void Resource::use(Duration time, Bytes moved, Callback done, std::uint32_t unit
   if (has_room_for(units)) {
     use.begin();
   } else {
-    enqueue(units, {}, &use);
+    enqueue({then<&Use::begin>(&use), agenda_.origin(), units, true});
   }
 }
 
@@ -34,7 +34,7 @@ void Resource::use_first(Duration time, Bytes moved, Callback done) {
     use.begin();
   } else {
     monitor_.add_waiting(1);
-    urgent_.push_back({1, {}, &use, agenda_.origin()});
+    urgent_.push_back({then<&Use::begin>(&use), agenda_.origin(), 1, true});
   }
 }
 
@@ -49,28 +49,20 @@ void Resource::Use::finish() {
   resource->uses_.finish(*this, done);
 }
 
-void Resource::enqueue(std::uint32_t units, Callback granted, Use* use) {
-  monitor_.add_waiting(1);
-  const Origin origin = agenda_.origin();
-  queue_.push_back({units, granted, use, origin}, origin.priority);
-  // It may now be ahead of one that waits for more units than are free.
-  if (queue_.heeds_classes() && monitor_.idle_units() > 0) serve_queue();
-}
-
 void Resource::serve_queue() {
   while (!urgent_.empty() && monitor_.idle_units() > 0) grant(urgent_.take_front());
   while (!queue_.empty() && queue_.front().units <= monitor_.idle_units())
     grant(queue_.take_front());
 }
 
-inline void Resource::grant(const Claim& claim) {
+[[gnu::always_inline]] inline void Resource::grant(const Claim& claim) {
   monitor_.add_waiting(-1);
   const Agenda::ActingFor claimant(agenda_, claim.origin);
-  if (claim.use == nullptr) {
+  if (claim.takes_them) {
+    claim.granted();
+  } else {
     take(UnitState::held, claim.units);
     agenda_.post(claim.granted);
-  } else {
-    claim.use->begin();
   }
 }
 

@@ -43,16 +43,20 @@ class Resource {
     monitor_.add_bytes(moved);
   }
 
-  /// The steps in pairs, for one unit: acquiring and beginning, which needs room, and the other
-  /// two.
+  /// The same steps in fewer calls, for one unit. To `hold` or `occupy` it needs room.
   [[nodiscard]] bool has_room_for(std::uint32_t units) const {
     return monitor_.queue_depth() == 0 && units <= monitor_.idle_units();
   }
+  [[gnu::always_inline]] void hold() { take(UnitState::held, 1); }
   [[gnu::always_inline]] void occupy() { take(UnitState::first_activity, 1); }
   [[gnu::always_inline]] void vacate(Bytes moved) {
     monitor_.add_bytes(moved);
     hand_over(UnitState::first_activity, 1);
   }
+
+  /// For one that has found no room. It is called from within the call that makes room, so it must
+  /// hold or occupy the unit, and do no more than start a delay or join a queue.
+  void wait_for_room(Callback taker) { enqueue({taker, agenda_.origin(), 1, true}); }
 
   /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
   void use(Duration time, Bytes moved, Callback done, std::uint32_t units = 1);
@@ -79,10 +83,10 @@ class Resource {
   };
 
   struct Claim {
-    std::uint32_t units = 0;
     Callback granted;
-    Use* use = nullptr;  ///< In place of `granted`.
     Origin origin;
+    std::uint32_t units = 0;
+    bool takes_them = false;  ///< As in `wait_for_room`.
   };
 
   [[gnu::always_inline]] void take(UnitState state, std::uint32_t units) {
@@ -92,7 +96,12 @@ class Resource {
     monitor_.shift(from, UnitState::idle, units);
     if (monitor_.queue_depth() > 0) serve_queue();
   }
-  void enqueue(std::uint32_t units, Callback granted, Use* use);
+  [[gnu::always_inline]] void enqueue(const Claim& claim) {
+    monitor_.add_waiting(1);
+    queue_.push_back(claim, claim.origin.priority);
+    // It may now be ahead of one that waits for more units than are free.
+    if (monitor_.idle_units() > 0 && queue_.heeds_classes()) serve_queue();
+  }
   void serve_queue();
   void grant(const Claim& claim);
 

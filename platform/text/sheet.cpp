@@ -93,7 +93,8 @@ void split_cells(std::string_view line, char separator, std::vector<std::string_
     } else {
       while (end < line.size() && line[end] != separator) ++end;
     }
-    std::string_view cell = trim(line.substr(0, end));
+    std::string_view cell = line.substr(0, end);
+    while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
     if (quote != nowhere && cell.size() == quote + 1) cell = trim(cell.substr(1, quote - 1));
     cells.emplace_back(cell.data(), cell.size());
     line.remove_prefix(std::min(end + 1, line.size()));

@@ -74,10 +74,15 @@ Duration JobRequests::due() const {
 }
 
 std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
-  if (const std::optional<Wanted> wanted = std::exchange(wanted_, std::nullopt))
-    return make(*wanted, elapsed);
-  if (const std::optional<BlockRequest> trim = std::exchange(trimmed_, std::nullopt)) {
-    return issue(cursors_.front(), trim->address - plan_.begin, trim->size);
+  if (wanted_) {
+    const Wanted wanted = *wanted_;
+    wanted_.reset();
+    return make_in_zone(wanted, elapsed);
+  }
+  if (trimmed_) {
+    const BlockRequest trim = *trimmed_;
+    trimmed_.reset();
+    return issue(cursors_.front(), trim.address - plan_.begin, trim.size);
   }
   if (read_back_ && read_back_->is_due() && !is_out_of_time(elapsed)) return read_back(*read_back_);
   Cursor& cursor = choose_cursor(elapsed);
@@ -92,7 +97,8 @@ std::optional<PacedRequest> JobRequests::next(Duration elapsed) {
   if (is_flush_due()) return flush();
   if (plan_.needs_time_to_end || is_endless_) check_time_passes(elapsed);
 
-  return make(choose(cursor), at);
+  if (steering_) return make_in_zone(choose(cursor), at);
+  return make(choose(cursor));
 }
 
 JobRequests::Wanted JobRequests::choose(Cursor& cursor) {
@@ -115,9 +121,9 @@ void JobRequests::stride(Bytes moved) {
 // A step that only readies a zone leaves the request for the next time.
 std::optional<ZoneSteering::Step> JobRequests::steer(Wanted& wanted) {
   const Access access = wanted.cursor->direction->access;
-  ZoneSteering::Step step{{access, plan_.begin + wanted.offset, wanted.size, false, queue_}};
-  if (!steering_) return step;
-  const std::optional<ZoneSteering::Step> steered = steering_->steer(step.request, random_);
+  const BlockRequest request{access, plan_.begin + wanted.offset, wanted.size, false, queue_};
+  if (!steering_) return ZoneSteering::Step{request};
+  const std::optional<ZoneSteering::Step> steered = steering_->steer(request, random_);
   if (!steered) return steered;
   wanted.offset = steered->then_at.value_or(steered->request.address) - plan_.begin;
   if (steered->then_at) {
@@ -130,7 +136,18 @@ std::optional<ZoneSteering::Step> JobRequests::steer(Wanted& wanted) {
   return steered;
 }
 
-std::optional<PacedRequest> JobRequests::make(Wanted wanted, Duration at) {
+inline PacedRequest JobRequests::make(const Wanted& wanted) {
+  Cursor& cursor = *wanted.cursor;
+  ++requests_;
+  PacedRequest paced = issue(cursor, wanted.offset, wanted.size);
+  if (job_.pattern == IoJob::Pattern::trim_then_write) trimmed_ = paced.request;
+  if (job_.files > 1 && job_.finishes_each_file && !job_.is_random)
+    has_closed_file_ = cursor.position % (plan_.length.value() / job_.files) == 0;
+  count(paced);
+  return paced;
+}
+
+std::optional<PacedRequest> JobRequests::make_in_zone(Wanted wanted, Duration at) {
   std::optional<ZoneSteering::Step> step = steer(wanted);
   // In a mix, there is nothing to read until something has been written.
   if (!step && job_.pattern == IoJob::Pattern::mixed && job_.read_percent < 100) {
@@ -140,14 +157,7 @@ std::optional<PacedRequest> JobRequests::make(Wanted wanted, Duration at) {
   has_run_dry_ = !step;
   if (!step) return finish(at);
   if (step->then_at) return PacedRequest{step->request, {}, {}, false};
-  Cursor& cursor = *wanted.cursor;
-  ++requests_;
-  PacedRequest paced = issue(cursor, wanted.offset, wanted.size);
-  if (job_.pattern == IoJob::Pattern::trim_then_write) trimmed_ = paced.request;
-  if (job_.files > 1 && job_.finishes_each_file && !job_.is_random)
-    has_closed_file_ = cursor.position % (plan_.length.value() / job_.files) == 0;
-  count(paced);
-  if (!steering_) return paced;
+  PacedRequest paced = make(wanted);
   paced.not_before = std::min(paced.not_before, at);
   BlockRequest& request = paced.request;
   request.access = step->request.access;
@@ -277,19 +287,22 @@ std::uint64_t JobRequests::choose_offset(Cursor& cursor, Bytes size) {
 }
 
 std::uint64_t JobRequests::random_offset(Bytes alignment, Bytes size) {
-  const std::uint64_t places = ((range_ - size).value() / alignment.value()) + 1;
+  const auto places = [&] { return ((range_ - size).value() / alignment.value()) + 1; };
   if (chooser_) {
     const std::uint64_t block =
         chooser_->next(random_) * cursors_.front().alignment.value() / alignment.value();
-    return std::min(block, places - 1) * alignment.value();
+    return std::min(block, places() - 1) * alignment.value();
   }
   const std::uint64_t blocks = range_.value() / alignment.value();
   // Requests that are not one block each cannot be made to cover every block once.
   if (!plan_.covers_blocks || size != alignment || cursors_.front().alignment != alignment) {
-    return random_.below(places) * alignment.value();
+    return random_.below(places()) * alignment.value();
   }
-  if (!order_ || blocks_drawn_ % blocks == 0) order_.emplace(blocks, random_);
-  return order_->at(blocks_drawn_++ % blocks) * alignment.value();
+  if (!order_ || blocks_drawn_ == blocks) {
+    order_.emplace(blocks, random_);
+    blocks_drawn_ = 0;
+  }
+  return order_->at(blocks_drawn_++) * alignment.value();
 }
 
 /// Where a sequential request lies once those that are open have taken turns.
@@ -325,7 +338,9 @@ PacedRequest JobRequests::issue(Cursor& cursor, std::uint64_t offset, Bytes size
   PacedRequest paced{{direction.access, plan_.begin + offset, size,
                       writes && (job_.forces_writes || job_.has_forced_access), queue_},
                      cursor.due,
-                     requests_ % job_.requests_a_thought == 0 ? job_.think_time : Duration(),
+                     job_.think_time > Duration() && requests_ % job_.requests_a_thought == 0
+                         ? job_.think_time
+                         : Duration(),
                      false,
                      direction.iops_limit > 0 || direction.rate_limit > 0};
   if (direction.marked_percent > 0 && random_.below(100) < job_.marked_percent(direction))

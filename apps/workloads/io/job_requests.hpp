@@ -81,7 +81,8 @@ class JobRequests final : public LikeRequests {
     Bytes size;
   };
 
-  std::optional<PacedRequest> make(Wanted wanted, Duration at);
+  PacedRequest make(const Wanted& wanted);
+  std::optional<PacedRequest> make_in_zone(Wanted wanted, Duration at);
   std::optional<ZoneSteering::Step> steer(Wanted& wanted);
   Wanted choose(Cursor& cursor);
   void stride(Bytes moved);

@@ -107,7 +107,9 @@ std::optional<PacedRequest> TracePass::read_request() {
 }
 
 std::uint32_t TracePass::number_of(const std::string& device) {
-  if (const auto found = devices_.find(device); found != devices_.end()) return found->second;
+  if (last_device_ != nullptr && last_device_->first == device) return last_device_->second;
+  if (const auto found = devices_.find(device); found != devices_.end())
+    return (last_device_ = &*found)->second;
   const auto number = static_cast<std::uint32_t>(devices_.size());
   if (number < most_devices) devices_.emplace(device, number);
   return number;

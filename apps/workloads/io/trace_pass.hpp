@@ -65,6 +65,7 @@ class TracePass {
   const ReplaySpec& spec_;
   Bytes capacity_;
   std::map<std::string, std::uint32_t> devices_;  ///< Numbered as they appear.
+  const std::pair<const std::string, std::uint32_t>* last_device_ = nullptr;
   TraceTime origin_ = 0;
   TraceSource::Clock clock_;
   Duration tick_;                     ///< Of the replay. 0 if requests are not spread.

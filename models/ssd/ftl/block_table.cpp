@@ -25,6 +25,7 @@ Block& BlockTable::add(BlockIndex index) {
     block.valid = initial_.valid_units(index);
     block.handle = initial_.handle_of(index);
     block.filled = index;
+    victims_.add(block);
   }
   return block;
 }
@@ -45,6 +46,7 @@ void BlockTable::close(BlockIndex index) {
   Block& block = change(index);
   block.state = Block::State::full;
   block.filled = blocks_filled_++;
+  victims_.add(block);
 }
 
 void BlockTable::erase(BlockIndex index) {
@@ -62,12 +64,8 @@ BlockIndex BlockTable::cheapest(Cost cost) {
     ++first_unchanged_;
   }
   if (first_unchanged_ < initially_full_) change(first_unchanged_);
-  return std::min_element(changed_.begin(), changed_.end(),
-                          [&cost](const Block& a, const Block& b) {
-                            return a.state == Block::State::full &&
-                                   (b.state != Block::State::full || cost(a) < cost(b));
-                          })
-      ->index;
+  const Block* found = victims_.cheapest(cost);
+  return (found != nullptr ? *found : changed_.front()).index;
 }
 
 BlockIndex BlockTable::emptiest_of_a_few(Random& random) {
@@ -83,12 +81,12 @@ BlockIndex BlockTable::emptiest_of_a_few(Random& random) {
 
 BlockIndex BlockTable::choose_victim(Random& random) {
   const auto emptiest = [this] {
-    return cheapest([](const Block& block) { return std::pair(block.valid, block.filled); });
+    return cheapest([](const Traits& block) { return std::pair(block.valid, block.filled); });
   };
   if (spec_.collection.policy == VictimPolicy::greedy) return emptiest();
   if (spec_.collection.policy == VictimPolicy::d_choice) return emptiest_of_a_few(random);
   // Rosenblum and Ousterhout's: space freed, times age, over what is read and written.
-  const auto cost_over_benefit = [this](const Block& block) {
+  const auto cost_over_benefit = [this](const Traits& block) {
     return -static_cast<double>(blocks_filled_ - block.filled) * (slots_ - block.valid) /
            (static_cast<double>(slots_) + block.valid);
   };
@@ -100,7 +98,7 @@ std::optional<BlockIndex> BlockTable::choose_lagging() {
   if (spec_.wear.levelling != Levelling::dynamic_and_static || most_erases_ <= spec_.wear.spread) {
     return std::nullopt;
   }
-  const BlockIndex least_worn = cheapest([](const Block& block) { return block.erases; });
+  const BlockIndex least_worn = cheapest([](const Traits& block) { return block.erases; });
   const Block& block = change(least_worn);
   if (block.state != Block::State::full || most_erases_ - block.erases <= spec_.wear.spread) {
     return std::nullopt;

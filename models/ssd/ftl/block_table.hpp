@@ -8,29 +8,18 @@
 
 #include "models/ssd/ftl/initial_state.hpp"
 #include "models/ssd/ftl/sparse_table.hpp"
+#include "models/ssd/ftl/victim_index.hpp"
 #include "platform/core/random.hpp"
 
 namespace nearside {
-
-struct Block {
-  enum class State : std::uint8_t { erased, open, full };
-
-  BlockIndex index = 0;
-  State state = State::erased;
-  bool is_from_host = false;  ///< The host opened it, in this run.
-  std::uint8_t handle = 0;
-  std::uint32_t valid = 0;  ///< Units.
-  std::uint32_t erases = 0;
-  std::uint64_t filled = 0;  ///< How many blocks had been filled before it last was.
-  /// What is valid in each slot that has been written. Empty in a full block that is as the run
-  /// found it.
-  std::vector<Unit> units;
-};
 
 /// The blocks of one region. One takes memory only once it has changed.
 class BlockTable {
  public:
   BlockTable(const FtlLayout& layout, const FtlSpec& spec, const InitialState& initial);
+  BlockTable(const BlockTable&) = delete;
+  BlockTable& operator=(const BlockTable&) = delete;
+  ~BlockTable() = default;
 
   /// The reference lasts until another block is changed.
   Block& change(BlockIndex index) {
@@ -50,6 +39,11 @@ class BlockTable {
   BlockIndex open(bool for_cold_data);
   void close(BlockIndex index);
   void erase(BlockIndex index);
+  /// One of its units has become garbage.
+  void lose_unit(Block& block) {
+    --block.valid;
+    if (block.state == Block::State::full) victims_.note_loss(block);
+  }
 
   /// The full block that the policy would collect, of those that would free a page.
   BlockIndex choose_victim(Random& random);
@@ -60,6 +54,8 @@ class BlockTable {
   [[nodiscard]] std::uint32_t least_erases() const;
 
  private:
+  using Traits = VictimIndex::Traits;
+
   Block& add(BlockIndex index);
   template <class Cost>
   BlockIndex cheapest(Cost cost);
@@ -72,6 +68,7 @@ class BlockTable {
   std::uint32_t slots_;
   std::uint32_t most_worth_moving_;
   std::vector<Block> changed_;
+  VictimIndex victims_{changed_};
   SparseTable places_;  ///< In `changed_`.
   BlockIndex first_unchanged_ = 0;
   BlockIndex first_unused_;

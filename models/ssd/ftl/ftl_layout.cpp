@@ -58,17 +58,31 @@ FtlLayout::FtlLayout(const Geometry& flash, const FtlSpec& spec)
   idle_erased_blocks = std::max(idle_erased_blocks, erased_blocks);
   if (spec.parity_stripe > 0) geometry.blocks -= flash.blocks / spec.parity_stripe;
   std::uint32_t stride = 1;
+  const auto next_level = [&stride](std::uint32_t count) {
+    return Level{Divisor(std::exchange(stride, stride * count)), Divisor(count)};
+  };
   for (const char level : spec.allocation) {
-    if (level == 'C') strides_.channel = std::exchange(stride, stride * flash.channels);
-    if (level == 'W') strides_.package = std::exchange(stride, stride * flash.packages);
-    if (level == 'D') strides_.die = std::exchange(stride, stride * flash.dies);
-    if (level == 'P') strides_.plane = std::exchange(stride, stride * (flash.planes / planes));
+    if (level == 'C') channel_ = next_level(flash.channels);
+    if (level == 'W') package_ = next_level(flash.packages);
+    if (level == 'D') die_ = next_level(flash.dies);
+    if (level == 'P') plane_ = next_level(flash.planes / planes);
   }
   if (spec.mapping_cache && rows > 0) {
     table_rows = (table_page_for((rows * flash.stripe_pages()) - 1) / flash.stripe_pages()) + 1;
   }
   if (spec.interface == SsdInterface::zoned) lay_out_zones(spec);
   if (spec.compression.enabled) choose_grain(spec.compression);
+  find_divisors();
+}
+
+void FtlLayout::find_divisors() {
+  by = {Divisor(geometry.page_size.value()),
+        Divisor(unit_size.value()),
+        Divisor(units_per_record),
+        Divisor(regions),
+        Divisor(dies),
+        Divisor(planes),
+        Divisor(geometry.pages)};
 }
 
 void FtlLayout::lay_out_zones(const FtlSpec& spec) {
@@ -113,6 +127,7 @@ FtlLayout FtlLayout::shrunk(std::uint32_t scale) const {
   small.data_rows = (data_rows + scale - 1) / scale;
   small.rows = (rows + scale - 1) / scale;
   small.table_rows = (table_rows + scale - 1) / scale;
+  small.find_divisors();
   return small;
 }
 

@@ -7,6 +7,7 @@
 #include "models/ssd/ftl/ftl_spec.hpp"
 #include "models/ssd/geometry.hpp"
 #include "platform/api/zones.hpp"
+#include "platform/core/divisor.hpp"
 
 // The flash is managed in regions: a plane each, a die each with superblocks, or one for the whole
 // drive if writes can go to any die. Reclaim groups, and the dies that zones share, are regions
@@ -88,6 +89,10 @@ struct FtlLayout {
   std::uint64_t rows;            ///< Those that it can address, which with compression can be more.
   std::uint64_t table_rows = 0;  ///< Pages in each plane that hold the mapping table.
   std::optional<ZoneShape> zones;
+  /// Some of those again, for the path of every page.
+  struct Divisors {
+    Divisor page_size, unit_size, units_per_record, regions, dies, planes, pages;
+  } by;
 
   [[nodiscard]] Bytes capacity() const {
     if (zones) return zones->size * zones->count;
@@ -125,8 +130,8 @@ struct FtlLayout {
   }
   /// The mapping table comes first in each region.
   [[nodiscard]] LogicalPage table_page(std::uint64_t page) const {
-    return {static_cast<std::uint32_t>(page % regions),
-            static_cast<Unit>(page / regions * units_per_page)};
+    return {static_cast<std::uint32_t>(page % by.regions),
+            static_cast<Unit>(page / by.regions * units_per_page)};
   }
   /// The page of the mapping table that has the entries for a page of the host's.
   [[nodiscard]] std::uint64_t table_page_for(std::uint64_t page) const;
@@ -134,23 +139,25 @@ struct FtlLayout {
   [[nodiscard]] Unit first_unit_from(std::uint32_t region, std::uint64_t unit) const;
 
   [[nodiscard]] PageAddress address(std::uint32_t region, RegionPage page) const {
-    const std::uint32_t place = dies > 1 ? (page % dies * regions) + region : region;
-    const std::uint32_t of_die = dies > 1 ? page / dies : page;
-    return {geometry.package_index(place / strides_.channel % geometry.channels,
-                                   place / strides_.package % geometry.packages),
-            place / strides_.die % geometry.dies,
-            planes > 1 ? of_die % planes : place / strides_.plane % geometry.planes,
-            of_die / planes % geometry.pages};
+    const std::uint32_t place = (page % by.dies * regions) + region;
+    const std::uint32_t of_die = page / by.dies;
+    return {geometry.package_index(channel_.of(place), package_.of(place)), die_.of(place),
+            planes > 1 ? of_die % by.planes : plane_.of(place), of_die / by.planes % by.pages};
   }
 
  private:
   void lay_out_zones(const FtlSpec& spec);
   void choose_grain(const CompressionSpec& compression);
+  void find_divisors();
 
-  /// How many regions lie between one and the next of each.
-  struct Strides {
-    std::uint32_t channel = 1, package = 1, die = 1, plane = 1;
-  } strides_;
+  /// A level of the flash, such as its channels.
+  struct Level {
+    Divisor stride;  ///< How many regions lie between one and the next.
+    Divisor count;
+
+    [[nodiscard]] std::uint32_t of(std::uint32_t place) const { return place / stride % count; }
+  };
+  Level channel_, package_, die_, plane_;
 };
 
 }  // namespace nearside

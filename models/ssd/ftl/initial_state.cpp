@@ -71,8 +71,8 @@ std::uint32_t InitialState::valid_units(BlockIndex block) const {
 // A block's valid units are spread evenly over its slots.
 std::optional<Slot> InitialState::slot_of(std::uint32_t region, Unit unit) const {
   if (settled_) return settled_->slot_of(unit);
-  std::uint64_t record = unit / units_per_record_;
-  const std::uint32_t in_record = unit % units_per_record_;
+  std::uint64_t record = unit / by_record_;
+  const std::uint32_t in_record = unit % by_record_;
   if (record >= records_) return std::nullopt;
   if (shuffled_) record = ((record * stride_) + turn_for(region)) % records_;
   if (in_record >= lengths_.of(record)) return std::nullopt;

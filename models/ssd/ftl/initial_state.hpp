@@ -55,6 +55,7 @@ class InitialState {
   std::shared_ptr<const SettledState> settled_;
   std::uint64_t slots_;  ///< In a block.
   std::uint32_t units_per_record_;
+  Divisor by_record_{units_per_record_};
   RecordLengths lengths_;
   std::uint64_t records_;
   bool has_all_data_ = true;

@@ -22,15 +22,15 @@ Slot RegionMap::initial_slot_of(Unit unit) const {
 }
 
 Unit RegionMap::valid_unit_in(Slot slot) const {
-  const Block* block = blocks_.find(slot / block_slots_);
-  if (block != nullptr && !block->units.empty()) return block->units[slot % block_slots_];
+  const Block* block = blocks_.find(slot / by_block_);
+  if (block != nullptr && !block->units.empty()) return block->units[slot % by_block_];
   const Unit unit = initial_.unit_in(region_, slot).value_or(nothing);
   return unit != nothing && slot_of(unit) == slot ? unit : nothing;
 }
 
 bool RegionMap::is_from_host(Unit unit) const {
   const std::optional<Slot> slot = slot_of(unit);
-  const Block* block = slot ? blocks_.find(*slot / block_slots_) : nullptr;
+  const Block* block = slot ? blocks_.find(*slot / by_block_) : nullptr;
   return block != nullptr && block->is_from_host;
 }
 
@@ -133,9 +133,9 @@ std::uint32_t RegionMap::pages_left_in_row(WriteStream moved) const {
 }
 
 void RegionMap::invalidate(Slot slot) {
-  Block& block = blocks_.change(slot / block_slots_);
-  --block.valid;
-  if (!block.units.empty()) block.units[slot % block_slots_] = nothing;
+  Block& block = blocks_.change(slot / by_block_);
+  blocks_.lose_unit(block);
+  if (!block.units.empty()) block.units[slot % by_block_] = nothing;
 }
 
 }  // namespace nearside

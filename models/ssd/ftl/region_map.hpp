@@ -122,6 +122,7 @@ class RegionMap {
   const InitialState& initial_;
   std::uint32_t region_;
   std::uint32_t block_slots_;
+  Divisor by_block_{block_slots_};
   SparseTable slots_;   ///< Of the units that were written in this run.
   UnitRanges trimmed_;  ///< Of the others, these have lost their initial place.
   BlockTable blocks_;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include "models/disk/access_queue.hpp"
 #include "models/disk/read_ahead.hpp"
-#include "models/disk/scheduler.hpp"
 #include "platform/core/random.hpp"
 #include "tests/models/disk/bench.hpp"
 
@@ -180,11 +180,21 @@ TEST_CASE("disk schedulers: each picks what brute force does") {
     const std::uint64_t last = random.below(200'000);
     planner.move_to(planner.layout().locate(last));
     const Instant now(random.below(100'000'000'000));
-    std::vector<MediaAccess> accesses(12);
-    std::vector<MediaAccess*> waiting(accesses.size());
-    for (std::size_t index = 0; index < accesses.size(); ++index) {
-      accesses[index] = access_to(planner, random.below(200'000), 1);
-      waiting[index] = &accesses[index];
+    std::vector<disk::QueuedAccess> accesses(1 + random.below(40));
+    std::vector<MediaAccess*> waiting;
+    disk::AccessQueue queue;
+    // Some lie close together, and some have left.
+    const std::uint64_t span = trial % 2 == 0 ? 200'000 : 2000;
+    for (disk::QueuedAccess& access : accesses) {
+      const std::uint64_t sector = (last + 2 + random.below(span - 1)) % 200'000;
+      static_cast<MediaAccess&>(access) = access_to(planner, sector, 1);
+      queue.add(access);
+      waiting.push_back(&access);
+    }
+    for (std::size_t index = accesses.size() - 1; index > 0; --index) {
+      if (random.below(3) > 0) continue;
+      queue.remove(accesses[index]);
+      waiting.erase(waiting.begin() + static_cast<std::ptrdiff_t>(index));
     }
     const auto distance = [last](std::uint64_t sector) {
       return std::abs(static_cast<int>(sector / 400) - static_cast<int>(last / 400));
@@ -199,7 +209,7 @@ TEST_CASE("disk schedulers: each picks what brute force does") {
       const auto best = std::min_element(waiting.begin(), waiting.end(), [&cost](auto* a, auto* b) {
         return cost(a->sectors.begin) < cost(b->sectors.begin);
       });
-      REQUIRE(waiting[choose_access(scheduler, waiting, planner, last + 1, now)] == *best);
+      REQUIRE(&queue.choose(scheduler, planner, last + 1, now) == *best);
     };
     check(disk::Scheduler::fcfs, [](std::uint64_t) { return 0; });
     check(disk::Scheduler::sstf, distance);

@@ -64,9 +64,10 @@ TEST_CASE("die queue: a batch has one row, one route and different planes") {
   const Route to_host{{Place::Kind::flash, 0}, {Place::Kind::host, 0}, false};
   const Route to_controller{{Place::Kind::flash, 0}, {Place::Kind::controller, 0}, false};
   DieQueue queue;
-  std::uint64_t id = 0;
+  std::deque<Piece> pieces;
   const auto push = [&](const Route& route, std::uint32_t plane, std::uint32_t row) {
-    queue.push({nullptr, route, Bytes(id++), {0, 0, plane, row}, {}});
+    queue.push(
+        pieces.emplace_back(Piece{nullptr, route, Bytes(pieces.size()), {0, 0, plane, row}, {}}));
   };
   push(to_host, 0, 5);
   push(to_host, 1, 6);
@@ -74,9 +75,9 @@ TEST_CASE("die queue: a batch has one row, one route and different planes") {
   push(to_controller, 1, 5);
   push(to_host, 1, 5);
   std::string batches;
-  for (std::vector<Piece> batch; !queue.empty(); batches += ' ') {
+  for (std::vector<Piece*> batch; !queue.empty(); batches += ' ') {
     queue.take_batch(4, false, batch);
-    for (const Piece& piece : batch) batches += std::to_string(piece.size.value());
+    for (const Piece* piece : batch) batches += std::to_string(piece->size.value());
   }
   CHECK(batches == "04 1 2 3 ");
 }
@@ -86,7 +87,7 @@ TEST_CASE("package: a contended NAND bus serves dies in the order they asked") {
   Simulation simulation;
   Channel channel("channel", simulation, spec.ssd, nullptr, 0);
   Commander commander("commander", simulation);
-  commander.port.socket.bind(channel.package(0).port.socket);
+  commander.port.socket.bind(channel.packages().front().port.socket);
   // They finish sensing 1 us apart, so all but the first find the bus taken.
   std::deque<Commander::Read> reads;
   std::vector<std::pair<std::uint32_t, std::uint64_t>> expected;

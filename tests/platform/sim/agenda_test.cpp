@@ -13,13 +13,6 @@
 namespace nearside::test {
 namespace {
 
-struct Numbered {
-  int number;
-  int* called;
-
-  void call() const { *called = number; }
-};
-
 /// Hardware that ticks, and wakes a thread at every fifth tick.
 struct Ticker {
   Agenda& agenda;
@@ -109,29 +102,27 @@ TEST_CASE("coroutines take the same turns as threads and as fibers, and the kern
 
 TEST_CASE("a timetable gives what a sorted map would") {
   Random random(7);
-  // Few times make many ties, and a long backlog fills the heap.
+  // Few delays make many ties and long lines, and a long backlog of many fills the heap.
   for (const std::uint64_t spread : {3, 40, 100000}) {
     Timetable timetable;
-    std::multimap<Instant, std::pair<int, bool>> expected;
-    std::deque<Numbered> entries;
+    std::multimap<Instant, std::pair<const Appointment*, bool>> expected;
+    std::deque<Appointment> entries;
     Instant now;
-    int called = -1;
     for (int step = 0; step < 6000 || !expected.empty(); ++step) {
       if (step == 2000) {
         timetable.drop_timeouts();
         for (auto entry = expected.begin(); entry != expected.end();)
           entry = entry->second.second ? expected.erase(entry) : std::next(entry);
       } else if (step < 6000 && (expected.empty() || random.below(100) < 55)) {
-        const Instant time = now + Duration(1 + random.below(spread));
+        // For a while each is due before all that came just before it.
+        const Duration delay(step / 500 == 7 ? 4000 - step : 1 + random.below(spread));
         const bool is_timeout = random.below(4) == 0;
-        timetable.add(time, then<&Numbered::call>(&entries.emplace_back(Numbered{step, &called})),
-                      is_timeout);
-        expected.emplace(time, std::pair(step, is_timeout));
+        timetable.add(entries.emplace_back(), now, delay, is_timeout);
+        expected.emplace(now + delay, std::pair(&entries.back(), is_timeout));
       } else {
         now = expected.begin()->first;
         REQUIRE(timetable.first_time() == now);
-        timetable.take_first()();
-        REQUIRE(called == expected.extract(expected.begin()).mapped().first);
+        REQUIRE(&timetable.take_first() == expected.extract(expected.begin()).mapped().first);
       }
     }
     CHECK(timetable.empty());
