@@ -10,8 +10,10 @@
 namespace nearside {
 namespace {
 
-/// Each takes a thread, and a process can be reading and writing at once.
-constexpr std::uint64_t most_requests_of_processes = 8192;
+/// Each takes a task, and a process can be reading and writing at once.
+constexpr std::uint64_t most_requests_of_processes = 262'144;
+/// Beyond so many, a node gets more than one process only if it is asked to.
+constexpr std::uint64_t usual_requests_of_processes = 8192;
 
 std::uint32_t nodes_of(const Target& target) {
   return target.placement() == Placement::host ? target.machine().hosts : target.tier().nodes;
@@ -20,7 +22,7 @@ std::uint32_t nodes_of(const Target& target) {
 std::uint64_t threads_of(const Target& target, const NodeShare& share, const pfs::Spec& file_system,
                          std::uint64_t useful) {
   const std::uint64_t most =
-      std::min(useful, most_requests_of_processes / file_system.requests_in_flight);
+      std::min(useful, usual_requests_of_processes / file_system.requests_in_flight);
   return std::clamp<std::uint64_t>(share.threads.value_or(most / nodes_of(target)), 1,
                                    target.tier().cores);
 }

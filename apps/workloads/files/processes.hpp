@@ -16,14 +16,14 @@ class Processes {
  public:
   using Rank = std::uint32_t;
 
-  /// Throws InputError if the nodes have no DRAM, or the simulator could not give a thread to each
+  /// Throws InputError if the nodes have no DRAM, or the simulator could not give a task to each
   /// request that so many have in flight. `key` sets their number.
   Processes(const Target& target, std::uint64_t count, const pfs::Spec& file_system,
             const char* key);
 
   /// One for each of the share's threads on each node, with equal parts of its memory. If it
-  /// leaves them open, each core has one, as long as that makes no more than are `useful` or can be
-  /// simulated.
+  /// leaves them open, each core has one, as long as that makes no more than are `useful` or are
+  /// quick to simulate.
   Processes(const Target& target, const NodeShare& share, const pfs::Spec& file_system,
             std::uint64_t useful = UINT64_MAX);
 

@@ -90,7 +90,7 @@ void order_by_key(Member& member, const Workers& workers, const Spool& input,
   // The runs get only the number of tuples, so they drain at the same pace. The order comes from
   // one sort of them all, which is quicker than to merge.
   Tuples all;
-  const auto make_run = [&all](const Tuples& tuples) {
+  const auto make_run = [&all](const Pile<Tuple>& tuples) {
     all.add(tuples);
     return sorting::Run{tuples.count, {}};
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <any>
 #include <cstdint>
+#include <deque>
 #include <utility>
 #include <vector>
 
@@ -28,10 +29,10 @@ struct Tuple {
 };
 
 /// Some records or, in a size-only run, just their number.
-template <class Record>
+template <class Record, class Records = std::vector<Record>>
 struct Batch {
   std::uint64_t count = 0;
-  std::vector<Record> real;
+  Records real;
 
   [[nodiscard]] bool is_real() const { return real.size() == count; }
 
@@ -39,11 +40,13 @@ struct Batch {
     real.push_back(record);
     ++count;
   }
-  void add(const Batch& more) {
+  template <class Others>
+  void add(const Batch<Record, Others>& more) {
     real.insert(real.end(), more.real.begin(), more.real.end());
     count += more.count;
   }
-  [[nodiscard]] Batch part(Share share) const {
+  template <class Part = Batch>
+  [[nodiscard]] Part part(Share share) const {
     if (!is_real()) return {share.count, {}};
     return {share.count, {real.data() + share.first, real.data() + share.end()}};
   }
@@ -53,10 +56,19 @@ struct Batch {
   [[nodiscard]] std::vector<Batch> split(RandomDeal& deal, const Choose& choose) const {
     std::vector<Batch> split;
     for (const std::uint64_t part : deal.counts(count - real.size())) split.push_back({part, {}});
-    for (const Record& record : real) split[choose(record)].add(record);
+    std::vector<std::uint32_t> chosen(real.size());
+    std::vector<std::size_t> sizes(split.size());
+    for (std::size_t index = 0; index < real.size(); ++index)
+      ++sizes[chosen[index] = static_cast<std::uint32_t>(choose(real[index]))];
+    for (std::size_t part = 0; part < split.size(); ++part) split[part].real.reserve(sizes[part]);
+    for (std::size_t index = 0; index < real.size(); ++index) split[chosen[index]].add(real[index]);
     return split;
   }
 };
+
+/// A batch in small blocks of memory, so that it grows into what the batches added to it gave up.
+template <class Record>
+using Pile = Batch<Record, std::deque<Record>>;
 
 /// The members of a team that take a share of redistributed records, in order of rank.
 using Workers = std::vector<Team::Rank>;

@@ -82,7 +82,7 @@ class BucketSort {
       const Context::Task sorter = [&](Context& task) {
         if (round == 0) return;
         if (is_alone) {
-          sorted_ = sort(task, records_of(block(round - 1)));
+          sorted_ = sort(task, records_of<Pile<Record>>(block(round - 1)));
         } else {
           send_and_sort(task, round - 1);
         }
@@ -111,8 +111,9 @@ class BucketSort {
     return {first, std::min(plan_.input_block(), input_.share.count - first)};
   }
 
-  [[nodiscard]] Batch<Record> records_of(Share part) const {
-    return input_.list.part({input_.share.first + part.first, part.count});
+  template <class Part = Batch<Record>>
+  [[nodiscard]] Part records_of(Share part) const {
+    return input_.list.template part<Part>({input_.share.first + part.first, part.count});
   }
 
   void read(Context& own, Share part) const {
@@ -175,7 +176,7 @@ class BucketSort {
 
   /// Sends a block to its buckets, and meanwhile sorts what has come before.
   void send_and_sort(Context& own, std::uint64_t index) {
-    Batch<Record> ready;
+    Pile<Record> ready;
     // What would make a short run waits for the next round.
     if (index == blocks_ || (!plan_.is_in_core() && 2 * received_.count >= plan_.input_block()))
       std::swap(ready, received_);
@@ -213,7 +214,7 @@ class BucketSort {
     send_to_workers(team_.in(own), workers_, std::move(outgoing), plan_.record_size(), receive);
   }
 
-  Run sort(Context& own, Batch<Record> records) {
+  Run sort(Context& own, Pile<Record> records) {
     if (records.count == 0) return {};
     const Gate::Pass pass(sorting_, own, "another run to be sorted");
     step(own, "sort",
@@ -234,7 +235,7 @@ class BucketSort {
   std::uint64_t blocks_ = 0;   ///< Of the largest share.
   SharedBounds bounds_;
   RandomDeal deal_{1, 0};
-  Batch<Record> received_;
+  Pile<Record> received_;
   Gate sorting_;  ///< A process has one core.
   Run sorted_;    ///< To be written in the next round.
 };

@@ -14,7 +14,7 @@ struct Unsorted {
   Share share;  ///< Its own records in the list.
   File& file;   ///< Holds that share.
   /// The real work of sorting some of its bucket.
-  std::function<Run(Batch<Record>)> make_run;
+  std::function<Run(Pile<Record>)> make_run;
   /// The node that finds each record's bucket.
   NodeId partitioner;
   /// Its sample was set aside as the records were made, so nothing is read for it.

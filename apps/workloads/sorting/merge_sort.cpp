@@ -12,20 +12,21 @@ constexpr std::uint64_t spare_blocks = 4;
 constexpr std::uint64_t largest_block_bytes = std::uint64_t{16} << 20U;
 
 /// The real work, which takes no simulated time.
-Run merge(const std::vector<Run>& runs) {
+Run merge(std::vector<Run> runs) {
+  if (runs.size() == 1) return std::move(runs.front());
   using Head = std::pair<std::int64_t, std::size_t>;
   std::priority_queue<Head, std::vector<Head>, std::greater<>> heads;
-  std::vector<std::uint64_t> next(runs.size());
   const auto advance = [&](std::size_t run) {
-    const Integers& integers = runs[run].integers;
-    if (next[run] < integers.size()) heads.emplace(integers[next[run]++], run);
+    Integers& integers = runs[run].integers;
+    if (integers.empty()) return;
+    heads.emplace(integers.front(), run);
+    integers.pop_front();
   };
   Run merged;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     merged.count += runs[run].count;
     advance(run);
   }
-  if (!heads.empty()) merged.integers.reserve(merged.count);
   while (!heads.empty()) {
     const auto [least, run] = heads.top();
     heads.pop();
@@ -122,7 +123,8 @@ void MergeSort::merge_early(Context& own) {
     std::vector<Run> group;
     while (next != unmerged.end() && group.size() < plan_.fan_in())
       group.push_back(std::move(*next++));
-    written += runs_.emplace_back(merge_to_file(own, group, *files_.back(), written)).count;
+    written +=
+        runs_.emplace_back(merge_to_file(own, std::move(group), *files_.back(), written)).count;
   }
   ++passes_;
 }
@@ -140,12 +142,12 @@ void MergeSort::merge_through(Context& own,
   stream_merge(own, runs_, std::move(rest));
 }
 
-Run MergeSort::merge_to_file(Context& own, const std::vector<Run>& runs, File& file,
+Run MergeSort::merge_to_file(Context& own, std::vector<Run> runs, File& file,
                              std::uint64_t first) const {
   Stream rest;
   rest.sink = Terminal::file(file, size_of(plan_.block_for(runs.size())), size_of(first));
   stream_merge(own, runs, std::move(rest));
-  Run merged = merge(runs);
+  Run merged = merge(std::move(runs));
   merged.file = &file;
   merged.first = first;
   return merged;

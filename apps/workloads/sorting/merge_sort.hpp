@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -11,7 +12,8 @@
 
 namespace nearside::sorting {
 
-using Integers = std::vector<std::int64_t>;
+/// A merge frees them from the front as it goes.
+using Integers = std::deque<std::int64_t>;
 
 /// Integers in order. In a size-only run, and for other records, there is only their number.
 struct Run {
@@ -99,8 +101,7 @@ class MergeSort {
     return chunk.size.value() / plan_.record_size().value();
   }
   /// It writes from the file's `first` record on.
-  Run merge_to_file(Context& own, const std::vector<Run>& runs, File& file,
-                    std::uint64_t first) const;
+  Run merge_to_file(Context& own, std::vector<Run> runs, File& file, std::uint64_t first) const;
   /// The `rest` has what follows the merge: any further stages, and the sink.
   void stream_merge(Context& own, const std::vector<Run>& runs, Stream rest) const;
 

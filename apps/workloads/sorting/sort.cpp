@@ -1,5 +1,6 @@
 #include "apps/workloads/sorting/sort.hpp"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -57,7 +58,10 @@ void SortedOutput::summarise(nlohmann::ordered_json& fields) const {
 
 Digest SortedOutput::digest() const {
   Digest digest;
-  for (const Integers& part : parts_) digest.add(part);
+  for (const Integers& part : parts_) {
+    for (const std::int64_t& integer : part)
+      digest.add({reinterpret_cast<const char*>(&integer), sizeof integer});
+  }
   return digest;
 }
 
@@ -175,10 +179,9 @@ class ParallelSort final : public Program {
     const Bytes size = target_.words(share.count);
     File& input = *lasting_.emplace_back(file_system_.existing(own.node(), size, input_or_output));
     file_system_.open(own);
-    const auto make_run = [](IntegerBatch batch) {
-      batch.real.shrink_to_fit();
-      std::sort(batch.real.begin(), batch.real.end());
-      return Run{batch.count, std::move(batch.real)};
+    const auto make_run = [](Pile<std::int64_t> pile) {
+      boost::sort::pdqsort_branchless(pile.real.begin(), pile.real.end());
+      return Run{pile.count, std::move(pile.real)};
     };
     sort_into_buckets<std::int64_t>(own, processes_.team(own, rank), workers_,
                                     {input_, share, input, make_run, own.node()}, buckets_[rank]);

@@ -198,7 +198,7 @@ TEST_CASE("ior: what cannot work is refused with its cause") {
       {{"workload.transfer_size=3MiB"}, "not a whole number of transfers"},
       {{"workload.read=false", "workload.write=false"}, "must write, read or both"},
       {{"workload.burst_buffer=true"}, "no buffer nodes"},
-      {{"workload.processes=1000"}, "pfs.requests_in_flight"},
+      {{"workload.processes=2000", "pfs.requests_in_flight=256"}, "pfs.requests_in_flight"},
       {{"buffer.count=1", "pfs.buffer.capacity=1MiB"}, "no room for one stripe"},
       {{"buffer.count=1", "pfs.buffer.capacity=9TB"}, "disk holds only"}};
   Scratch scratch;
