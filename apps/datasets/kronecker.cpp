@@ -39,7 +39,8 @@ EdgeList KroneckerGenerator::generate(std::uint64_t seed) const {
     for (std::uint32_t bit = 0; bit < scale; ++bit) {
       const double draw = random.fraction();
       const bool from_is_one = draw >= both_zero + only_one;
-      const bool to_is_one = from_is_one ? draw >= 1 - both_one : draw >= both_zero;
+      // It flips at each bound that the draw passes. A branch would often be mispredicted.
+      const bool to_is_one = ((draw >= both_zero) != from_is_one) != (draw >= 1 - both_one);
       from = (2 * from) + (from_is_one ? 1 : 0);
       to = (2 * to) + (to_is_one ? 1 : 0);
     }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
 
@@ -226,7 +227,7 @@ class Run final : public ClientProgram {
 
   /// Any server may have all of the records, so each lists as many keys as are wanted.
   void scan(Worker& worker, const kv::Key& first, std::uint64_t length) {
-    std::map<kv::Key, std::uint32_t> server_of_key;
+    std::map<kv::Key, std::uint32_t> server_of_key;  // The least so far.
     for_each_server(worker.context, [&](Context& own, std::uint32_t server) {
       kv::Request request;
       request.command = kv::Command::get_key_range;
@@ -235,16 +236,17 @@ class Run final : public ClientProgram {
         request.most_keys = std::min<std::uint64_t>(left, service().limits().key_range_count);
         const kv::Reply reply = call_in_window(own, worker.thread, server, request);
         worker.outcome.note(reply);
-        for (const kv::Key& key : reply.keys) server_of_key.emplace(key, server);
+        for (const kv::Key& key : reply.keys) {
+          if (server_of_key.size() == length && server_of_key.rbegin()->first < key) break;
+          server_of_key.emplace(key, server);
+          if (server_of_key.size() > length) server_of_key.erase(std::prev(server_of_key.end()));
+        }
         if (reply.keys.size() < request.most_keys) break;
         request.range.first = reply.keys.back();
         request.range.includes_first = false;
       }
     });
-    for (const auto& [key, server] : server_of_key) {
-      if (length-- == 0) break;
-      get(worker, server, key);
-    }
+    for (const auto& [key, server] : server_of_key) get(worker, server, key);
   }
 
   const Spec& spec_;

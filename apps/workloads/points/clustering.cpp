@@ -4,12 +4,21 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #include "apps/workloads/points/distance_costs.hpp"
 
 namespace nearside {
+namespace {
+
+constexpr std::size_t centres_at_once = 4;
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+}  // namespace
 
 // For each centre: load, subtract, square and add each coordinate, then compare. Then add the
 // point to its cluster's sums and count.
@@ -31,16 +40,45 @@ Tuned tuned_to_assign(std::uint64_t points, std::uint32_t clusters, std::uint32_
   return tuned_distances(points, clusters, dimensions, type) + (each * static_cast<double>(points));
 }
 
+Clustering::Clustering(const Vectors& points, std::uint32_t clusters)
+    : points_(points),
+      centres_(points.first(clusters)),
+      cluster_of_(points.count()),
+      point_(points.dimensions()) {
+  group_centres();
+}
+
+// The last group is filled up with centres that are infinitely far away.
+void Clustering::group_centres() {
+  in_groups_.clear();
+  for (std::uint64_t first = 0; first < centres_.count(); first += centres_at_once) {
+    for (std::size_t axis = 0; axis < point_.size(); ++axis) {
+      for (std::uint64_t centre = first; centre < first + centres_at_once; ++centre)
+        in_groups_.push_back(centre < centres_.count() ? centres_.at(centre)[axis] : infinity);
+    }
+  }
+}
+
 void Clustering::assign(std::uint64_t point) {
   points_.copy(point, point_.data());
-  double least = centres_.squared_distance(0, point_.data());
-  cluster_of_[point] = 0;
-  for (std::uint32_t cluster = 1; cluster < centres_.count(); ++cluster) {
-    const double distance = centres_.squared_distance(cluster, point_.data());
-    if (distance >= least) continue;
-    least = distance;
-    cluster_of_[point] = cluster;
+  double least = infinity;
+  std::uint32_t nearest = 0;
+  std::uint32_t cluster = 0;
+  for (auto next = in_groups_.begin(); next != in_groups_.end();) {
+    std::array<double, centres_at_once> distances{};
+    for (const double coordinate : point_) {
+      for (double& distance : distances) {
+        const double gap = *next++ - coordinate;
+        distance += gap * gap;
+      }
+    }
+    for (const double distance : distances) {
+      // A branch would often be mispredicted.
+      nearest = std::max(nearest, cluster++ * static_cast<std::uint32_t>(distance < least));
+      least = std::min(least, distance);
+    }
   }
+  cluster_of_[point] = nearest;
 }
 
 void Clustering::move_centres() {
@@ -56,6 +94,7 @@ void Clustering::move_centres() {
     if (members[i / dimensions] > 0)
       centres_.coordinates[i] = sums[i] / static_cast<double>(members[i / dimensions]);
   }
+  group_centres();
 }
 
 void Clustering::summarise(nlohmann::ordered_json& fields) const {

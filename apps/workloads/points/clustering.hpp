@@ -20,11 +20,7 @@ Tuned tuned_to_assign(std::uint64_t points, std::uint32_t clusters, std::uint32_
 class Clustering final : public Answer {
  public:
   /// The points must outlive it.
-  Clustering(const Vectors& points, std::uint32_t clusters)
-      : points_(points),
-        centres_(points.first(clusters)),
-        cluster_of_(points.count()),
-        point_(points.dimensions()) {}
+  Clustering(const Vectors& points, std::uint32_t clusters);
 
   void assign(std::uint64_t point);
   /// Once every point has been assigned.
@@ -37,9 +33,12 @@ class Clustering final : public Answer {
 
  private:
   [[nodiscard]] std::vector<std::uint64_t> sizes() const;
+  void group_centres();
 
   const Vectors& points_;
   Points centres_;
+  /// The same in small groups, each axis by axis, so that a group's distances add up side by side.
+  std::vector<double> in_groups_;
   std::vector<std::uint32_t> cluster_of_;
   std::vector<double> point_;  ///< The one that is being worked on.
 };

@@ -35,6 +35,14 @@ Tuple key_of(std::int64_t integer, std::uint64_t index) {
   return {static_cast<std::uint64_t>(integer) ^ sign, index};
 }
 
+/// As std::upper_bound, but with no branch that random keys would have mispredicted.
+std::size_t bucket_of(const Tuple& key, const std::vector<Tuple>& splitters) {
+  std::size_t first = 0;
+  for (std::size_t buckets = splitters.size() + 1; buckets > 1; buckets -= buckets / 2)
+    first += buckets / 2 * static_cast<std::size_t>(!(key < splitters[first + (buckets / 2) - 1]));
+  return first;
+}
+
 /// The fullest bucket decides the time, so these are the usual sizes of the smallest to the
 /// largest, in a random order, when one record in `stride` makes a sample of so many.
 std::vector<double> expected_sizes(std::uint64_t buckets, std::uint64_t samples,
@@ -196,11 +204,8 @@ class BucketSort {
            [&](Context& node) { node.compute(bucket_.ordering()(part.count, workers_.size())); });
     const std::vector<Tuple>& splitters = bounds_->splitters;
     std::uint64_t index = input_.share.first + part.first;
-    return records_of(part).split(deal_, [&](const Record& record) {
-      const auto above =
-          std::upper_bound(splitters.begin(), splitters.end(), key_of(record, index++));
-      return static_cast<std::size_t>(above - splitters.begin());
-    });
+    return records_of(part).split(
+        deal_, [&](const Record& record) { return bucket_of(key_of(record, index++), splitters); });
   }
 
   void send(Context& own, std::vector<Batch<Record>> outgoing) {
