@@ -116,7 +116,7 @@ void VcdTracer::write_tenant(std::size_t tenant, const TenantReading& reading, I
 
 void VcdTracer::write_totals(Instant time) {
   writer_.move_to(time.value());
-  writer_.set_real(total_power_signal_, total().power.value());
+  writer_.set_level(total_power_signal_, total().power.value());
   writer_.set_real(total_energy_signal_, total().energy_at(time).value());
   writer_.set_real(latency_signal_, latency_seconds_);
   for (std::size_t phase = 0; phase < phases_.size(); ++phase)

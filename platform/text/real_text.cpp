@@ -1,13 +1,12 @@
 #include "platform/text/real_text.hpp"
 
-#include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
 #include <array>
 #include <cstdint>
 #include <cstring>
 
-// A table and arithmetic on whole words take the place of branches, which would be unpredictable.
+// Tables take the place of branches, which would be unpredictable.
 namespace nearside {
 namespace {
 
@@ -43,24 +42,15 @@ constexpr auto decades = [] {
   return all;
 }();
 
-/// The eight digits of a number, one in each byte, the first in the lowest.
-std::uint64_t spread_digits(std::uint64_t number) {
-  const std::uint64_t fours = (number / 10000) | ((number % 10000) << 32U);
-  const std::uint64_t hundreds = ((fours * 10486) >> 20U) & 0x0000007f0000007fU;
-  const std::uint64_t twos = hundreds | ((fours - (100 * hundreds)) << 16U);
-  const std::uint64_t tens = ((twos * 103) >> 10U) & 0x000f000f000f000fU;
-  return tens | ((twos - (10 * tens)) << 8U);
-}
-
-void write_digits(char* out, std::uint64_t spread) {
-  const std::uint64_t letters = boost::endian::native_to_little(spread + 0x3030303030303030U);
-  std::memcpy(out, &letters, sizeof letters);
-}
-
-/// Up to the last that is not zero, of which there must be one.
-std::size_t digits_used(std::uint64_t spread) {
-  return 8 - (static_cast<std::size_t>(__builtin_clzll(spread)) / 8);
-}
+/// The three digits of each number below a thousand, and a spare byte.
+constexpr auto triples = [] {
+  std::array<std::array<char, 4>, 1000> all{};
+  for (std::size_t number = 0; number < all.size(); ++number)
+    all[number] = {static_cast<char>('0' + (number / 100)),
+                   static_cast<char>('0' + (number / 10 % 10)),
+                   static_cast<char>('0' + (number % 10)), 0};
+  return all;
+}();
 
 const Decade* decade_of(double value) {
   std::uint64_t bits = 0;
@@ -89,14 +79,17 @@ char* write_real(char* out, double value) {
     ++decade;
   }
 
-  // The first of these 16 places is a zero, which leaves room for the point.
-  const std::uint64_t high = spread_digits(digits / 100'000'000);
-  const std::uint64_t low = spread_digits(digits % 100'000'000);
-  write_digits(out, high);
-  write_digits(out + 8, low);
-  out[0] = static_cast<char>('0' + ((high >> 8U) & 0xfU));
+  const auto high = static_cast<std::uint32_t>(digits / 1'000'000);
+  const auto low = static_cast<std::uint32_t>(digits % 1'000'000);
+  std::size_t size = 1;
+  for (const std::uint32_t triple :
+       {high / 1'000'000, high / 1000 % 1000, high % 1000, low / 1000, low % 1000}) {
+    std::memcpy(out + size, triples[triple].data(), 4);
+    size += 3;
+  }
+  out[0] = triples[high / 1'000'000][0];
   out[1] = '.';
-  std::size_t size = low == 0 ? digits_used(high) : 8 + digits_used(low);
+  while (out[size - 1] == '0') --size;
   if (size == 2) size = 1;
   std::memcpy(out + size, decade->suffix.letters.data(), 4);
   return out + size + decade->suffix.size;
