@@ -32,6 +32,20 @@ TEST_CASE("sweep: each row is the result of running its point alone") {
   }
 }
 
+TEST_CASE("sweep: the table says what a fast-forward skipped") {
+  Scratch scratch;
+  scratch.write("r.spu", "ssd_nand_read loops 1 instructions 4GiB\n");
+  sweep(scratch, "--vary seed=1 --out o -- spu --script r.spu --fast-forward");
+  const std::string table = scratch.read("o/results.csv");
+  const Arguments row = rows_of(table).at(0);
+  const Json skipped = Json::parse(scratch.read("o/" + row.back())).at("fast_forward");
+  REQUIRE(skipped.at("skips") > 0);
+  CHECK_THAT(table,
+             Contains(",fast_forward.estimated_error,fast_forward.skipped_s,fast_forward.skips,") &&
+                 Contains(fmt::format(",{},{},", skipped.at("skipped_s").dump(),
+                                      skipped.at("skips").dump())));
+}
+
 TEST_CASE("sweep: a file does the same as options, with paths from its own folder") {
   Scratch scratch;
   scratch.write("study/p.csv", "1,2\n3,4\n5,7\n");

@@ -74,7 +74,10 @@ std::string as_sweep(const std::vector<SavedRuns>& saved,
   for (std::size_t file = 0; file < saved.size(); ++file) {
     std::vector<std::string> values;
     for (const auto& setting : names[file]) values.push_back(setting.second);
-    for (const RunResult& run : saved[file].comparison.runs) sweep.add(values, run);
+    for (const RunResult& run : saved[file].comparison.runs) {
+      sweep.add(values, run);
+      sweep.keep_if_fastest(run);
+    }
   }
   return sweep_page(sweep, warnings);
 }

@@ -16,8 +16,11 @@ namespace {
 /// A comparison on the largest array has a few hundred thousand components in each run.
 constexpr std::size_t largest_result_mib = 256;
 
-Json parse_saved(const std::string& path) {
-  const std::string text = TextReader(path).whole(largest_result_mib, "a result");
+std::string text_of_saved(const std::string& path) {
+  return TextReader(path).whole(largest_result_mib, "a result");
+}
+
+Json parse_saved(const std::string& text, const std::string& path) {
   check_nesting(text, Location::named(path));
   const std::size_t last = text.find_last_not_of(" \t\r\n");
   if (last == std::string::npos) throw ValueError("it is empty");
@@ -51,7 +54,7 @@ void SavedResults::read(const std::string& path, const std::function<void(const 
     skip(InputError(Location::named(path), "this is not a whole result: " + cause));
   };
   try {
-    const Json saved = parse_saved(path);
+    const Json saved = parse_saved(text_of_saved(path), path);
     check_schema(saved, path);
     take(saved);
   } catch (const InputError& error) {
@@ -61,6 +64,20 @@ void SavedResults::read(const std::string& path, const std::function<void(const 
   } catch (const Json::exception& error) {
     skip_because(cause_of(error));
   }
+}
+
+std::vector<RunFigures> SavedResults::read_figures(const std::string& path) {
+  std::vector<RunFigures> runs;
+  try {
+    const Json excerpt = parse_saved(excerpt_of(text_of_saved(path)), path);
+    check_schema(excerpt, path);
+    runs = figures_in(excerpt);
+    note_input(path);
+  } catch (const std::exception&) {
+    // The whole has what a result of release 1.0 needs, and shows where any damage is.
+    read(path, [&runs](const Json& result) { runs = figures_in(result); });
+  }
+  return runs;
 }
 
 void SavedResults::skip(const InputError& error) {

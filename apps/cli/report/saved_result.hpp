@@ -15,6 +15,8 @@ class SavedResults {
   /// Hands the file's JSON to `take`. If it cannot be read, is not a result in a known format, or
   /// `take` throws ValueError, the file is skipped.
   void read(const std::string& path, const std::function<void(const Json&)>& take);
+  /// Those of a file's runs, from as little of it as will do. None, if it is skipped.
+  std::vector<RunFigures> read_figures(const std::string& path);
   /// Says so on standard error, and keeps it for the page.
   void skip(const InputError& error);
   /// Says it now and on the page, though nothing is skipped.

@@ -1,6 +1,7 @@
 #include "apps/cli/report/saved_sweep.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "platform/text/csv.hpp"
@@ -80,12 +81,40 @@ class SweepTable {
   Cells headings_;
 };
 
+struct SavedPoint {
+  Cells values;
+  std::string file;
+  std::vector<RunFigures> runs;
+
+  [[nodiscard]] const RunFigures& fastest() const {
+    return *std::min_element(runs.begin(), runs.end(), std::mem_fn(&RunFigures::is_faster_than));
+  }
+};
+
+/// Only the fastest is read whole. If that shows it to be damaged, the next takes its place.
+void add_points(SweepData& sweep, std::vector<SavedPoint> points, SavedResults& results) {
+  while (!points.empty()) {
+    const auto fastest = std::min_element(
+        points.begin(), points.end(),
+        [](const auto& a, const auto& b) { return a.fastest().is_faster_than(b.fastest()); });
+    results.read(fastest->file, [&sweep](const Json& result) {
+      for (const RunResult& run : Comparison(result).runs) sweep.keep_if_fastest(run);
+    });
+    if (!sweep.fastest().empty()) break;
+    points.erase(fastest);
+  }
+  for (const SavedPoint& point : points) {
+    for (const RunFigures& run : point.runs) sweep.add(point.values, run);
+  }
+}
+
 }  // namespace
 
 std::optional<SweepData> read_sweep(const std::filesystem::path& table_path,
                                     SavedResults& results) {
   results.note_input(table_path);
   std::optional<SweepData> sweep;
+  std::vector<SavedPoint> points;
   try {
     SweepTable table(table_path);
     sweep.emplace(table.varied(table.headings()));
@@ -97,14 +126,15 @@ std::optional<SweepData> read_sweep(const std::filesystem::path& table_path,
       } else if (file.empty()) {
         results.skip(InputError(table.location(), "this row names no result; is it cut short?"));
       } else if (files.insert(file).second) {
-        results.read(table_path.parent_path() / file, [&](const Json& result) {
-          for (const RunResult& run : Comparison(result).runs) sweep->add(table.varied(*row), run);
-        });
+        const std::string path = table_path.parent_path() / file;
+        if (std::vector<RunFigures> runs = results.read_figures(path); !runs.empty())
+          points.push_back({table.varied(*row), path, std::move(runs)});
       }
     }
   } catch (const InputError& error) {
     results.skip(error);
   }
+  if (sweep) add_points(*sweep, std::move(points), results);
   return sweep;
 }
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "apps/cli/report/page/result_words.hpp"
+#include "apps/cli/report/page/run_result.hpp"
 #include "apps/cli/sweep/runs/messages.hpp"
 #include "platform/text/csv.hpp"
 #include "platform/text/text.hpp"
@@ -106,8 +106,10 @@ void add_tenant_columns(std::map<std::string, std::string>& row, const Json& run
 }  // namespace
 
 void ResultTable::add_result(std::size_t point, const std::string& json, const std::string& file) {
-  const Json result = Json::parse(json);
-  for (const Json& run : result.value("runs", Json::array({result}))) {
+  const Json result = Json::parse(report::excerpt_of(json));
+  const bool is_comparison = result.contains("runs");
+  for (std::size_t index = 0; index < (is_comparison ? result.at("runs").size() : 1); ++index) {
+    const Json& run = is_comparison ? result.at("runs").at(index) : result;
     Row& row = rows_[point].emplace_back(Row{{"status", "ok"}, {"result", file}});
     const bool has_several = run.contains("tenant");
     for (const auto& [column, path] : measures()) {
@@ -123,7 +125,7 @@ void ResultTable::add_result(std::size_t point, const std::string& json, const s
       for (const std::string field : {"time_s", "energy_j"})
         row["phases." + cell_for(phase.at("name")) + "." + field] = cell_for(phase.at(field));
     }
-    for (const std::string section : {"answer", "metrics"})
+    for (const std::string section : {"answer", "metrics", "fast_forward"})
       add_fields(row, section, run.value(section, Json::object()));
     std::string warnings;
     for (const Json& warning : run.value("warnings", Json::array()))

@@ -21,6 +21,7 @@
 #include "platform/core/interruption.hpp"
 #include "platform/core/memo.hpp"
 #include "platform/core/output_file.hpp"
+#include "platform/text/compact_json.hpp"
 #include "platform/text/text.hpp"
 
 namespace nearside {
@@ -125,8 +126,9 @@ class Sweep {
     const std::string messages = runs_.attributed(point, outcome.messages);
     const bool is_news = !messages.empty() && messages_shown_.insert(messages).second;
     if (outcome.status == 0) {
-      folder_.store(launch(point), outcome.result, file_list);
-      table_.add_result(point, outcome.result, SweepFolder::result_name(launch(point)));
+      const std::string result = compact_json(outcome.result) + "\n";
+      folder_.store(launch(point), result, file_list);
+      table_.add_result(point, result, SweepFolder::result_name(launch(point)));
     } else {
       table_.add_failure(point, messages);
       ++failures_;

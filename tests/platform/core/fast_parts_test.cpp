@@ -2,11 +2,13 @@
 #include <cmath>
 #include <cstdlib>
 #include <deque>
+#include <set>
 
 #include "platform/core/fifo.hpp"
 #include "platform/core/lru_list.hpp"
 #include "platform/core/random.hpp"
 #include "platform/core/units.hpp"
+#include "platform/text/compact_json.hpp"
 #include "platform/text/real_text.hpp"
 #include "tests/support/support.hpp"
 
@@ -65,6 +67,30 @@ TEST_CASE("round numbers are written short") {
   CHECK(real_as_text(1.00000001e-12) == "1.00000001e-12");
   CHECK(real_as_text(std::nextafter(1000.0, 0.0)) == "1e3");
   CHECK(real_as_text(-2.5) == "-2.5");
+}
+
+TEST_CASE("compact JSON is what a parser writes, once the same members are erased") {
+  const Json whole = Json::parse(R"({"a": {"b": [1, {"c": "]}, \"", "d": []}], "c": "x \\"},
+                                     "b \": ": 2.5, "c": {"c": null}, "d": [[], {"c": 1}]})");
+  CHECK(compact_json(whole.dump(2)) == whole.dump());
+  const std::vector<std::pair<JsonPath, std::string>> members{
+      {{"a"}, "/a"}, {{"c"}, "/c"}, {{"d"}, "/d"}, {{"d", "", "c"}, "/d/1/c"}};
+  for (unsigned chosen = 0; chosen < 1U << members.size(); ++chosen) {
+    std::set<JsonPath> paths;
+    Json rest = whole;
+    for (std::size_t member = members.size(); member-- > 0;) {
+      if ((chosen >> member) % 2 == 0) continue;
+      paths.insert(members[member].first);
+      rest = rest.patch({{{"op", "remove"}, {"path", members[member].second}}});
+    }
+    CHECK(compact_json(whole.dump(1, '\t'),
+                       [&](const JsonPath& path) { return paths.count(path) > 0; }) == rest.dump());
+  }
+  const std::string text = whole.dump();
+  for (std::size_t size = 0; size < text.size(); ++size) {
+    CHECK_FALSE(Json::accept(compact_json(
+        text.substr(0, size), [](const JsonPath& path) { return path.back() == "c"; })));
+  }
 }
 
 TEST_CASE("strtod reads any written number back to 14 digits") {

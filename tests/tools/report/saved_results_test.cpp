@@ -153,6 +153,17 @@ vary.ssd.channels = [0, 1, 2]
   CHECK_THAT(study.content("runs/report.html"), Contains("has not finished"));
 }
 
+TEST_CASE("report: if the details of a sweep's fastest run are damaged, the next takes its place") {
+  Study study;
+  study.run("nearside sweep --vary ssd.channels=1,2,4 --out runs -- spu --script k.spu");
+  study.run("nearside report runs");
+  const std::string fastest = "this page is about ssd.channels=";
+  REQUIRE_THAT(study.content("runs/report.html"), Contains(fastest + "4"));
+  study.run(R"( sed -i 's/"class":/"lost":/g' $(grep -l '"channels":4,' runs/points/*.json))");
+  CHECK_THAT(study.refusal({"report", "runs"}), Contains("'class' not found"));
+  CHECK_THAT(study.content("runs/report.html"), Contains("Of 2 runs") && Contains(fastest + "2"));
+}
+
 TEST_CASE("report: a page replaces no input, and no file that is not a report") {
   Study study;
   study.run("nearside RUN --json a.json");

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "platform/core/error.hpp"
+#include "platform/text/compact_json.hpp"
 #include "platform/text/text.hpp"
 
 namespace nearside::report {
@@ -60,7 +62,7 @@ const Json& section_of(const Json& result, const char* name) {
   return result.contains(name) ? result.at(name) : none;
 }
 
-RunResult::Latencies latencies_of(std::string name, const Json& figures) {
+RunFigures::Latencies latencies_of(std::string name, const Json& figures) {
   return {std::move(name),
           figures.at("count").get<std::uint64_t>(),
           amount_at(figures, "iops"),
@@ -73,19 +75,19 @@ RunResult::Latencies latencies_of(std::string name, const Json& figures) {
           figures.value("percentiles_s", std::vector<double>())};
 }
 
-std::optional<RunResult::Latencies> requests_of(std::string name, const Json& owner) {
+std::optional<RunFigures::Latencies> requests_of(std::string name, const Json& owner) {
   if (!owner.contains("requests") || owner.at("requests").at("count") == 0) return std::nullopt;
   return latencies_of(std::move(name), owner.at("requests"));
 }
 
-std::optional<RunResult::Latencies> latencies_beside_first(std::string name, const Json& tenant) {
+std::optional<RunFigures::Latencies> latencies_beside_first(std::string name, const Json& tenant) {
   const Json& figures = requests_beside_first(tenant);
   if (figures.at("count") == 0) return std::nullopt;
   return latencies_of(std::move(name), figures);
 }
 
-std::vector<RunResult::LatencySample> history_of(const Json& tenant, double end_s) {
-  std::vector<RunResult::LatencySample> samples;
+std::vector<RunFigures::LatencySample> history_of(const Json& tenant, double end_s) {
+  std::vector<RunFigures::LatencySample> samples;
   if (!tenant.contains("latency_over_time")) return samples;
   const Json& lists = tenant.at("latency_over_time");
   const double interval = amount_at(lists, "interval_s");
@@ -102,32 +104,84 @@ std::vector<RunResult::LatencySample> history_of(const Json& tenant, double end_
 /// Those that say what a tenant runs.
 constexpr std::array work_options{"script", "workload", "program", "arguments", "input", "trace"};
 
+template <class Run>
+std::vector<Run> runs_in(const Json& result) {
+  std::vector<Run> runs;
+  if (!result.contains("runs")) runs.emplace_back(result);
+  for (const Json& run : section_of(result, "runs")) runs.emplace_back(run);
+  if (runs.empty()) throw ValueError("it has no runs");
+  if (!result.contains("runs")) return runs;
+  const Json& alone = section_of(result, "alone");
+  for (Run& run : runs) {
+    for (RunFigures::Tenant& tenant : run.tenants) {
+      if (alone.contains(tenant.name)) tenant.alone = requests_of("alone", alone.at(tenant.name));
+    }
+  }
+  return runs;
+}
+
+bool is_detail(const JsonPath& path) {
+  static constexpr std::array<std::string_view, 6> of_a_run{
+      "config", "sources", "notes", "system", "components", "power_over_time"};
+  // A comparison has its runs in a list.
+  const std::size_t depth = path.size() - (path.size() > 2 && path.front() == "runs" ? 2 : 0);
+  if (depth == 1) return std::count(of_a_run.begin(), of_a_run.end(), path.back()) > 0;
+  // Within these, the user chooses the names.
+  const std::string_view owner = path[path.size() - 2];
+  return owner != "tenants" && owner != "alone" &&
+         (path.back() == "percentiles_s" || path.back() == "latency_over_time");
+}
+
 }  // namespace
 
-RunResult::RunResult(const Json& result) try
+std::string excerpt_of(std::string_view result) {
+  return compact_json(result, is_detail);
+}
+
+std::vector<RunFigures> figures_in(const Json& result) try {
+  return runs_in<RunFigures>(result);
+} catch (const Json::exception& error) {
+  throw ValueError(cause_of(error));
+}
+
+RunFigures::RunFigures(const Json& result) try
     : placement(result.at("placement")),
-      label(placement),
+      warnings(result.value("warnings", std::vector<std::string>())),
       time_s(amount_at(result, "time_s")),
       program_s(program_seconds(result)),
       energy_j(amount_at(result, "energy_j")),
       average_w(amount_at(result, "average_w")),
       peak_w(amount_at(result, "peak_w")),
+      limit_name(result.contains("limit") ? result.at("limit").at("name").get<std::string>()
+                                          : limit_in_words(result, result).name),
+      is_hypothetical(result.value("hypothetical", false)),
+      host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()) {
+  read_tenants(result);
+  read_requests(result);
+} catch (const Json::exception& error) {
+  throw ValueError(cause_of(error));
+}
+
+bool RunFigures::is_faster_than(const RunFigures& other) const {
+  return std::tie(is_hypothetical, program_s, energy_j) <
+         std::tie(other.is_hypothetical, other.program_s, other.energy_j);
+}
+
+RunResult::RunResult(const Json& result) try
+    : RunFigures(result),
+      label(placement),
       peak_window_s(result.value("peak_window_s", 0.0)),
       bottleneck_class(
           result.at("components").at(result.at("bottleneck").get<std::string>()).at("class")),
       limit(limit_in_words(result, result)),
       use(use_in_words(result)),
-      is_hypothetical(result.value("hypothetical", false)),
       rests_on(deciding_keys_in(result)),
       host_link(result.at("host_link").at("name")),
-      host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()),
       classes(total_by_class(result.at("components"))),
       graph(graph_in(result)) {
   read_command(result);
   read_energy(result);
   read_phases(result);
-  read_tenants(result);
-  read_requests(result);
   for (const auto& [field, name] : {std::pair{"compute_s", "Compute"},
                                     {"io_s", "I/O"},
                                     {"communication_s", "Communication"},
@@ -147,7 +201,6 @@ RunResult::RunResult(const Json& result) try
 void RunResult::read_command(const Json& result) {
   title = result.value("title", "A run");
   version = result.value("version", "");
-  warnings = result.value("warnings", warnings);
   is_fast_forwarded = result.contains("fast_forward");
   const auto take = [this](const Json& from, const auto& options, const std::string& prefix) {
     for (const char* option : options) {
@@ -195,7 +248,7 @@ void RunResult::read_phases(const Json& result) {
   }
 }
 
-void RunResult::read_tenants(const Json& result) {
+void RunFigures::read_tenants(const Json& result) {
   const std::string first = result.value("tenant", "");
   for (const auto& entry : section_of(result, "tenants").items()) {
     const Json& fields = entry.value();
@@ -208,7 +261,7 @@ void RunResult::read_tenants(const Json& result) {
   }
 }
 
-void RunResult::read_requests(const Json& result) {
+void RunFigures::read_requests(const Json& result) {
   for (const auto& [name, figures] : side_by_side_groups(result))
     branches.push_back(latencies_of(name, *figures));
   if (!has_several_tenants()) requests = requests_of("all", result);
@@ -217,7 +270,7 @@ void RunResult::read_requests(const Json& result) {
     operations.push_back(latencies_of(operation.key(), operation.value()));
 }
 
-const RunResult::Tenant* RunResult::find_tenant(const std::string& name) const {
+const RunFigures::Tenant* RunFigures::find_tenant(const std::string& name) const {
   const auto found = std::find_if(tenants.begin(), tenants.end(),
                                   [&name](const Tenant& each) { return each.name == name; });
   return found == tenants.end() ? nullptr : &*found;
@@ -235,18 +288,8 @@ std::string RunResult::bottleneck_in_words() const {
 
 Comparison::Comparison(const Json& result) try {
   rests_on = deciding_keys_in(result);
-  if (!result.contains("runs")) {
-    runs.emplace_back(result);
-    return;
-  }
-  for (const Json& run : result.at("runs")) runs.emplace_back(run);
-  if (runs.empty()) throw ValueError("it has no runs");
-  const Json& alone = section_of(result, "alone");
-  for (RunResult& run : runs) {
-    for (RunResult::Tenant& tenant : run.tenants) {
-      if (alone.contains(tenant.name)) tenant.alone = requests_of("alone", alone.at(tenant.name));
-    }
-  }
+  runs = runs_in<RunResult>(result);
+  if (!result.contains("runs")) return;
   warnings = result.value("warnings", warnings);
   if (result.contains("answers_agree") && runs.size() > 1) {
     remarks.emplace_back(result.at("answers_agree").get<bool>()

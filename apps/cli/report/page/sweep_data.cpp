@@ -17,7 +17,7 @@ SweepData::SweepData(const std::vector<std::string>& varied)
   indices_.resize(keys_.size());
 }
 
-void SweepData::add(std::vector<std::string> values, const RunResult& run) {
+void SweepData::add(std::vector<std::string> values, const RunFigures& run) {
   values.resize(keys_.size());
   values[placement_key_] = run.placement + (run.is_hypothetical ? hypothetical_mark : "");
   Row& row = rows_.emplace_back();
@@ -42,15 +42,15 @@ void SweepData::add(std::vector<std::string> values, const RunResult& run) {
     row.mean_latency_s = run.requests->mean_s;
     row.p99_latency_s = run.requests->p99_s;
   }
-  for (const RunResult::Latencies& branch : run.branches) add_figures(branch);
+  for (const RunFigures::Latencies& branch : run.branches) add_figures(branch);
   if (run.has_several_tenants()) add_figures_of_tenants(run);
   row.bottleneck =
-      std::find(bottlenecks_.begin(), bottlenecks_.end(), run.limit.name) - bottlenecks_.begin();
-  if (row.bottleneck == bottlenecks_.size()) bottlenecks_.push_back(run.limit.name);
-  const auto rank = [](const RunResult& of) {
-    return std::tie(of.is_hypothetical, of.program_s, of.energy_j);
-  };
-  if (fastest_.empty() || rank(run) < rank(fastest_[0])) fastest_ = {run};
+      std::find(bottlenecks_.begin(), bottlenecks_.end(), run.limit_name) - bottlenecks_.begin();
+  if (row.bottleneck == bottlenecks_.size()) bottlenecks_.push_back(run.limit_name);
+}
+
+void SweepData::keep_if_fastest(const RunResult& run) {
+  if (fastest_.empty() || run.is_faster_than(fastest_[0])) fastest_ = {run};
 }
 
 void SweepData::add_figure(const std::string& name, const char* unit, double value) {
@@ -59,7 +59,7 @@ void SweepData::add_figure(const std::string& name, const char* unit, double val
   column.values[rows_.size() - 1] = value;
 }
 
-void SweepData::add_figures(const RunResult::Latencies& requests) {
+void SweepData::add_figures(const RunFigures::Latencies& requests) {
   add_figure("Requests a second of " + requests.name, "/s", requests.iops);
   add_figure("Throughput of " + requests.name, "B/s", requests.bytes_per_s);
   add_figure("Median latency of " + requests.name, "s", requests.p50_s);
@@ -67,8 +67,8 @@ void SweepData::add_figures(const RunResult::Latencies& requests) {
   add_figure("p99.9 of " + requests.name, "s", requests.p999_s);
 }
 
-void SweepData::add_figures_of_tenants(const RunResult& run) {
-  for (const RunResult::Tenant& tenant : run.tenants) {
+void SweepData::add_figures_of_tenants(const RunFigures& run) {
+  for (const RunFigures::Tenant& tenant : run.tenants) {
     if (&tenant != &run.tenants.front()) add_figure("Time of " + tenant.name, "s", tenant.time_s);
     add_figure("Active energy of " + tenant.name, "%", 100 * tenant.energy_share);
     if (tenant.requests) add_figures(*tenant.requests);

@@ -43,7 +43,9 @@ class SweepData {
   explicit SweepData(const std::vector<std::string>& varied);
 
   /// With a value for each varied key.
-  void add(std::vector<std::string> values, const RunResult& run);
+  void add(std::vector<std::string> values, const RunFigures& run);
+  /// Must see the fastest of the runs that are added, and may see any of the others.
+  void keep_if_fastest(const RunResult& run);
   void add_failure(const std::vector<std::string>& values, std::string cause);
 
   [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
@@ -72,8 +74,8 @@ class SweepData {
  private:
   /// To the last row.
   void add_figure(const std::string& name, const char* unit, double value);
-  void add_figures(const RunResult::Latencies& requests);
-  void add_figures_of_tenants(const RunResult& run);
+  void add_figures(const RunFigures::Latencies& requests);
+  void add_figures_of_tenants(const RunFigures& run);
 
   std::vector<Key> keys_;
   std::vector<std::map<std::string, std::size_t>> indices_;  ///< Of each key's values.
