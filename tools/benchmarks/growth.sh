@@ -116,6 +116,7 @@ growth_of_readers() {
   local points=(spu --workload kmeans --check --input INPUT)
   tenfold_file make_points "CSV, rows" linear 300000 "${points[@]}"
   tenfold_file make_gzipped_points "CSV, gzipped rows" linear 200000 "${points[@]}"
+  tenfold_file make_labelled_points "CSV, distinct labels" linear 80000 "${points[@]}"
   tenfold_file make_columns "CSV, columns" linear 5000 "${points[@]}" --on host
   tenfold_file make_columns "CSV, columns matched to those of queries" linear 5000 \
     spu --workload knn --on host --check --input INPUT .query_file=INPUT
@@ -192,10 +193,15 @@ growth_of_systems() {
   tenfold "Key-value drives, kvbench" parts 100 kinetic drive.count=@ .value_size=1KB .num=@0
   tenfold "Key-value drives, allocate" parts 100 \
     kinetic --workload allocate drive.count=@ .drive_capacity=2MiB .lookups=@0
+  tenfold "Key-value drives, ycsb's scans (all to all)" parts 10 kinetic --workload ycsb \
+    drive.count=@ .readproportion=0 .updateproportion=0 .scanproportion=1 \
+    .recordcount=@00 .operationcount=@0
   tenfold "Key-value clients, ycsb" parts 50 \
     oed --workload ycsb host.count=@ .threadcount=@ .recordcount=@0 .operationcount=@00
   tenfold "File servers, ior" parts 50 \
     oed --workload ior drive.count=@ .processes=1 .block_size=@MiB
+  tenfold "Servers and processes, ior (all to all)" parts 40 \
+    oed --workload ior drive.count=@ .processes=@ .block_size=4MiB
   tenfold "Buffer nodes, ior" parts 40 \
     oed --workload ior buffer.count=@ .processes=@ .file_per_process=true .block_size=4MiB
   tenfold "Buffer nodes, ior on one file (all to all)" parts 40 \

@@ -14,6 +14,8 @@ make_points() {
   write_lines "$@" '"x,y,class"' 'print below(1e6) ".5," below(1e6) ".25,c" below(100)'
 }
 
+make_labelled_points() { write_lines "$@" '"x,y,class"' 'print below(1e6) "," below(1e6) ",c" i'; }
+
 make_gzipped_points() {
   make_points "$1" "$2.csv"
   gzip --fast <"$2.csv" >"$2"

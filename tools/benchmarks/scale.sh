@@ -67,6 +67,15 @@ benchmark_scale() {
   within "allocate on 1,024 key-value drives" 60 1000 kinetic --workload allocate \
     --set "drive.count=$(sized 1024 4)" --set workload.scheme=one-to-all \
     --set workload.distribution=normal
+  within "sort of 256 MiB" 15 1200 oed --workload sort --set "workload.size=$(sized 256MiB 64KiB)"
+  within "sort on 1,000 Ethernet drives" 10 500 oed --workload sort \
+    --set "drive.count=$(sized 1000 4)" --set "workload.size=$(sized 16MiB 64KiB)"
+  local sweep=(sweep --out "$scratch/sweep" --vary "seed=$(seq -s, "$(sized 1000 1)")"
+    --vary "on=host,coproc" -- spu --script configs/scripts/filter.spu --set script.size=64KiB)
+  within "A sweep of 2,000 small points" 60 100 "${sweep[@]}"
+  within "The same again, with nothing left to do" 2 100 "${sweep[@]}"
+  within "Its report" 3 100 report "$scratch/sweep"
+  rm -r "$scratch/sweep"
 }
 
 # with_and_without_vcd LABEL ARGUMENT...
