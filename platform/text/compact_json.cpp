@@ -30,6 +30,17 @@ std::size_t past_value(std::string_view text, std::size_t at) {
   return at;
 }
 
+/// Takes back the name of a member whose value starts at `at`, and returns where to go on.
+std::size_t drop_member(std::string_view text, std::size_t at, std::size_t name_size,
+                        std::string& kept) {
+  kept.resize(kept.size() - name_size);
+  at = past_value(text, at);
+  // One of the commas on either side goes with it.
+  if (kept.empty() || kept.back() != ',') return text.substr(at, 1) == "," ? at + 1 : at;
+  kept.pop_back();
+  return at;
+}
+
 }  // namespace
 
 std::string compact_json(std::string_view text,
@@ -52,14 +63,7 @@ std::string compact_json(std::string_view text,
     if (letter == ':' && leaves_out && !path.empty() && !last_string.empty()) {
       path.back() = last_string.substr(1, last_string.size() - 2);
       if (leaves_out(path)) {
-        kept.resize(kept.size() - std::exchange(last_string, {}).size());
-        at = past_value(text, at);
-        // One of the commas on either side goes with it.
-        if (!kept.empty() && kept.back() == ',') {
-          kept.pop_back();
-        } else if (at < text.size() && text[at] == ',') {
-          ++at;
-        }
+        at = drop_member(text, at, std::exchange(last_string, {}).size(), kept);
         continue;
       }
     }

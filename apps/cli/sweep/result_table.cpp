@@ -107,9 +107,7 @@ void add_tenant_columns(std::map<std::string, std::string>& row, const Json& run
 
 void ResultTable::add_result(std::size_t point, const std::string& json, const std::string& file) {
   const Json result = Json::parse(report::excerpt_of(json));
-  const bool is_comparison = result.contains("runs");
-  for (std::size_t index = 0; index < (is_comparison ? result.at("runs").size() : 1); ++index) {
-    const Json& run = is_comparison ? result.at("runs").at(index) : result;
+  for (const Json& run : result.contains("runs") ? result.at("runs") : Json::array({result})) {
     Row& row = rows_[point].emplace_back(Row{{"status", "ok"}, {"result", file}});
     const bool has_several = run.contains("tenant");
     for (const auto& [column, path] : measures()) {

@@ -90,9 +90,10 @@ void Clustering::move_centres() {
       sums[(cluster_of_[point] * dimensions) + axis] += point_[axis];
   }
   const std::vector<std::uint64_t> members = sizes();
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    if (members[i / dimensions] > 0)
-      centres_.coordinates[i] = sums[i] / static_cast<double>(members[i / dimensions]);
+  for (std::size_t cluster = 0; cluster < members.size(); ++cluster) {
+    if (members[cluster] == 0) continue;
+    for (std::size_t i = cluster * dimensions; i < (cluster + 1) * dimensions; ++i)
+      centres_.coordinates[i] = sums[i] / static_cast<double>(members[cluster]);
   }
   group_centres();
 }
