@@ -35,6 +35,14 @@ Tuple key_of(std::int64_t integer, std::uint64_t index) {
   return {static_cast<std::uint64_t>(integer) ^ sign, index};
 }
 
+/// As std::upper_bound, but with no branch that random keys would have mispredicted.
+std::size_t bucket_of(const Tuple& key, const std::vector<Tuple>& splitters) {
+  std::size_t first = 0;
+  for (std::size_t buckets = splitters.size() + 1; buckets > 1; buckets -= buckets / 2)
+    first += buckets / 2 * static_cast<std::size_t>(!(key < splitters[first + (buckets / 2) - 1]));
+  return first;
+}
+
 /// The fullest bucket decides the time, so these are the usual sizes of the smallest to the
 /// largest, in a random order, when one record in `stride` makes a sample of so many.
 std::vector<double> expected_sizes(std::uint64_t buckets, std::uint64_t samples,
@@ -82,7 +90,7 @@ class BucketSort {
       const Context::Task sorter = [&](Context& task) {
         if (round == 0) return;
         if (is_alone) {
-          sorted_ = sort(task, records_of(block(round - 1)));
+          sorted_ = sort(task, records_of<Pile<Record>>(block(round - 1)));
         } else {
           send_and_sort(task, round - 1);
         }
@@ -111,8 +119,9 @@ class BucketSort {
     return {first, std::min(plan_.input_block(), input_.share.count - first)};
   }
 
-  [[nodiscard]] Batch<Record> records_of(Share part) const {
-    return input_.list.part({input_.share.first + part.first, part.count});
+  template <class Part = Batch<Record>>
+  [[nodiscard]] Part records_of(Share part) const {
+    return input_.list.template part<Part>({input_.share.first + part.first, part.count});
   }
 
   void read(Context& own, Share part) const {
@@ -175,7 +184,7 @@ class BucketSort {
 
   /// Sends a block to its buckets, and meanwhile sorts what has come before.
   void send_and_sort(Context& own, std::uint64_t index) {
-    Batch<Record> ready;
+    Pile<Record> ready;
     // What would make a short run waits for the next round.
     if (index == blocks_ || (!plan_.is_in_core() && 2 * received_.count >= plan_.input_block()))
       std::swap(ready, received_);
@@ -195,11 +204,8 @@ class BucketSort {
            [&](Context& node) { node.compute(bucket_.ordering()(part.count, workers_.size())); });
     const std::vector<Tuple>& splitters = bounds_->splitters;
     std::uint64_t index = input_.share.first + part.first;
-    return records_of(part).split(deal_, [&](const Record& record) {
-      const auto above =
-          std::upper_bound(splitters.begin(), splitters.end(), key_of(record, index++));
-      return static_cast<std::size_t>(above - splitters.begin());
-    });
+    return records_of(part).split(
+        deal_, [&](const Record& record) { return bucket_of(key_of(record, index++), splitters); });
   }
 
   void send(Context& own, std::vector<Batch<Record>> outgoing) {
@@ -213,7 +219,7 @@ class BucketSort {
     send_to_workers(team_.in(own), workers_, std::move(outgoing), plan_.record_size(), receive);
   }
 
-  Run sort(Context& own, Batch<Record> records) {
+  Run sort(Context& own, Pile<Record> records) {
     if (records.count == 0) return {};
     const Gate::Pass pass(sorting_, own, "another run to be sorted");
     step(own, "sort",
@@ -234,7 +240,7 @@ class BucketSort {
   std::uint64_t blocks_ = 0;   ///< Of the largest share.
   SharedBounds bounds_;
   RandomDeal deal_{1, 0};
-  Batch<Record> received_;
+  Pile<Record> received_;
   Gate sorting_;  ///< A process has one core.
   Run sorted_;    ///< To be written in the next round.
 };
