@@ -6,11 +6,25 @@
 #include "platform/sim/simulation.hpp"
 
 namespace nearside {
+namespace {
+
+/// The same as a cast, which for so wide a number is a slow call.
+double as_double(__uint128_t number) {
+  return number <= INT64_MAX ? static_cast<double>(static_cast<std::int64_t>(number))
+                             : static_cast<double>(number);
+}
+
+Energy energy_of(Power power, __uint128_t unit_picoseconds) {
+  return Energy(power.value() * as_double(unit_picoseconds) / picoseconds_per_second);
+}
+
+}  // namespace
 
 EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
     : agenda_(simulation.agenda()),
       circuit_(simulation.meter().circuit(simulation.equipment_being_added())),
       equipment_(simulation.equipment_being_added()),
+      idle_power_(component.idle_power),
       simulation_(simulation),
       is_shared_(simulation.tenants().size() > 1 && component.role != Role::holds),
       index_(simulation.enrol(*this)),
@@ -22,13 +36,14 @@ EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
   for (Activity& activity : component_.activities)
     activity.power_key = part_.keys.full(activity.power_key);
   is_watched_ = is_shared_ || !simulation.tracers().empty();
-  Power most = std::max(component_.idle_power, component_.held_power);
-  for (const Activity& activity : component_.activities) most = std::max(most, activity.power);
+  if (component_.activities.size() > most_activities)
+    throw SimulationError(component_.name + " has more than four activities");
+  Power most;
+  for (std::size_t state = 0; state < states(); ++state) most = std::max(most, power_in(state));
   simulation.meter().rate(most * component_.units);
-  tallies_.reserve(static_cast<std::size_t>(activity_state(component_.activities.size())));
-  tallies_.emplace_back(component_.idle_power).units = component_.units;
-  tallies_.emplace_back(component_.held_power);
-  for (const Activity& activity : component_.activities) tallies_.emplace_back(activity.power);
+  for (std::size_t state = 0; state < states(); ++state)
+    tallies_.at(state).level = PowerMeter::level_of(power_in(state));
+  tallies_.front().units = component_.units;
   simulation.meter().change(equipment_, tallies_.front().level * component_.units, agenda_.now());
   simulation.on_ledger([this](Ledger& ledger) { count(ledger); });
 }
@@ -36,16 +51,13 @@ EnergyMonitor::EnergyMonitor(Simulation& simulation, Component component)
 void EnergyMonitor::count(Ledger& ledger) {
   const Instant now = agenda_.now();
   // The idle power may have changed during the sample, so its energy goes apart from its time.
-  const auto at_idle_power = [&] {
-    return Energy(tallies_.front().power.value() * static_cast<double>(idle_time(now)) /
-                  picoseconds_per_second);
-  };
+  const auto at_idle_power = [&] { return energy_of(idle_power_, idle_time(now)); };
   const Energy before = at_idle_power();
   const Energy gained = ledger.gain(idle_surplus_ + before);
   skipped_ += ledger.gain(idle_time(now));
-  for (auto tally = tallies_.begin() + 1; tally != tallies_.end(); ++tally) {
-    const __uint128_t gain = ledger.gain(tally->total(now));
-    tally->moment -= gain;
+  for (std::size_t state = 1; state < states(); ++state) {
+    const __uint128_t gain = ledger.gain(tallies_[state].total(now));
+    tallies_[state].moment -= gain;
     skipped_ += gain;
   }
   idle_surplus_ += gained - (at_idle_power() - before);
@@ -53,10 +65,15 @@ void EnergyMonitor::count(Ledger& ledger) {
   ledger.count(bytes_);
 }
 
+Power EnergyMonitor::power_in(std::size_t state) const {
+  constexpr auto first = static_cast<std::size_t>(UnitState::first_activity);
+  if (state >= first) return component_.activities[state - first].power;
+  return static_cast<UnitState>(state) == UnitState::idle ? idle_power_ : component_.held_power;
+}
+
 __uint128_t EnergyMonitor::idle_time(Instant until) const {
   __uint128_t time = (__uint128_t{until.value()} * component_.units) + skipped_;
-  for (auto tally = tallies_.begin() + 1; tally != tallies_.end(); ++tally)
-    time -= tally->total(until);
+  for (std::size_t state = 1; state < states(); ++state) time -= tallies_[state].total(until);
   return time;
 }
 
@@ -95,7 +112,7 @@ void EnergyMonitor::charge_tenants(UnitState from, UnitState to, std::uint32_t u
                            [from](const Spell& each) { return each.activity == from; });
     }
     const std::uint32_t ended = std::min(left, spell->units);
-    const Power power = tallies_[static_cast<std::size_t>(from)].power * ended;
+    const Power power = power_in(static_cast<std::size_t>(from)) * ended;
     simulation_.tenant(spell->tenant)
         .charge(equipment_, Energy(power.value() * to_seconds(now - spell->since)));
     left -= ended;
@@ -117,51 +134,45 @@ void EnergyMonitor::set_idle_power(Power power) {
   const Instant now = agenda_.now();
   tell_tracers();
   Tally& idle = tallies_[static_cast<std::size_t>(UnitState::idle)];
-  idle_surplus_ += Energy((idle.power - power).value() * static_cast<double>(idle_time(now)) /
-                          picoseconds_per_second);
-  idle.power = power;
+  idle_surplus_ += energy_of(std::exchange(idle_power_, power) - power, idle_time(now));
   const PowerMeter::Level before = std::exchange(idle.level, PowerMeter::level_of(power));
   simulation_.meter().change(equipment_, (idle.level - before) * idle.units, now);
 }
 
 UnitState EnergyMonitor::state() const {
-  std::size_t state = tallies_.size() - 1;
+  std::size_t state = states() - 1;
   while (state > 0 && tallies_[state].units == 0) --state;
   return static_cast<UnitState>(state);
 }
 
 Power EnergyMonitor::power() const {
   Power total;
-  for (const Tally& tally : tallies_) total += tally.power * tally.units;
+  for (std::size_t state = 0; state < states(); ++state)
+    total += power_in(state) * tallies_[state].units;
   return total;
 }
 
 Energy EnergyMonitor::energy_above_idle(std::size_t activity, Instant until) const {
-  const Tally& tally = tallies_[static_cast<std::size_t>(activity_state(activity))];
-  return Energy((tally.power - component_.idle_power).value() *
-                static_cast<double>(tally.total(until)) / picoseconds_per_second);
+  const auto state = static_cast<std::size_t>(activity_state(activity));
+  return energy_of(power_in(state) - component_.idle_power, tallies_[state].total(until));
 }
 
 Usage EnergyMonitor::usage(Instant until) const {
   // Times are added up as whole numbers, so that rounding cannot take a utilisation above 1.
   const auto mean_seconds = [this](__uint128_t unit_picoseconds) {
-    return static_cast<double>(unit_picoseconds) / component_.units / picoseconds_per_second;
+    return as_double(unit_picoseconds) / component_.units / picoseconds_per_second;
   };
-  const auto energy = [](const Tally& tally, __uint128_t unit_picoseconds) {
-    return Energy(tally.power.value() * static_cast<double>(unit_picoseconds) /
-                  picoseconds_per_second);
-  };
-  const Tally& held = tallies_[static_cast<std::size_t>(UnitState::held)];
   __uint128_t busy = 0;
   Energy active_energy;
-  for (auto state = static_cast<std::size_t>(UnitState::first_activity); state < tallies_.size();
+  for (auto state = static_cast<std::size_t>(UnitState::first_activity); state < states();
        ++state) {
     busy += tallies_[state].total(until);
-    active_energy += energy(tallies_[state], tallies_[state].total(until));
+    active_energy += energy_of(power_in(state), tallies_[state].total(until));
   }
+  const __uint128_t held = tallies_[static_cast<std::size_t>(UnitState::held)].total(until);
   const __uint128_t idle = idle_time(until);
-  return {mean_seconds(busy), mean_seconds(held.total(until)), mean_seconds(idle), active_energy,
-          idle_surplus_ + energy(tallies_.front(), idle) + energy(held, held.total(until))};
+  return {mean_seconds(busy), mean_seconds(held), mean_seconds(idle), active_energy,
+          idle_surplus_ + energy_of(idle_power_, idle) + energy_of(component_.held_power, held)};
 }
 
 }  // namespace nearside

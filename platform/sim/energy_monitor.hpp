@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -127,15 +128,14 @@ class EnergyMonitor {
   [[nodiscard]] Energy energy_above_idle(std::size_t activity, Instant until) const;
 
  private:
-  struct Tally {
-    explicit Tally(Power of_a_unit) : power(of_a_unit), level(PowerMeter::level_of(of_a_unit)) {}
+  static constexpr std::size_t most_activities = 4;
 
+  struct Tally {
     /// The sum of each change of `units` times its time. It may wrap, which leaves `total` right.
     /// The idle one does without; see `idle_time`.
     __uint128_t moment = 0;
+    PowerMeter::Level level = 0;  ///< Of a unit.
     std::uint32_t units = 0;
-    Power power;
-    PowerMeter::Level level;  ///< The same.
 
     /// In picoseconds, summed over the units.
     [[nodiscard]] __uint128_t total(Instant until) const {
@@ -151,6 +151,11 @@ class EnergyMonitor {
     UnitState activity = UnitState::first_activity;
   };
 
+  [[nodiscard]] std::size_t states() const {
+    return static_cast<std::size_t>(activity_state(component_.activities.size()));
+  }
+  /// Of a unit.
+  [[nodiscard]] Power power_in(std::size_t state) const;
   /// What the others leave of the time, as their `total` counts it.
   [[nodiscard]] __uint128_t idle_time(Instant until) const;
   void count(Ledger& ledger);
@@ -161,13 +166,15 @@ class EnergyMonitor {
 
   const Agenda& agenda_;
   PowerMeter::Circuit& circuit_;
-  std::vector<Tally> tallies_;  ///< By UnitState.
-  bool is_watched_ = false;     ///< By tracers, or for its tenants' shares.
+  bool is_watched_ = false;  ///< By tracers, or for its tenants' shares.
   Equipment equipment_;
   std::uint64_t waiting_ = 0;
   Instant queue_since_;
   Duration time_with_queue_;
   Bytes bytes_;
+  /// By UnitState. They lie with the above, as a change is mostly the first use for a while.
+  std::array<Tally, static_cast<std::size_t>(activity_state(most_activities))> tallies_{};
+  Power idle_power_;
   Simulation& simulation_;
   bool is_shared_;  ///< It works for several tenants.
   Instant told_at_ = Timetable::never;

@@ -34,33 +34,43 @@ enum class Encoding : std::uint8_t { varint = 0, fixed64 = 1, with_length = 2 };
 constexpr std::uint64_t ordered_by_rank = 3;
 constexpr std::uint64_t picoseconds_in_a_tick = 1000;
 
-void put_varint(std::string& out, std::uint64_t number) {
-  for (; number >= 0x80; number >>= 7U) out += static_cast<char>(number | 0x80U);
-  out += static_cast<char>(number);
+using Buffer = fmt::memory_buffer;
+
+std::string_view text_of(const Buffer& buffer) {
+  return {buffer.data(), buffer.size()};
 }
 
-void put_tag(std::string& out, Field field, Encoding encoding) {
+[[gnu::always_inline]] inline void put_varint(Buffer& out, std::uint64_t number) {
+  constexpr std::size_t longest = 10;
+  out.reserve(out.size() + longest);
+  char* end = out.end();
+  for (; number >= 0x80; number >>= 7U) *end++ = static_cast<char>(number | 0x80U);
+  *end++ = static_cast<char>(number);
+  out.resize(static_cast<std::size_t>(end - out.begin()));
+}
+
+void put_tag(Buffer& out, Field field, Encoding encoding) {
   put_varint(out, (static_cast<std::uint64_t>(field) << 3U) | static_cast<std::uint64_t>(encoding));
 }
 
-void put_number(std::string& out, Field field, std::uint64_t number) {
+void put_number(Buffer& out, Field field, std::uint64_t number) {
   put_tag(out, field, Encoding::varint);
   put_varint(out, number);
 }
 
 /// Text or a message. Its length comes first, so nothing in it needs escaping.
-void put_bytes(std::string& out, Field field, std::string_view bytes) {
+void put_bytes(Buffer& out, Field field, std::string_view bytes) {
   put_tag(out, field, Encoding::with_length);
   put_varint(out, bytes.size());
-  out += bytes;
+  out.append(bytes);
 }
 
-void put_double(std::string& out, Field field, double value) {
+void put_double(Buffer& out, Field field, double value) {
   put_tag(out, field, Encoding::fixed64);
   std::uint64_t bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
   for (std::size_t byte = 0; byte < sizeof bits; ++byte, bits >>= 8U)
-    out += static_cast<char>(bits);
+    out.push_back(static_cast<char>(bits));
 }
 
 }  // namespace
@@ -75,9 +85,9 @@ PerfettoWriter::Track PerfettoWriter::add_track(Position position, std::string_v
 PerfettoWriter::Track PerfettoWriter::add_counter(Position position, std::string_view name,
                                                   std::string_view unit) {
   const Track track = start_descriptor(position, name);
-  std::string counter;
+  Buffer counter;
   if (!unit.empty()) put_bytes(counter, Field::counter_unit_name, unit);
-  put_bytes(message_, Field::descriptor_counter, counter);
+  put_bytes(message_, Field::descriptor_counter, text_of(counter));
   write_descriptor();
   return track;
 }
@@ -112,7 +122,7 @@ PerfettoWriter::Track PerfettoWriter::start_descriptor(Position position, std::s
 
 void PerfettoWriter::write_descriptor() {
   packet_.clear();
-  put_bytes(packet_, Field::packet_descriptor, message_);
+  put_bytes(packet_, Field::packet_descriptor, text_of(message_));
   write_packet();
 }
 
@@ -125,15 +135,15 @@ void PerfettoWriter::start_event(Track track, EventType type) {
 void PerfettoWriter::write_event(Instant time) {
   packet_.clear();
   put_number(packet_, Field::packet_timestamp, time.value() / picoseconds_in_a_tick);
-  put_bytes(packet_, Field::packet_event, message_);
+  put_bytes(packet_, Field::packet_event, text_of(message_));
   write_packet();
 }
 
 void PerfettoWriter::write_packet() {
   put_number(packet_, Field::packet_sequence, 1);
   record_.clear();
-  put_bytes(record_, Field::trace_packet, packet_);
-  file_.write(record_);
+  put_bytes(record_, Field::trace_packet, text_of(packet_));
+  file_.write(text_of(record_));
   written_ += Bytes(record_.size());
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "platform/core/output_file.hpp"
@@ -50,7 +51,7 @@ class PerfettoWriter {
   std::uint32_t tracks_ = 0;
   Bytes written_;
   // From the inside out, and kept for their memory.
-  std::string message_, packet_, record_;
+  fmt::memory_buffer message_, packet_, record_;
 };
 
 }  // namespace nearside

@@ -107,9 +107,9 @@ class Resource {
 
   Agenda& agenda_;
   Cause& cause_;
-  Pool<Use> uses_;
-  ClassQueue<Claim> queue_;
   Fifo<Claim> urgent_;
+  ClassQueue<Claim> queue_;
+  Pool<Use> uses_;
   EnergyMonitor monitor_;
 };
 

@@ -261,4 +261,13 @@ TEST_CASE("named parts: bad input is refused with its place and cause") {
   CHECK_THAT(mixed.refuse({}, {"--on", "gpu"}), Contains("only on host, dpu or drive"));
 }
 
+TEST_CASE("stripes: a server's requests to its own drive take no notice of the array's chunk") {
+  const auto seconds = [](const std::string& chunk) {
+    return seconds_of(Scratch().workload(
+        "kvbench", {"workload.num=20", "workload.value_size=1MB", "drive.chunk_size=" + chunk},
+        {"--config", "smartdisk"}));
+  };
+  CHECK(seconds("8KiB") == seconds("4MiB"));
+}
+
 }  // namespace nearside::test

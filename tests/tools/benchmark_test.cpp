@@ -14,7 +14,7 @@ TEST_CASE("tools/benchmark: every group runs at a tiny size, and no time is judg
   INFO(outcome.out << outcome.err);
   CHECK(outcome.status == 0);
   for (const char* last_row :
-       {"4 KiB random, two-thirds reads", "grep, fixed CPI", "filter.spu", "allocate on 1,024",
+       {"Replay of a trace file", "grep, fixed CPI", "filter.spu", "allocate on 1,024",
         "over Ethernet", "100 million", "File clients, ior", "nearside reproduce", "sort.c"})
     CHECK_THAT(outcome.out, Contains(last_row));
   CHECK_THAT(outcome.out, Contains("garbage collection") || Contains("ssd group is left out"));

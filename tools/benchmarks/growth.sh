@@ -177,6 +177,14 @@ growth_of_systems() {
     run --config csd-array --script configs/scripts/filter.spu drive.count=@ script.size=@0MiB
   tenfold "Disks in RAID-0, io" parts 100 \
     run --config host-disk --workload io drive.count=@ .rw=randread .iodepth=@ .number_ios=@00
+  tenfold "Places in a disk's queue, io" parts 2000 run --config nearline --workload io \
+    disk.queue_depth=@ .rw=randread .iodepth=@ .number_ios=@0
+  local policy
+  for policy in greedy cost-benefit; do
+    tenfold "Flash blocks, $policy collection" parts 4000 spu --workload io ssd.gc.policy=$policy \
+      ssd.channels=1 ssd.dies=1 ssd.planes=1 ssd.blocks=@ ssd.pages=16 ssd.spare=0.25 ssd.fill=1 \
+      .rw=randwrite .number_ios=@0
+  done
   tenfold "Active disks, nearest" parts 50 midas --workload nearest drive.count=@ .records=@000
   tenfold "Ethernet drives, kmeans" parts 200 "${ethernet[@]}" --workload kmeans .points=@00
   tenfold "Ethernet drives, tpch query 6" parts 200 \

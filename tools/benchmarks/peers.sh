@@ -8,7 +8,7 @@ simplescalar_inputs() { echo "$(dirname "${peers[sim-outorder]}")/tests-alpha"; 
 
 check_peers() {
   local pair
-  for pair in mqsim:ssd disksim:disk sim-outorder:cores; do
+  for pair in mqsim:ssd disksim:disk sim-outorder:cores release:streams; do
     if [[ -v peers[${pair%:*}] && " ${groups[*]} " != *" ${pair#*:} "* ]]; then
       refuse "--${pair%:*} is for the ${pair#*:} group, which is not among those named"
     fi
@@ -53,16 +53,13 @@ run_mqsim() {
   count_from mqsim 's/.*total requests serviced:\([0-9]*\).*/\1/p' "$scratch/output"
 }
 
-# run_disksim COUNT: its own Cheetah 9LP, with every optional statistic off, and one generator that
-# waits for each request.
+# run_disksim COUNT: its own Cheetah 9LP, with every optional statistic off, on the trace of so many
+# requests.
 run_disksim() {
   cp "$(disksim_inputs)"/{statdefs,cheetah9LP.{diskspecs,model,seek}} "$scratch"
   sed -i 's/^\( *Print .*= *\)1/\10/' "$scratch/cheetah9LP.diskspecs"
-  sed -e 's/^\( *Print .*= *\)1/\10/' \
-    -e "s/\(requests to generate *=\).*/\1 $1,/" -e 's/\(time of trace generated *=\).*/\1 1000000.0,/' \
-    -e '/^ *Sizes/ {s/=.*/= [ normal, 8.0, 0.0 ] } ] }/; q}' \
-    "$(disksim_inputs)/cheetah9LP.parv" >"$scratch/random.parv"
-  measure env --chdir "$scratch" "${peers[disksim]}" random.parv random.outv ascii 0 1
+  sed 's/^\( *Print .*= *\)1/\10/' "$(disksim_inputs)/cheetah9LP.parv" >"$scratch/random.parv"
+  measure env --chdir "$scratch" "${peers[disksim]}" random.parv random.outv ascii "trace$1" 0
   count_from disksim 's/^Overall I\/O System Total Requests handled:[[:space:]]*\([0-9]*\).*/\1/p' "$scratch/random.outv"
 }
 

@@ -67,6 +67,25 @@ check_devices() {
   fi
 }
 
+# compare_presets SYSTEM: the cost of a request to each calibrated preset, over that of one to this.
+compare_presets() {
+  local preset pattern round imported_rate ratios most=1.5
+  printf '%-44s %14s %8s\n' "Calibrated presets, at depth 32" "Time, relative" Target
+  for preset in 970pro 980pro 860pro d7-p5520 pcie4-tlc; do
+    for pattern in randread randwrite; do
+      ratios=()
+      for ((round = 0; round < rounds; ++round)); do
+        request_rate 500000 "$1" "rw=$pattern bs=4k iodepth=32"
+        imported_rate=$rate
+        request_rate 500000 "$preset" "rw=$pattern bs=4k iodepth=32"
+        ratios+=("$(calculate "$imported_rate / $rate")")
+      done
+      printf '%-44s %14.2f %8.1f' "$preset, 4 KiB $pattern" "$(median "${ratios[@]}")" $most
+      judge "$(median "${ratios[@]}") <= $most"
+    done
+  done
+}
+
 benchmark_ssd() {
   local size large=${NEARSIDE_DATA-}/ssd/mqsim-512g.xml small=${NEARSIDE_DATA-}/ssd/mqsim-small.xml
   if ! has_devices; then
@@ -78,7 +97,7 @@ benchmark_ssd() {
 
   ours=(request_rate 1500000 "$scratch/large.toml" "rw=randread bs=4k iodepth=32")
   theirs=(peer_rate 1000 1500000 run_mqsim "$large" 100 RANDOM_UNIFORM 8 32 WRITE_CACHE)
-  row "4 KiB random read, depth 32" mqsim 5
+  row "4 KiB random read, depth 32" mqsim 10
   if [[ -v peers[mqsim] ]]; then
     printf '%-92s %6.0f %7d' "  The ratio of memory" "$(calculate "$their_mb / $our_mb")" 10
     judge "$their_mb >= 10 * $our_mb"
@@ -86,24 +105,38 @@ benchmark_ssd() {
 
   ours=(request_rate 500000 "$scratch/large.toml" "rw=randwrite bs=4k iodepth=32" --set ssd.fill=0)
   theirs=(peer_rate 1000 500000 run_mqsim "$large" 0 RANDOM_UNIFORM 8 32 WRITE_CACHE)
-  row "4 KiB random write, depth 32, fresh drive" mqsim 5
+  row "4 KiB random write, depth 32, fresh drive" mqsim 10
 
   ours=(request_rate 300000 "$scratch/large.toml" "rw=read bs=128k iodepth=32")
   theirs=(peer_rate 1000 300000 run_mqsim "$large" 100 STREAMING 256 32 WRITE_CACHE)
-  row "128 KiB sequential read, depth 32" mqsim 2
+  row "128 KiB sequential read, depth 32" mqsim 6
 
   # Ours starts full. MQSim's fills during the writes that count as its set-up.
   ours=(request_rate 600000 "$scratch/small.toml" "rw=randwrite bs=4k"
     --set ssd.fill=1 --set ssd.write_buffer=0B)
   theirs=(peer_rate 400000 1000000 run_mqsim "$small" 0 RANDOM_UNIFORM 8 1 TURNED_OFF)
-  row "4 KiB random write, garbage collection" mqsim 4
+  row "4 KiB random write, garbage collection" mqsim 8
+  compare_presets "$scratch/large.toml"
+}
+
+# replay_rate COUNT: of the trace of so many requests, with the reading of it.
+replay_rate() {
+  measure "$nearside" run --config cheetah-9lp --format disksim --trace "$scratch/trace$1"
+  rate=$(ratio "$1" "$cpu_s")
 }
 
 benchmark_disk() {
+  local count requests
+  requests=$(sized 1000000 2000)
+  # 4 KiB at random, two-thirds of them reads, 20 ms apart on average.
+  for count in 1000 "$requests"; do
+    write_lines "$count" "$scratch/trace$count" "" 'time -= 20 * log(1 - rand())
+      printf "%.6f 0 %d 8 %d\n", time, 8 * below(2e6), (rand() < 2 / 3)'
+  done
   heading "Cheetah 9LP" "Requests/CPU s" disksim
-  ours=(request_rate 1000000 cheetah-9lp "rw=randrw rwmixread=66 bs=4k")
-  theirs=(peer_rate 1000 1000000 run_disksim)
-  row "4 KiB random, two-thirds reads" disksim 10
+  ours=(replay_rate "$requests")
+  theirs=(peer_rate 1000 "$requests" run_disksim)
+  row "Replay of a trace file" disksim 20
 }
 
 # on_each_core LABEL ARGUMENT...
@@ -112,7 +145,7 @@ on_each_core() {
   for core in host drive; do
     ours=(instruction_rate --on "$core" "${@:2}")
     theirs=(peer_rate 10000 10000000 run_sim_outorder "$core")
-    row "$1, $core pipeline" sim-outorder 12
+    row "$1, $core pipeline" sim-outorder 25
   done
   ours=(instruction_rate --set host.timing=fixed --set drive.cpu.timing=fixed "${@:2}")
   row "$1, fixed CPI"
@@ -126,14 +159,20 @@ benchmark_cores() {
   on_each_core grep --program "$grep_program" --input "$scratch/numbers" -- 77
 }
 
+# stream_rate PROGRAM ARGUMENT...
+stream_rate() {
+  local nearside=$1
+  rate_of pages_read spu "${@:2}"
+}
+
 benchmark_streams() {
-  local script least=1000000 size
+  local script arguments size
   size=$(sized 8GiB 8MiB)
-  heading "Scripts that stream $size through spu" "Pages/CPU s"
+  heading "Scripts that stream $size through spu" "Pages/CPU s" release
   for script in read.spu filter.spu; do
-    ours=(rate_of pages_read spu --script "configs/scripts/$script" --set "script.size=$size")
-    row "$script"
-    printf '%-44s %14d %8s' "  Its target" "$least" ""
-    judge "$our_rate >= $least"
+    arguments=(--script "configs/scripts/$script" --set "script.size=$size")
+    ours=(stream_rate "$nearside" "${arguments[@]}")
+    theirs=(stream_rate "${peers[release]-}" "${arguments[@]}")
+    row "$script" release 4
   done
 }

@@ -72,7 +72,8 @@ void Partition::add(std::vector<BlockRequest>& all, BlockRequest request, Bytes 
   const std::uint64_t end = request.address + request.size.value();
   for (; request.address < end; request.address += largest.value()) {
     request.size = std::min(largest, Bytes(end - request.address));
-    if (has_own_drive_ && request.access == Access::trim) request.only_drive = index_;
+    // An array's chunks mean nothing on a drive of one's own, unless they are its zones.
+    if (has_own_drive_ && (!zones_ || request.access == Access::trim)) request.only_drive = index_;
     if (sharers_ == 1 || request.only_drive) {
       all.push_back(request);
     } else {

@@ -231,4 +231,48 @@ TEST_CASE("ftl: a range of the host's units is a range in each region") {
   }
 }
 
+TEST_CASE("victims: the index finds as cheap a block as a look at each does") {
+  using Traits = VictimIndex::Traits;
+  Random random(GENERATE(range(1, 6)));
+  constexpr std::uint32_t slots = 40;
+  std::vector<Block> blocks(1 + random.below(300));
+  VictimIndex index(blocks);
+  std::uint64_t filled = 0;
+  const auto check = [&](auto cost) {
+    std::vector<decltype(cost(Traits()))> costs;
+    for (const Block& block : blocks) {
+      if (block.state == Block::State::full)
+        costs.push_back(cost({block.valid, block.erases, block.filled}));
+    }
+    const Block* found = index.cheapest(cost);
+    REQUIRE((found == nullptr) == costs.empty());
+    if (found == nullptr) return;
+    REQUIRE(found->state == Block::State::full);
+    REQUIRE(cost({found->valid, found->erases, found->filled}) ==
+            *std::min_element(costs.begin(), costs.end()));
+  };
+  for (int step = 0; step < 20'000; ++step) {
+    Block& block = blocks[random.below(blocks.size())];
+    if (block.state != Block::State::full) {
+      block.state = Block::State::full;
+      block.valid = static_cast<std::uint32_t>(random.below(slots + 1));
+      block.filled = filled++;
+      index.add(block);
+    } else if (block.valid == 0 || random.below(10) == 0) {
+      block.state = Block::State::erased;
+      ++block.erases;
+    } else {
+      --block.valid;
+      index.note_loss(block);
+    }
+    if (step % 20 != 0) continue;
+    check([](const Traits& each) { return std::pair(each.valid, each.filled); });
+    check([](const Traits& each) { return each.erases; });
+    check([filled](const Traits& each) {
+      return -static_cast<double>(filled - each.filled) * (slots - each.valid) /
+             (static_cast<double>(slots) + each.valid);
+    });
+  }
+}
+
 }  // namespace nearside::test

@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 
+#include "platform/core/divisor.hpp"
 #include "platform/core/fifo.hpp"
 #include "platform/core/lru_list.hpp"
 #include "platform/core/random.hpp"
@@ -115,6 +116,20 @@ TEST_CASE("seconds are rounded to picoseconds as llround would") {
         drawn % 2 == 0 ? drawn * 0.25e-12 : std::pow(10.0, 6 - (20 * random.fraction()));
     REQUIRE(from_seconds(seconds).value() ==
             static_cast<std::uint64_t>(std::llround(seconds * 1e12)));
+  }
+}
+
+TEST_CASE("a divisor gives what the operators do") {
+  Random random(3);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::uint64_t power = std::uint64_t{1} << random.below(63);
+    const std::uint64_t number = power + random.below(2) * random.below(power);
+    const std::uint64_t wide = random.below(UINT64_MAX) >> random.below(64);
+    const auto narrow = static_cast<std::uint32_t>(wide);
+    REQUIRE(wide / Divisor(number) == wide / number);
+    REQUIRE(wide % Divisor(number) == wide % number);
+    REQUIRE(narrow / Divisor(number) == narrow / number);
+    REQUIRE(narrow % Divisor(number) == narrow % number);
   }
 }
 

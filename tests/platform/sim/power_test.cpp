@@ -195,4 +195,10 @@ TEST_CASE("power: the tables show the equipment only where that tells something"
   CHECK_THAT(printed("--compare --set buffer.count=1"), Contains("In buffers"));
 }
 
+TEST_CASE("power: a system that could overflow the meter is refused") {
+  Simulation simulation;
+  const EnergyMonitor first(simulation, appliance(1, 3e8));
+  CHECK_THROWS_WITH(EnergyMonitor(simulation, appliance(1, 3e8)), Contains("more than 1 GW"));
+}
+
 }  // namespace nearside::test
