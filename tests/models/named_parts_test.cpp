@@ -264,10 +264,11 @@ TEST_CASE("named parts: bad input is refused with its place and cause") {
 TEST_CASE("stripes: a server's requests to its own drive take no notice of the array's chunk") {
   const auto seconds = [](const std::string& chunk) {
     return seconds_of(Scratch().workload(
-        "kvbench", {"workload.num=20", "workload.value_size=1MB", "drive.chunk_size=" + chunk},
+        "ior", {"workload.direct=true", "workload.block_size=8MiB", "drive.chunk_size=" + chunk},
         {"--config", "smartdisk"}));
   };
-  CHECK(seconds("8KiB") == seconds("4MiB"));
+  // The chunk also rounds the size of a partition, and so moves the files a little.
+  CHECK(seconds("8KiB") == near(seconds("4MiB"), 0.02));
 }
 
 }  // namespace nearside::test

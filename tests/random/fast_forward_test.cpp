@@ -231,9 +231,9 @@ TEST_CASE("fast-forward: sweeps pass it on, and traces are refused") {
   CHECK_THAT(
       scratch
           .shell("nearside sweep --vary script.size=4GiB,8GiB --out runs -- spu --fast-forward " +
-                 scan + " >/dev/null && grep -rl skipped_s runs | wc -l")
+                 scan + " >/dev/null && grep -rl skipped_s runs/points runs/*.csv | wc -l")
           .out,
-      Catch::Contains("2"));
+      Catch::Contains("3"));
   CHECK_THAT(scratch.refusal({"spu", "--fast-forward", "--vcd", "run.vcd"}),
              Catch::Contains("cannot be used together"));
 }

@@ -249,7 +249,7 @@ TEST_CASE("program: a sweep passes its arguments on") {
                        chores() + Arguments{"--", "leave", "57", "--json"});
   INFO(outcome.err);
   CHECK(outcome.status == 0);
-  CHECK(scratch.shell("grep -l '\"exit_code\": 57' runs/points/*.json | wc -l").out == "2\n");
+  CHECK(scratch.shell("grep -l '\"exit_code\": *57' runs/points/*.json | wc -l").out == "2\n");
 }
 
 }  // namespace nearside::test

@@ -92,7 +92,8 @@ TEST_CASE("power: a result names its window, and a shorter run's peak is its ave
   Scratch scratch;
   const Json brief = scratch.script("ssd_nand_read loops 1 instructions 4KiB");
   CHECK(brief.at("peak_window_s") == brief.at("time_s"));
-  CHECK(brief.at("peak_w") == near(brief.at("average_w")));
+  // The meter rounds each unit's power to a tenth of a nanowatt.
+  CHECK(brief.at("peak_w") == near(brief.at("average_w"), 1e-8));
   CHECK(scratch.workload("knn", {}, {"--config", "smartdisk"}).at("peak_window_s") == near(1e-3));
   CHECK_THAT(scratch.shell("nearside smartdisk --workload knn").out, Contains(" W over 1 ms"));
 }
