@@ -87,8 +87,9 @@ BlockIndex BlockTable::choose_victim(Random& random) {
   if (spec_.collection.policy == VictimPolicy::d_choice) return emptiest_of_a_few(random);
   // Rosenblum and Ousterhout's: space freed, times age, over what is read and written.
   const auto cost_over_benefit = [this](const Traits& block) {
-    return -static_cast<double>(blocks_filled_ - block.filled) * (slots_ - block.valid) /
-           (static_cast<double>(slots_) + block.valid);
+    const double benefit = static_cast<double>(blocks_filled_ - block.filled) *
+                           (slots_ - block.valid) / (static_cast<double>(slots_) + block.valid);
+    return std::pair(-benefit, block.place);
   };
   const BlockIndex victim = cheapest(cost_over_benefit);
   return change(victim).valid <= most_worth_moving_ ? victim : emptiest();
@@ -98,7 +99,8 @@ std::optional<BlockIndex> BlockTable::choose_lagging() {
   if (spec_.wear.levelling != Levelling::dynamic_and_static || most_erases_ <= spec_.wear.spread) {
     return std::nullopt;
   }
-  const BlockIndex least_worn = cheapest([](const Traits& block) { return block.erases; });
+  const BlockIndex least_worn =
+      cheapest([](const Traits& block) { return std::pair(block.erases, block.place); });
   const Block& block = change(least_worn);
   if (block.state != Block::State::full || most_erases_ - block.erases <= spec_.wear.spread) {
     return std::nullopt;

@@ -12,9 +12,10 @@ void VictimIndex::add(Block& block) {
 
 void VictimIndex::append(Block& block) {
   block.rank = static_cast<std::uint32_t>(ranked_.size());
-  ranked_.push_back(static_cast<std::uint32_t>(&block - blocks_.data()));
+  const Traits traits = traits_of(block);
+  ranked_.push_back(traits.place);
   for (std::size_t node = leaf_of(block.rank); node > 0; node /= 2)
-    least_[node] = least_of(least_[node], traits_of(block));
+    least_[node] = least_of(least_[node], traits);
 }
 
 // With room for at least as many again.

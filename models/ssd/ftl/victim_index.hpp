@@ -24,6 +24,7 @@ class VictimIndex {
     std::uint32_t valid = std::numeric_limits<std::uint32_t>::max();
     std::uint32_t erases = std::numeric_limits<std::uint32_t>::max();
     std::uint64_t filled = std::numeric_limits<std::uint64_t>::max();
+    std::uint32_t place = std::numeric_limits<std::uint32_t>::max();  ///< Among the blocks.
   };
 
   explicit VictimIndex(std::vector<Block>& blocks) : blocks_(blocks) {}
@@ -76,7 +77,7 @@ class VictimIndex {
       for (std::size_t rank = first; rank < std::min(first + group, index.ranked_.size()); ++rank) {
         const Block& block = index.blocks_[index.ranked_[rank]];
         if (block.state != Block::State::full || block.rank != rank) continue;
-        const Traits traits = traits_of(block);
+        const Traits traits = index.traits_of(block);
         least = least_of(least, traits);
         if (!beats_best(traits)) continue;
         best = &block;
@@ -86,9 +87,13 @@ class VictimIndex {
     }
   };
 
-  static Traits traits_of(const Block& block) { return {block.valid, block.erases, block.filled}; }
+  [[nodiscard]] Traits traits_of(const Block& block) const {
+    return {block.valid, block.erases, block.filled,
+            static_cast<std::uint32_t>(&block - blocks_.data())};
+  }
   static Traits least_of(const Traits& a, const Traits& b) {
-    return {std::min(a.valid, b.valid), std::min(a.erases, b.erases), std::min(a.filled, b.filled)};
+    return {std::min(a.valid, b.valid), std::min(a.erases, b.erases), std::min(a.filled, b.filled),
+            std::min(a.place, b.place)};
   }
   [[nodiscard]] std::size_t leaf_of(std::size_t rank) const {
     return (least_.size() / 2) + (rank / group);
