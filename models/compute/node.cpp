@@ -298,7 +298,7 @@ void Node::Computation::part_done() {
   node->computations_.finish(*this, done);
 }
 
-void Node::access(const BlockRequest& request, Lease* lease, Callback done, IoCall call,
+void Node::access(const BlockRequest& request, Lease* lease, Callback done, const IoCall& call,
                   BlockResult* result) {
   Tenant& tenant = simulation_.tenant();
   const TenantPolicy& policy = tenant.policy();
@@ -459,7 +459,10 @@ void Node::Delivery::send_segment() {
       node->interface_ == Interface::nic && destination->interface_ != Interface::pcie;
   auto& payload = node->message_payloads_.take(
       tlm::TLM_WRITE_COMMAND, 0, take(left, goes_whole ? largest_payload : largest_segment));
-  payload.fields = {node->id_, destination->id_, left == Bytes() ? lease : nullptr};
+  payload.fields.from = node->id_;
+  payload.fields.to = destination->id_;
+  payload.fields.lease = left == Bytes() ? lease : nullptr;
+  payload.fields.window = {};
   node->io_port.send_and_release(payload, then<&Delivery::send_segment>(this));
 }
 

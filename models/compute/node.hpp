@@ -99,7 +99,7 @@ class Node : public sc_core::sc_module {
 
   /// One storage request, at an address of the tenant that it acts for. For the `lease`, see
   /// BlockFields. Without a `result`, one that fails throws InputError.
-  void access(const BlockRequest& request, Lease* lease, Callback done, IoCall call = {},
+  void access(const BlockRequest& request, Lease* lease, Callback done, const IoCall& call = {},
               BlockResult* result = nullptr);
   /// For the tenant that it acts for.
   [[nodiscard]] bool has_io_stack() const { return usual_stack() != IoStack::none; }

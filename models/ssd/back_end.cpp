@@ -62,12 +62,17 @@ std::uint32_t FlashBackEnd::die_for(std::uint32_t region, const RegionMap& map, 
 }
 
 void FlashBackEnd::program(PieceOwner& owner, Writer writer, std::uint32_t region, RegionPage page,
-                           Place source, Bytes size) {
-  const PageAddress address = address_of(region, page);
-  const Route route{source, {Place::Kind::flash, address.package}, false};
+                           const Place& source, Bytes size) {
   const bool is_slc =
       (writer == Writer::host || writer == Writer::hot) && slc.take(layout.address(region, page));
-  mover.move({&owner, route, size, address, layout.geometry.page_size, is_slc});
+  Piece& piece = mover.new_piece(owner, size);
+  piece.address = address_of(region, page);
+  piece.on_bus = layout.geometry.page_size;
+  piece.is_slc = is_slc;
+  piece.route.from = source;
+  piece.route.to = {Place::Kind::flash, piece.address.package};
+  piece.route.leased = false;
+  mover.send(piece);
   upkeep_pages_ += parity_pages_;
   while (upkeep_pages_ >= layout.planes) program_upkeep(region);
 }

@@ -32,19 +32,23 @@ class FlashBackEnd final : private PieceOwner {
     return spec.in_drive(layout.address(region, page));
   }
 
-  /// Reads the bytes from `begin` up to `end` of a page. `route.from` is filled in. The `gaps`
-  /// among them cross the bus, and go no further.
-  void read(PieceOwner& owner, Route route, std::uint32_t region, RegionPage page,
+  /// Reads the bytes from `begin` up to `end` of a page. The `gaps` among them cross the bus, and
+  /// go no further.
+  void read(PieceOwner& owner, const Place& to, bool leased, std::uint32_t region, RegionPage page,
             std::uint64_t begin, std::uint64_t end, std::uint64_t gaps = 0) {
-    const PageAddress address = address_of(region, page);
-    const Bytes on_bus(end - 1 - ((end - 1) % by_grain_) + grain_ - (begin - (begin % by_grain_)));
-    route.from = {Place::Kind::flash, address.package};
+    Piece& piece = mover.new_piece(owner, Bytes(end - begin - gaps));
+    piece.address = address_of(region, page);
+    piece.on_bus =
+        Bytes(end - 1 - ((end - 1) % by_grain_) + grain_ - (begin - (begin % by_grain_)));
+    piece.route.from = {Place::Kind::flash, piece.address.package};
+    piece.route.to = to;
+    piece.route.leased = leased;
     ++counts.pages_read;
-    mover.move({&owner, route, Bytes(end - begin - gaps), address, on_bus});
+    mover.send(piece);
   }
 
   void read_to_controller(PieceOwner& owner, std::uint32_t region, RegionPage page, Bytes size) {
-    read(owner, {{}, the_controller, false}, region, page, 0, size.value());
+    read(owner, the_controller, false, region, page, 0, size.value());
   }
 
   /// So much of a read needs no flash.
@@ -57,7 +61,7 @@ class FlashBackEnd final : private PieceOwner {
 
   /// The host's data may go to the SLC cache.
   void program(PieceOwner& owner, Writer writer, std::uint32_t region, RegionPage page,
-               Place source, Bytes size);
+               const Place& source, Bytes size);
   /// Counts a read or a write of a submission queue, and journals a write that jumps.
   void note_command(const BlockRequest& request);
 

@@ -32,8 +32,7 @@ class BlockFtl : public Ftl {
   /// For a part of a read, as in FlashBackEnd::read.
   virtual void read_flash(const PageAccess& access, std::uint32_t region, RegionPage page,
                           std::uint64_t begin, std::uint64_t end, std::uint64_t gaps) {
-    flash_.read(*access.owner, {{}, access.requester, access.leased}, region, page, begin, end,
-                gaps);
+    flash_.read(*access.owner, access.requester, access.leased, region, page, begin, end, gaps);
   }
   /// The units of a region from `first` up to `end`, also in writes that are under way.
   void unmap(std::uint32_t region, Unit first, Unit end);

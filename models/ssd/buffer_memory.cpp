@@ -38,8 +38,12 @@ void BufferMemory::take(const PageAccess& access, std::uint32_t sectors) {
 }
 
 void BufferMemory::Arrival::fetch() {
-  memory->flash_.mover.move(
-      {this, {access.requester, the_controller, false}, access.size(), {}, {}});
+  DataMover& mover = memory->flash_.mover;
+  Piece& piece = mover.new_piece(*this, access.size());
+  piece.route.from = access.requester;
+  piece.route.to = the_controller;
+  piece.route.leased = false;
+  mover.send(piece);
 }
 
 // Steps of the golden section spread even a few pauses over the whole distribution, so that a short

@@ -118,7 +118,9 @@ void Collector::find_valid(std::vector<Slot>& slots) {
                             (in_row % layout.planes * layout.dies) + (in_row / layout.planes);
     const Slot slot = (page * layout.units_per_page) + (slots_seen_ % layout.units_per_page);
     allowance_ += gain_for_a_slot_;
-    if (!map_.unit_in(slot)) continue;
+    const std::optional<Unit> unit = map_.unit_in(slot);
+    if (!unit) continue;
+    map_.prefetch(*unit);
     slots.push_back(slot);
     allowance_ += gain_for_a_move_;
   }

@@ -96,7 +96,7 @@ inline DataMover::Lane& DataMover::lane_for(const Piece& piece) {
                 (is_of_a_plane ? 2 + piece.address.plane : 0)];
 }
 
-void DataMover::route(Piece& piece) {
+void DataMover::send(Piece& piece) {
   piece.origin = agenda_.origin();
   sharers_.note(piece.origin);
   const bool writes = piece.route.to.kind == Kind::flash;

@@ -28,8 +28,19 @@ class DataMover : public sc_core::sc_module {
   /// Binds the package with this index.
   void attach(std::uint32_t index, Package& package);
 
-  /// Inline, so that the piece is made in its place.
-  [[gnu::always_inline]] void move(const Piece& piece) { route(pieces_.start(piece)); }
+  /// For the caller to give its route, and to `send`. Any more that it needs is for flash.
+  [[gnu::always_inline]] Piece& new_piece(PieceOwner& owner, Bytes size) {
+    Piece& piece = pieces_.take();
+    piece.owner = &owner;
+    piece.size = size;
+    piece.address = {};
+    piece.on_bus = {};
+    piece.is_slc = false;
+    return piece;
+  }
+  void send(Piece& piece);
+  /// Both at once. The copy makes it slower.
+  void move(const Piece& piece) { send(pieces_.take() = piece); }
   /// Erases a block of the die, in any number of its planes.
   void erase(const PageAddress& address, Callback done);
 
@@ -94,7 +105,6 @@ class DataMover : public sc_core::sc_module {
     void finish();
   };
 
-  void route(Piece& piece);
   Lane& lane_for(const Piece& piece);
   Transfer& new_transfer(Lane* lane, const Route& route);
   Resource* buffer_for(const Route& route);

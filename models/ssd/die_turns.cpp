@@ -72,7 +72,7 @@ bool DieTurns::grant_one_of(ClassQueue<const Claim*>& waiting) {
 }
 
 void DieTurns::alter(const Claim& claim, UnitState activity, Cause& cause, Duration time,
-                     std::optional<Duration> time_to_suspend, Callback done) {
+                     const std::optional<Duration>& time_to_suspend, Callback done) {
   claim.die->shift(UnitState::held, activity, claim.units);
   alteration_ = {Alteration::State::none, &claim, activity, &cause,
                  time_to_suspend,         done,   {},       time};

@@ -39,7 +39,7 @@ class DieTurns {
   /// Has a claim that holds all planes program or erase. With `time_to_suspend`, reads may
   /// interrupt.
   void alter(const Claim& claim, UnitState activity, Cause& cause, Duration time,
-             std::optional<Duration> time_to_suspend, Callback done);
+             const std::optional<Duration>& time_to_suspend, Callback done);
 
   [[nodiscard]] std::uint64_t suspensions() const { return suspensions_; }
 

@@ -292,7 +292,9 @@ void Ssd::Command::send_piece(const Route& route) {
   const Bytes size = std::min(ssd->spec_.geometry.page_size, unsent);
   if (size == Bytes()) return;
   unsent -= size;
-  ssd->mover_.move({this, route, size, {}, {}});
+  Piece& piece = ssd->mover_.new_piece(*this, size);
+  piece.route = route;
+  ssd->mover_.send(piece);
 }
 
 // A lease is for one page, so of a longer command only the last piece to arrive stays buffered.

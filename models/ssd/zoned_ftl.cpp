@@ -86,7 +86,7 @@ void ZonedFtl::read(const PageAccess& access) {
                 std::min(known->second.sent, known->second.programming + known->second.padding);
   const bool is_unwritten = offset >= table_[zone].written;
   if (offset < in_flash || (is_unwritten && (access.finds_data || spec_.ftl.reads_unwritten))) {
-    flash_.read(*access.owner, {{}, access.requester, access.leased}, region_of(zone),
+    flash_.read(*access.owner, access.requester, access.leased, region_of(zone),
                 place_of(zone, offset.value() / page_size().value()), access.begin, access.end);
   } else {
     flash_.read_from_dram(access, access.size());

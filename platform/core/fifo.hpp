@@ -28,10 +28,14 @@ class Fifo {
   Item* end() { return end_; }
   [[nodiscard]] const Item& front() const { return *first_; }
 
-  [[gnu::always_inline]] void push_back(Item item) {
+  [[gnu::always_inline]] void push_back(Item item) { append() = std::move(item); }
+  /// Returns a place at the back, with whatever was there, for the caller to fill in.
+  [[gnu::always_inline]] Item& append() {
     if (end_ == items_.data() + items_.size()) make_room();
-    *end_++ = std::move(item);
+    return *end_++;
   }
+  /// The item stays where it is until the next `push_back`.
+  void pop_front() { ++first_; }
   Item take_front() { return std::move(*first_++); }
   /// It moves only the items in front of that one, so iterators to those behind it last.
   Item take(Item* item) {

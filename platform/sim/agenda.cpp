@@ -133,7 +133,8 @@ inline void Agenda::forget_finished() {
 
 inline void Agenda::run_callbacks() {
   while (!ready_.empty()) {
-    const Posted next = ready_.take_front();
+    const Posted& next = ready_.front();
+    ready_.pop_front();
     path_.resume(*next.chain, next.origin);
     next.callback();
   }

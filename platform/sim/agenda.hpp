@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <exception>
 #include <functional>
 #include <vector>
@@ -23,8 +24,12 @@ class Agenda : public sc_core::sc_module {
   [[nodiscard]] Instant now() const { return dispatching_ ? instant_ : kernel_time(); }
 
   /// In this instant. It costs no kernel event.
-  [[gnu::always_inline]] void post(Callback callback) {
-    ready_.push_back({callback, &path_.current(), path_.origin()});
+  [[gnu::always_inline]] void post(Callback callback) { post(callback, origin()); }
+  [[gnu::always_inline]] void post(Callback callback, const Origin& behalf) {
+    Posted& posted = ready_.append();
+    posted.callback = callback;
+    posted.chain = &path_.current();
+    posted.origin = behalf;
     if (!dispatching_) posted_from_outside();
   }
 
@@ -37,21 +42,22 @@ class Agenda : public sc_core::sc_module {
   }
 
   /// Of the running callback, and so of those that it asks for.
-  [[nodiscard]] Origin origin() const { return path_.origin(); }
-  void act_for(Origin origin) { path_.set_origin(origin); }
+  [[nodiscard]] const Origin& origin() const { return path_.origin(); }
+  void act_for(const Origin& origin) { path_.set_origin(origin); }
   /// The same for as long as it lasts: for taking up what has waited in a queue.
   class ActingFor {
    public:
-    ActingFor(Agenda& agenda, Origin origin) : agenda_(agenda), outer_(agenda.origin()) {
+    ActingFor(Agenda& agenda, const Origin& origin) : agenda_(agenda) {
+      std::memcpy(&outer_, &agenda.origin(), sizeof outer_);
       agenda.act_for(origin);
     }
-    ~ActingFor() { agenda_.act_for(outer_); }
+    ~ActingFor() { agenda_.path_.restore_origin(outer_); }
     ActingFor(const ActingFor&) = delete;
     ActingFor& operator=(const ActingFor&) = delete;
 
    private:
     Agenda& agenda_;
-    Origin outer_;
+    std::uint64_t outer_ = 0;
   };
 
   CriticalPath& critical_path() { return path_; }

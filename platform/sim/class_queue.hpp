@@ -28,7 +28,11 @@ class ClassQueue {
   }
 
   [[gnu::always_inline]] void push_back(Item item, Priority priority) {
-    (last_class_ == priority ? line_ : line_of(priority)).push_back(std::move(item));
+    append(priority) = std::move(item);
+  }
+  /// As a Fifo's.
+  [[gnu::always_inline]] Item& append(Priority priority) {
+    return (last_class_ == priority ? line_ : line_of(priority)).append();
   }
 
   /// The one whose turn it is. A `push_back` may change that.

@@ -91,9 +91,14 @@ class CriticalPath {
   /// That of the running callback. It lasts until time moves on.
   [[nodiscard]] const Chain& current() const { return *current_; }
   /// That of the running callback too, which goes down the chain unless a model changes it.
-  [[nodiscard]] Origin origin() const { return origin_; }
-  void set_origin(Origin origin) { origin_ = origin; }
-  void resume(const Chain& chain, Origin origin) {
+  [[nodiscard]] const Origin& origin() const { return origin_; }
+  void set_origin(const Origin& origin) { origin_ = origin; }
+  /// From its bytes. Written field by field, it would be slow to copy as a whole afterwards.
+  void restore_origin(std::uint64_t bytes) {
+    static_assert(sizeof bytes == sizeof origin_);
+    std::memcpy(static_cast<void*>(&origin_), &bytes, sizeof bytes);
+  }
+  void resume(const Chain& chain, const Origin& origin) {
     current_ = &chain;
     origin_ = origin;
   }
@@ -102,10 +107,12 @@ class CriticalPath {
   [[gnu::always_inline]] void extend(Duration delay, Cause& cause, Chain& next) {
     // In blocks, which the compiler moves without a loop.
     const Duration* before = current_->data();
+    const std::size_t own = cause.slot_;
+    const Duration sum = before[own] + delay;
     std::memcpy(next.data(), before, block * sizeof(Duration));
     for (std::size_t slot = block; slot < slots_used_; slot += block)
       std::memcpy(&next[slot], before + slot, block * sizeof(Duration));
-    next[cause.slot_] += delay;
+    next[own] = sum;
   }
   /// For before a cause first extends a chain.
   void enrol(Cause& cause);

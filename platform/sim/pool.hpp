@@ -18,7 +18,7 @@ class Pool {
   template <class... Arguments>
   Object& take(Arguments&&... arguments) {
     if (is_dry()) return make(std::forward<Arguments>(arguments)...);
-    return **--top_;
+    return *std::exchange(next_, *--top_);
   }
 
   /// An object with these fields. Assigning them to one from `take` is much slower with GCC, which
@@ -28,8 +28,8 @@ class Pool {
     return *new (&take()) Object(fields);
   }
 
-  [[nodiscard]] bool is_dry() const { return top_ == free_.data(); }
-  void give_back(Object& object) { *top_++ = &object; }
+  [[nodiscard]] bool is_dry() const { return next_ == nullptr; }
+  void give_back(Object& object) { *top_++ = std::exchange(next_, &object); }
 
   /// Ends a job. `done` is a copy, because what it calls may take the same object again.
   void finish(Object& job, Callback done) {
@@ -45,6 +45,8 @@ class Pool {
     return *all_.emplace_back(std::make_unique<Object>(std::forward<Arguments>(arguments)...));
   }
 
+  /// The top of the stack stands apart, as all that a taker writes has to wait for its address.
+  Object* next_ = nullptr;
   Object** top_ = nullptr;  ///< The end of those in `free_`, which has room for all.
   std::vector<Object*> free_;
   std::vector<std::unique_ptr<Object>> all_;

@@ -159,9 +159,7 @@ void InitiatorPort::throw_failure() const {
 }
 
 void Request::complete() {
-  Agenda& agenda = port_->agenda_;
-  const Agenda::ActingFor sender(agenda, origin_);
-  agenda.post(complete_later());
+  port_->agenda_.post(complete_later(), origin_);
 }
 
 void Request::complete_now() {

@@ -26,7 +26,7 @@ class TargetPort;
 class Request {
  public:
   [[nodiscard]] Payload& payload() const { return *payload_; }
-  [[nodiscard]] Origin origin() const { return origin_; }
+  [[nodiscard]] const Origin& origin() const { return origin_; }
 
   /// The initiator hears of it from the agenda, so this is safe at any point.
   void complete();

@@ -11,7 +11,7 @@ void Resource::acquire(Callback granted, std::uint32_t units) {
   if (try_acquire(units)) {
     agenda_.post(granted);
   } else {
-    enqueue({granted, agenda_.origin(), units, false});
+    enqueue(granted, units, false);
   }
 }
 
@@ -24,7 +24,7 @@ void Resource::use(Duration time, Bytes moved, Callback done, std::uint32_t unit
   if (has_room_for(units)) {
     use.begin();
   } else {
-    enqueue({then<&Use::begin>(&use), agenda_.origin(), units, true});
+    enqueue(then<&Use::begin>(&use), units, true);
   }
 }
 

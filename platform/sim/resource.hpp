@@ -56,7 +56,7 @@ class Resource {
 
   /// For one that has found no room. It is called from within the call that makes room, so it must
   /// hold or occupy the unit, and do no more than start a delay or join a queue.
-  void wait_for_room(Callback taker) { enqueue({taker, agenda_.origin(), 1, true}); }
+  void wait_for_room(Callback taker) { enqueue(taker, 1, true); }
 
   /// All four steps: waits for the units, keeps them busy for `time`, and calls back.
   void use(Duration time, Bytes moved, Callback done, std::uint32_t units = 1);
@@ -96,9 +96,13 @@ class Resource {
     monitor_.shift(from, UnitState::idle, units);
     if (monitor_.queue_depth() > 0) serve_queue();
   }
-  [[gnu::always_inline]] void enqueue(const Claim& claim) {
+  [[gnu::always_inline]] void enqueue(Callback granted, std::uint32_t units, bool takes_them) {
     monitor_.add_waiting(1);
-    queue_.push_back(claim, claim.origin.priority);
+    Claim& claim = queue_.append(agenda_.origin().priority);
+    claim.granted = granted;
+    claim.origin = agenda_.origin();
+    claim.units = units;
+    claim.takes_them = takes_them;
     // It may now be ahead of one that waits for more units than are free.
     if (monitor_.idle_units() > 0 && queue_.heeds_classes()) serve_queue();
   }

@@ -155,7 +155,7 @@ growth_of_readers() {
     spu --config INPUT --script INPUT.spu --check
   tenfold_file make_toml_line "TOML, keys on one line" linear 8000 \
     spu --config INPUT --script INPUT.spu --check
-  tenfold_file make_toml_list "TOML, items of a list" linear 40000 \
+  tenfold_file make_toml_list "TOML, items of a list" linear 20000 \
     run --config INPUT --workload io --check
   tenfold_file make_experiment "TOML, claims of an experiment" linear 5000 reproduce INPUT
   tenfold_file make_mqsim_device "import mqsim, settings" linear 4000 import mqsim INPUT

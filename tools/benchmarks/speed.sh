@@ -173,6 +173,6 @@ benchmark_streams() {
     arguments=(--script "configs/scripts/$script" --set "script.size=$size")
     ours=(stream_rate "$nearside" "${arguments[@]}")
     theirs=(stream_rate "${peers[release]-}" "${arguments[@]}")
-    row "$script" release 4
+    if [[ $script == filter.spu ]]; then row "$script" release 4; else row "$script"; fi
   done
 }

@@ -25,7 +25,7 @@ endfunction()
 # For the code that runs for every request. It writes its jobs field by field, and a wider load of
 # two of them has to wait until both have reached the cache.
 function(nearside_hot_path target)
-  target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize -fno-plt)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> -fno-tree-slp-vectorize -fno-plt)
 endfunction()
 
 # Most of a file's time goes on the headers that its neighbours include too.

@@ -69,15 +69,7 @@ std::uint32_t InitialState::valid_units(BlockIndex block) const {
 }
 
 // A block's valid units are spread evenly over its slots.
-std::optional<Slot> InitialState::slot_of(std::uint32_t region, Unit unit) const {
-  if (settled_) return settled_->slot_of(unit);
-  std::uint64_t record = unit / by_record_;
-  const std::uint32_t in_record = unit % by_record_;
-  if (record >= records_) return std::nullopt;
-  if (shuffled_) record = ((record * stride_) + turn_for(region)) % records_;
-  if (in_record >= lengths_.of(record)) return std::nullopt;
-  const std::uint64_t rank = surplus_ + lengths_.start_of(record) + in_record;
-  if (!shuffled_) return static_cast<Slot>(rank);
+Slot InitialState::slot_of_rank(std::uint64_t rank) const {
   const Run& run = *std::prev(std::partition_point(
       runs_.begin(), runs_.end(), [rank](const Run& each) { return each.first_rank <= rank; }));
   const std::uint64_t block = run.first_block + ((rank - run.first_rank) / run.valid);

@@ -39,7 +39,16 @@ class InitialState {
   [[nodiscard]] std::uint8_t handle_of(BlockIndex block) const {
     return settled_ && block < full_blocks() ? settled_->handle_of(block) : 0;
   }
-  [[nodiscard]] std::optional<Slot> slot_of(std::uint32_t region, Unit unit) const;
+  [[nodiscard]] std::optional<Slot> slot_of(std::uint32_t region, Unit unit) const {
+    if (settled_) return settled_->slot_of(unit);
+    std::uint64_t record = unit / by_record_;
+    const std::uint32_t in_record = unit % by_record_;
+    if (record >= records_) return std::nullopt;
+    if (shuffled_) record = ((record * stride_) + turn_for(region)) % records_;
+    if (in_record >= lengths_.of(record)) return std::nullopt;
+    const std::uint64_t rank = surplus_ + lengths_.start_of(record) + in_record;
+    return shuffled_ ? slot_of_rank(rank) : static_cast<Slot>(rank);
+  }
   [[nodiscard]] std::optional<Unit> unit_in(std::uint32_t region, Slot slot) const;
 
  private:
@@ -49,6 +58,7 @@ class InitialState {
     std::uint32_t valid;
   };
 
+  [[nodiscard]] Slot slot_of_rank(std::uint64_t rank) const;
   [[nodiscard]] const Run& run_of(BlockIndex block) const;
   [[nodiscard]] std::uint64_t turn_for(std::uint32_t region) const;
 
