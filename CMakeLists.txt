@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(Nearside VERSION 1.0.0 LANGUAGES CXX
+project(Nearside VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "SystemC/TLM-2.0 virtual platform for in-storage processing")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" nearside_stands_alone)

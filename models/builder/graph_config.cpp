@@ -284,12 +284,13 @@ void declare_part(PartSpec& part, Parameters& keys) {
         .or_default("");
   }
   part.declare(keys);
-  if (part.is_present && (part.is_named() || !part.scope.own.empty())) {
+  if (part.is_in_graph()) {
     Parameter& attach = keys.add_text((part.scope.own + "attach").c_str(), part.attach,
                                       "What it is attached to: host, the name of another part, or "
                                       "for drives and nodes also network");
     attach.or_default(part.attach);
     attach.fill = [](const Setting& /*read early*/) {};
+    keys.add_price((part.scope.own + "price").c_str(), part.price, "What each costs to buy");
   }
   keys.enter({});
 }

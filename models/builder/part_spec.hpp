@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ class PartSpec {
   /// The name of its parent in the graph: "host", "network" or another part.
   std::string attach;
   std::string like;
+  std::optional<double> price;  ///< Of one unit.
   KeyScope scope;
   bool is_present = true;  ///< If not, it has only the key that would add it.
   Location named_at;
@@ -30,6 +32,11 @@ class PartSpec {
   /// If not, it has the short keys.
   [[nodiscard]] bool is_named() const { return !scope.table.empty(); }
   [[nodiscard]] bool is_on_network() const { return attach == "network"; }
+
+  /// If so, it has the keys `attach` and `price`. A scenario's own component has not.
+  [[nodiscard]] bool is_in_graph() const {
+    return is_present && (is_named() || !scope.own.empty());
+  }
 
   virtual void declare(Parameters& keys) = 0;
   /// The types of what it can be attached to, of which "host" and "network" are two. By default it

@@ -50,8 +50,16 @@ void HostSpec::declare(Parameters& keys) {
   keys.add("base_power", base_power, {"0W", "100kW"},
            "What each host always draws beyond its components: supply, fans and board")
       .or_default("0W");
+  keys.add_price("price", price, "What each host costs to buy, without its drives");
   keys.group("uncore", uncore);
   keys.group("io", io);
+}
+
+void CostSpec::declare(Parameters& keys) {
+  keys.add("years", years, {"0.01", "100"},
+           "The years of non-stop use over which the prices of the parts are spread")
+      .or_default("5");
+  keys.add_price("per_kwh", per_kwh, "The price of a kilowatt-hour, in the currency of the parts");
 }
 
 void GeneralSpec::declare(Parameters& keys) {
@@ -156,6 +164,7 @@ void SystemSpec::declare(Parameters& keys) {
         .or_default("full");
   }
   keys.group("buffer", buffers);
+  keys.group("cost", cost);
 }
 
 void SystemSpec::complete(const Config& config) {

@@ -21,6 +21,7 @@ enum class Distribution : std::uint8_t { full, partial };
 struct HostSpec : NodeSpec {
   std::uint32_t count = 1;
   Power base_power;
+  std::optional<double> price;
   UncoreSpec uncore;
   IoStackSpec io;
 
@@ -31,6 +32,14 @@ struct HostSpec : NodeSpec {
 struct GeneralSpec {
   Bytes word_size;
   std::optional<std::uint64_t> stripes_in_flight;
+
+  void declare(Parameters& keys);
+};
+
+/// What turns the parts' prices and a run's energy into the cost of that run.
+struct CostSpec {
+  double years = 0;
+  std::optional<double> per_kwh;
 
   void declare(Parameters& keys);
 };
@@ -51,6 +60,7 @@ class SystemSpec : public DriveSpec {
   NetworkSpec network;
   Distribution distribution = Distribution::full;
   BufferSpec buffers;
+  CostSpec cost;
 
   // These three come in this order, with the binding of the keys before the last.
   /// Finds the parts that the configuration has, and removes the keys of all others. `data` names

@@ -16,7 +16,7 @@ namespace {
 std::optional<std::string> buffer_key_for(const std::string& key) {
   if (starts_with(key, "disk.")) return "buffer." + key;
   const bool is_of_node = starts_with(key, "drive.cpu.") || starts_with(key, "drive.dram.") ||
-                          key == "drive.base_power";
+                          key == "drive.base_power" || key == "drive.price";
   if (!is_of_node || key == "drive.cpu.enabled") return std::nullopt;
   return "buffer" + key.substr(key.find('.'));
 }
@@ -55,6 +55,7 @@ void BufferSpec::declare(Parameters& keys) {
   keys.add("base_power", base_power, {"0W", "100kW"},
            "What each always draws beyond its components: supply, fans and board")
       .or_default("0W");
+  keys.add_price("price", price, "What each costs to buy");
   keys.group("disk", disk);
 }
 

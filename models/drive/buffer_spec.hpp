@@ -17,6 +17,7 @@ struct BufferSpec {
   std::string like;  ///< It has done its work before the keys are bound.
   NodeSpec node;
   Power base_power;
+  std::optional<double> price;
   DiskSpec disk;
 
   /// Gives the keys the values of the drive that `buffer.like` names as their defaults, or else

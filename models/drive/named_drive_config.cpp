@@ -15,7 +15,7 @@ constexpr const char* like_key = "drive.like";
 bool belongs_to_ssd(const std::string& key) {
   return starts_with(key, "ssd.") || starts_with(key, "controller.") ||
          starts_with(key, "coproc.") || key == "drive.base_power" || key == "drive.programmable" ||
-         (starts_with(key, "pcie.") && !starts_with(key, "pcie.switch."));
+         key == "drive.price" || (starts_with(key, "pcie.") && !starts_with(key, "pcie.switch."));
 }
 
 /// A preset of dies alone is no drive, and neither is a user's change to one.

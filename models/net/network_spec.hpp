@@ -15,6 +15,7 @@ enum class NetworkModel : std::uint8_t { none, switched, divided };
 struct NetworkSpec {
   NetworkModel model = NetworkModel::none;
   Bytes command_size;
+  std::optional<double> price;
   NicSpec nic;
   SwitchedSpec switched;
   DividedSpec divided;
@@ -27,6 +28,7 @@ struct NetworkSpec {
     keys.add("command_size", command_size, {"1B", "64KiB"},
              "Bytes in the command of a block request, and in its completion, without the data")
         .or_default("64B");
+    keys.add_price("price", price, "What the whole network costs to buy");
     keys.group("nic", nic);
     if (model == NetworkModel::switched) switched.declare(keys);
     if (model == NetworkModel::divided) divided.declare(keys);

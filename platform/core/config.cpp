@@ -78,11 +78,12 @@ class ConfigFile {
 
   void apply() {
     toml::table& table = document_.root();
+    if (const std::string start = take("paths_from"); !start.empty())
+      folder_ = (fs::path(folder_) / start).string();
     if (const toml::node* extends = table.get("extends")) apply_bases(*extends);
-    const toml::node* description = table.get("description");
-    config_.description_ = description == nullptr ? "" : text_of(*description);
     table.erase("extends");
-    table.erase("description");
+    config_.description_ = take("description");
+    paper_ = take("paper");
     if (preset_ == nullptr) recognise_copy();
     const auto earlier = static_cast<std::ptrdiff_t>(config_.sections_.size());
     apply_table(table, "");
@@ -125,6 +126,14 @@ class ConfigFile {
     identity_ = fs::weakly_canonical(path, error).string();
     config_.files_.push_back(path.string());
     return TextReader(path.string());
+  }
+
+  /// Removes a field that is about the file itself. Empty if there is none.
+  std::string take(std::string_view field) {
+    const toml::node* node = document_.root().get(field);
+    std::string text = node == nullptr ? "" : text_of(*node);
+    document_.root().erase(field);
+    return text;
   }
 
   /// A copy of a preset stands for it, and only what has been changed in it is the user's.
@@ -216,6 +225,8 @@ class ConfigFile {
             "a setting has a value, a source and a note, but no " + in_quotes(name.str()));
       }
     }
+    if (setting.source == Source::paper && !paper_.empty())
+      setting.note = setting.note.empty() ? paper_ : paper_ + ": " + setting.note;
   }
 
   Config& config_;
@@ -227,6 +238,7 @@ class ConfigFile {
   std::map<std::string, std::string> spellings_;  ///< Of each key that this file sets.
   std::vector<std::pair<std::string, Setting>> own_;
   std::string folder_;
+  std::string paper_;      ///< That its values with that source come from.
   TomlDocument document_;  ///< Last, because opening it sets the others.
 };
 
@@ -236,6 +248,10 @@ std::string to_text(Source source) {
 
 std::string Setting::path() const {
   return text.empty() ? "" : (fs::path(folder) / text).string();
+}
+
+std::string Setting::paper() const {
+  return source == Source::paper ? note.substr(0, note.find(": ")) : "";
 }
 
 void Config::load(const std::string& name_or_path, const std::string& option) {

@@ -31,6 +31,8 @@ struct Setting {
 
   /// The value as a file name.
   [[nodiscard]] std::string path() const;
+  /// The publication that it is from, with which its note begins. Empty for any other source.
+  [[nodiscard]] std::string paper() const;
   [[nodiscard]] bool from_command_line() const { return key_location.line == 0; }
 };
 

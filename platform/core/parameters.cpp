@@ -83,14 +83,16 @@ Parameter& Parameters::add_number(const char* name, Dimension dimension, Numbers
       fmt::format("{} from {} to {}", plain && whole ? "a whole number" : kind_in_words(dimension),
                   range.least, range.most));
   parameter.type = plain ? ValueType::number : ValueType::text;
+  const Bounds bounds{parse_quantity(range.least, dimension), parse_quantity(range.most, dimension),
+                      whole};
+  parameter.bounds = bounds;
   parameter.fill = [=, accepts = parameter.accepts,
                     store = std::move(store)](const Setting& given) {
     if (whole && read_numeral(given.text).value_or(Numeral()).could_be_grouped)
       throw ValueError(two_readings(given.text) + "; write it without a mark");
     const double value = parse_quantity(given.text, dimension);
 
-    if (value < parse_quantity(range.least, dimension) * (1 - rounding_slack) ||
-        value > parse_quantity(range.most, dimension) * (1 + rounding_slack)) {
+    if (value < bounds.least * (1 - rounding_slack) || value > bounds.most * (1 + rounding_slack)) {
       throw ValueError(
           fmt::format("{} is out of range; expected {}", in_quotes(given.text), accepts));
     }
@@ -232,6 +234,20 @@ Parameter& Parameters::add(const char* name, std::vector<std::string>& field, co
   Parameter& parameter = declare(name, help, "a list, such as [x, y]");
   parameter.fill = [&field](const Setting& given) { field = list_items(given.text); };
   return parameter;
+}
+
+void Parameters::add_price(const char* name, std::optional<double>& field, const char* help) {
+  Parameter& price = add_number(name, dimension::number, Numbers::any, {"0", "1e15"}, help,
+                                [&field](double value) { field = value; });
+  price.accepts += ", or none";
+  price.or_default("none");
+  price.fill = [&field, fill_value = price.fill](const Setting& given) {
+    field.reset();
+    if (given.text.find(',') != std::string::npos &&
+        read_numeral(given.text).value_or(Numeral()).could_be_grouped)
+      throw ValueError(two_readings(given.text) + "; write it without the comma");
+    if (to_lower(given.text) != "none") fill_value(given);
+  };
 }
 
 Parameter& Parameters::add_text(const char* name, std::string& field, const char* help) {

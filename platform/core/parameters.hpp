@@ -18,12 +18,20 @@ namespace nearside {
 /// What a result needs to know to store a value with its type.
 enum class ValueType : std::uint8_t { number, numbers, flag, path, text };
 
+/// The numbers that a key takes, in base units.
+struct Bounds {
+  double least = 0;
+  double most = 0;
+  bool is_whole = false;
+};
+
 /// One configuration key, tied to the field of a spec that it fills.
 struct Parameter {
   std::string key;
   std::string help;
   std::string accepts;  ///< In words, with the range.
   ValueType type = ValueType::text;
+  std::optional<Bounds> bounds;
   std::optional<std::string> default_text;         ///< Without one, the key must be set.
   std::function<void(const Setting& value)> fill;  ///< Throws ValueError.
 
@@ -100,6 +108,8 @@ class Parameters {
   /// A list of names, such as ["x", "y"] or x,y.
   Parameter& add(const char* name, std::vector<std::string>& field, const char* help);
 
+  /// An amount of money in the user's currency. The default is "none", which leaves it empty.
+  void add_price(const char* name, std::optional<double>& field, const char* help);
   Parameter& add_text(const char* name, std::string& field, const char* help);
   /// A relative path in a configuration file starts from that file's folder.
   Parameter& add_path(const char* name, std::string& field, const char* help);

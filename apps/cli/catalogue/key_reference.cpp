@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "apps/cli/catalogue/key_sets.hpp"
@@ -16,6 +17,7 @@ struct KeyRow {
   std::string help;
   std::string accepts;
   std::optional<std::string> default_text;
+  std::optional<Bounds> bounds;
 };
 
 struct KeySection {
@@ -33,8 +35,8 @@ void add_rows(std::vector<KeySection>& sections, const KeySet& set, const std::s
     if (section == sections.end()) section = sections.insert(section, {wanted, {}});
     const auto is_it = [&parameter](const KeyRow& row) { return row.key == parameter.key; };
     if (std::none_of(section->rows.begin(), section->rows.end(), is_it))
-      section->rows.push_back(
-          {parameter.key, parameter.help, parameter.accepts, parameter.default_text});
+      section->rows.push_back({parameter.key, parameter.help, parameter.accepts,
+                               parameter.default_text, parameter.bounds});
   }
 }
 
@@ -56,6 +58,14 @@ std::vector<KeySection> key_sections() {
   for (const WorkloadEntry& entry : workloads())
     add_rows(sections, workload_keys(entry), std::string("workload: ") + entry.name);
   return sections;
+}
+
+/// "a.b.c", "b.c" and "c".
+std::vector<std::string> endings_of(const std::string& key) {
+  std::vector<std::string> endings{key};
+  for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
+    endings.push_back(key.substr(dot + 1));
+  return endings;
 }
 
 std::string markdown_cell(std::string_view text) {
@@ -100,6 +110,23 @@ std::vector<std::string> all_keys() {
     for (const KeyRow& row : section.rows) keys.insert(row.key);
   }
   return {keys.begin(), keys.end()};
+}
+
+std::optional<Bounds> bounds_of(const std::string& key) {
+  static const std::map<std::string, std::optional<Bounds>> by_ending = [] {
+    std::map<std::string, std::optional<Bounds>> all;
+    for (const KeySection& section : key_sections()) {
+      for (const KeyRow& row : section.rows) {
+        all[row.key] = row.bounds;
+        for (const std::string& ending : endings_of(row.key)) all.emplace(ending, row.bounds);
+      }
+    }
+    return all;
+  }();
+  for (const std::string& ending : endings_of(key)) {
+    if (const auto found = by_ending.find(ending); found != by_ending.end()) return found->second;
+  }
+  return std::nullopt;
 }
 
 }  // namespace nearside

@@ -32,6 +32,7 @@ void add_scenario_options(po::options_description& all) {
     ("check", "read and check everything, and simulate nothing");
   results.add_options()
     ("json", one_value("FILE"), "the result; a FILE of - is standard output, in place of the table")
+    ("csv", one_value("FILE"), "its main figures, a row for each placement, in the columns of a sweep")
     ("report", one_value("FILE"), "an HTML page with the verdict, a diagram and charts")
     ("output", one_value("FILE"), "the workload's whole answer, or the program's output")
     ("latency", one_value("FILE"), "a CSV row for each storage request")

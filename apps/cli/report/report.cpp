@@ -11,6 +11,7 @@
 #include "apps/cli/report/page/claims_page.hpp"
 #include "apps/cli/report/page/findings_page.hpp"
 #include "apps/cli/report/page/page.hpp"
+#include "apps/cli/report/page/search_page.hpp"
 #include "apps/cli/report/page/sweep_page.hpp"
 #include "apps/cli/report/report_file.hpp"
 #include "apps/cli/report/saved_sweep.hpp"
@@ -65,18 +66,26 @@ Paths files_among(const Paths& paths) {
   return files;
 }
 
+/// What makes the page of a result that shares none with others, or null.
+auto own_page_of(const Json& result) -> std::string (*)(const Json&) {
+  if (holds_findings(result)) return findings_page;
+  if (holds_a_search(result)) return search_page;
+  return holds_a_check(result) ? check_page : nullptr;
+}
+
 std::optional<std::string> page_of_files(const Paths& files, SavedResults& results) {
   std::vector<SavedRuns> runs;
   JudgedClaims judged;
   std::optional<std::string> page_of_findings;
   for (const std::string& file : files) {
     results.read(file, [&](const Json& result) {
-      if (holds_findings(result) || holds_a_check(result)) {
+      if (const auto own_page = own_page_of(result)) {
         if (files.size() > 1) {
-          throw InputError(Location::named(file),
-                           "the result of breakeven, explain or calibrate needs a page of its own");
+          throw InputError(
+              Location::named(file),
+              "the result of breakeven, explain, calibrate or a search needs a page of its own");
         }
-        page_of_findings = holds_a_check(result) ? check_page(result) : findings_page(result);
+        page_of_findings = own_page(result);
       } else if (result.contains("claims")) {
         judged.add(result);
       } else {

@@ -72,6 +72,8 @@ void add_largest(Json& list, const Shares& shares, const char* decides,
                     {"source", to_text(value->setting.source)},
                     {"decides", decides},
                     {"share", share}});
+    if (const std::string paper = value->setting.paper(); !paper.empty())
+      list.back()["paper"] = paper;
   }
 }
 

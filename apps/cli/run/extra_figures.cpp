@@ -28,6 +28,8 @@ bool wears_flash(const Json& result) {
 
 std::vector<std::pair<std::string, std::string>> extras(const Json& result, bool with_wear) {
   std::vector<std::pair<std::string, std::string>> found;
+  if (result.contains("cost"))
+    found.emplace_back("Cost of a run", money_in_words(number(result.at("cost"), "run")));
   if (with_wear) {
     const Json flash = result.value("flash", Json::object());
     found.emplace_back("Pages programmed",
@@ -62,7 +64,8 @@ std::string extras_table(const Json& runs) {
     for (const auto& extra : extras(run, with_wear)) row.push_back(extra.second);
     table.add(row);
   }
-  return "\n" + table.text();
+  const std::string cost = system_cost_in_words(runs.front());
+  return "\n" + table.text() + (cost.empty() ? "" : "  Cost: " + cost + ".\n");
 }
 
 }  // namespace nearside

@@ -124,6 +124,7 @@ Options parse_options(const Scenario& scenario, const std::vector<std::string>& 
   options.fast_forward = given.has("fast-forward");
   options.output = given.text("output");
   options.json = given.text("json");
+  options.csv = given.text("csv");
   options.report = given.text("report");
   options.latency = given.text("latency");
   options.files_read = given.text("files-read");

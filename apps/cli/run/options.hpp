@@ -33,6 +33,7 @@ struct Options {
 
   std::optional<std::string> output;
   std::optional<std::string> json;
+  std::optional<std::string> csv;
   std::optional<std::string> report;
   std::optional<std::string> latency;
   std::optional<std::string> files_read;

@@ -30,6 +30,7 @@ std::optional<std::string> for_placement(const char* option, const std::optional
 
 Outputs::Outputs(const Options& options, const Job& job) : inputs_(job.input_files) {
   json_ = open("--json", options.json);
+  csv_ = open("--csv", options.csv);
   if (options.report) report::check_can_report(Location::named("--report " + *options.report));
   report_ = open("--report", options.report);
   if (OutputFile* list = open("--files-read", options.files_read)) {

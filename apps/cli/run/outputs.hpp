@@ -33,6 +33,7 @@ class Outputs {
 
   [[nodiscard]] const RunFiles& of_run(std::size_t run) const { return runs_.at(run); }
   [[nodiscard]] OutputFile* json() const { return json_; }
+  [[nodiscard]] OutputFile* csv() const { return csv_; }
   [[nodiscard]] OutputFile* report() const { return report_; }
   [[nodiscard]] bool takes_standard_output() const;
   /// The real files among them.
@@ -50,6 +51,7 @@ class Outputs {
   std::list<OutputFile> files_;  ///< In the order of `paths_`.
   std::vector<RunFiles> runs_;
   OutputFile* json_ = nullptr;
+  OutputFile* csv_ = nullptr;
   OutputFile* report_ = nullptr;
 };
 

@@ -5,6 +5,7 @@
 #include "apps/cli/command/exit_status.hpp"
 #include "apps/cli/command/key_help.hpp"
 #include "apps/cli/command/scenario_help.hpp"
+#include "apps/cli/report/page/result_rows.hpp"
 #include "apps/cli/report/page/run_page.hpp"
 #include "apps/cli/run/additions.hpp"
 #include "apps/cli/run/comparison.hpp"
@@ -109,6 +110,7 @@ void run_command(const Scenario& scenario, const Options& options) {
     return simulate(job, job.runs.front(), options, outputs.of_run(0), watch);
   }();
   if (OutputFile* file = outputs.json()) file->write(json_text(result));
+  if (OutputFile* file = outputs.csv()) file->write(report::result_as_csv(json_text(result)));
   // From the saved form, so that `nearside report` makes the same page of it.
   if (OutputFile* file = outputs.report())
     file->write(report::run_page(report::Comparison(report::Json::parse(json_text(result)))));

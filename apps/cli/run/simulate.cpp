@@ -6,6 +6,7 @@
 #include <deque>
 #include <utility>
 
+#include "apps/cli/run/cost.hpp"
 #include "apps/cli/run/diagnosis.hpp"
 #include "apps/cli/run/run_description.hpp"
 #include "apps/cli/run/tenant_results.hpp"
@@ -184,6 +185,7 @@ Json simulate(const Job& job, const PlannedRun& run, const Options& options, con
   constexpr std::size_t most_fields = 128;
   result.get_ref<Json::object_t&>().reserve(most_fields);
   add_measurements(result, simulation, stand.system, stand.runtime, first);
+  add_cost(result, job.system);
   add_tenants(result, job, run, simulation, stand.runtime, stand.tenants);
   add_rests_on(result, simulation, stand.runtime.interval_of_first(), job, first);
   if (files.answer != nullptr && first.program->answer() != nullptr)

@@ -244,6 +244,7 @@ std::string summarise_run(const std::string& title, const Json& result) {
                                    disk.at("cache_hits").dump(), disk.at("partial_hits").dump(),
                                    disk.at("cache_misses").dump())});
   }
+  if (result.contains("cost")) facts.add({"Cost", system_cost_in_words(result)});
   for (const auto& [name, value] : extras(result, wears_flash(result))) facts.add({name, value});
   const std::string answer = answer_in_words(result.value("answer", Json::object()));
   if (!answer.empty() && !has_tenants(result)) facts.add({"Answer", answer});

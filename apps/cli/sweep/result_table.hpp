@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <vector>
 
+#include "apps/cli/report/page/result_rows.hpp"
 #include "apps/cli/sweep/runs/run_set.hpp"
 #include "platform/core/output_file.hpp"
 
@@ -22,12 +22,9 @@ class ResultTable {
   void write(OutputFile& file) const;
 
  private:
-  using Row = std::map<std::string, std::string>;  ///< By column.
-
-  [[nodiscard]] std::vector<std::string> columns() const;
-
   const RunSet& runs_;
-  std::vector<std::vector<Row>> rows_;  ///< By point.
+  report::ResultColumns columns_;
+  std::vector<std::vector<report::NamedCells>> rows_;  ///< By point.
 };
 
 }  // namespace nearside

@@ -49,9 +49,9 @@ void GridSurvey::for_each_in_cells(Share points, const Drafts& drafts, const Tak
 }
 
 void GridSurvey::find_bounds(const AdaptiveGrid& grid) {
-  using Bounds = std::vector<AxisBounds>;
+  using CellBounds = std::vector<AxisBounds>;
   const Target& target = member_.target();
-  Bounds bounds(points_.dimensions);
+  CellBounds bounds(points_.dimensions);
   // Load each coordinate, compare it with both bounds, and scale and round it.
   const double dimensions = points_.dimensions;
   scan(grid, least_memory(target, points_.dimensions, 0), {0, dimensions, 5 * dimensions},
@@ -63,12 +63,12 @@ void GridSurvey::find_bounds(const AdaptiveGrid& grid) {
        });
   Parcel parcel{target.words(AxisBounds::words * bounds.size()), std::move(bounds)};
   member_.team().all_reduce(parcel, [](Parcel& own, const Parcel& other) {
-    auto& all = std::any_cast<Bounds&>(own.content);
+    auto& all = std::any_cast<CellBounds&>(own.content);
     for (std::size_t axis = 0; axis < all.size(); ++axis)
-      all[axis].merge(std::any_cast<const Bounds&>(other.content)[axis]);
+      all[axis].merge(std::any_cast<const CellBounds&>(other.content)[axis]);
     return work_on(AxisBounds::words * all.size(), {0, 0, 3}, own.size * 3);
   });
-  for (const AxisBounds& axis : std::any_cast<const Bounds&>(parcel.content))
+  for (const AxisBounds& axis : std::any_cast<const CellBounds&>(parcel.content))
     cells_.emplace_back(axis, settings_.resolution);
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "apps/cli/report/page/config_section.hpp"
 #include "apps/cli/report/page/page.hpp"
@@ -199,6 +200,81 @@ Json tornado_chart(const Json& findings, const Measure& measure) {
           {"parameters", rows}};
 }
 
+/// For each placement but the first, the share of the draws in which it gains at most so much.
+Json gain_chart(const Json& findings, const Measure& measure) {
+  const Json& draws = findings.at("draws");
+  const std::string first = draws.at("standings").at(measure.name).at(0).at("placement");
+  const bool more_is_better = findings.value("/figure/more_is_better"_json_pointer, false);
+  std::map<std::string, std::multiset<double>> gains;
+  for (const Json& point : draws.at("points")) {
+    std::map<std::string, double> values;
+    for (const Json& run : point.at("runs")) values[run.at("placement")] = run.at(measure.field);
+    const double baseline = values[first];
+    for (const auto& [placement, value] : values) {
+      if (placement != first && baseline > 0 && value > 0)
+        gains[placement].insert(more_is_better ? value / baseline : baseline / value);
+    }
+  }
+  Json series = Json::array();
+  for (const auto& [placement, all] : gains) {
+    Json points = Json::array();
+    for (const double gain : all)
+      points.push_back(
+          {gain, 100.0 * static_cast<double>(points.size() + 1) / static_cast<double>(all.size())});
+    series.push_back({{"name", placement}, {"points", points}});
+  }
+  const std::string name = fmt::format("{} over {}", name_of_gain(measure.name), first);
+  return {{"type", "lines"},
+          {"title", "Distribution of the " + name},
+          {"x", {{"name", name}, {"unit", "×"}, {"spans_decades", true}}},
+          {"y", {{"name", "Draws with at most that"}, {"unit", "%"}}},
+          {"marks", Json::array({{1, "no gain"}})},
+          {"series", series}};
+}
+
+PageTable standing_table(const Json& draws, const Measure& measure) {
+  PageTable table{"lrrrr",
+                  {"Placement", "Wins", "95% confidence", measure.heading + ", and 90% interval",
+                   fmt::format("Its {}, and 90% interval", name_of_gain(measure.name))}};
+  for (const Json& standing : draws.at("standings").at(measure.name)) {
+    const auto interval = [&standing](const char* field, const auto& in_words) {
+      if (!standing.contains(field)) return std::string("–");
+      const Json& ends = standing.at(field);
+      return fmt::format("{} ({} to {})", in_words(ends.at("median")), in_words(ends.at("low")),
+                         in_words(ends.at("high")));
+    };
+    table.rows.push_back(
+        {standing.at("placement"), percent(standing.at("wins")),
+         percent(standing.at("wins_low")) + " to " + percent(standing.at("wins_high")),
+         interval("value", [&](double value) { return with_unit(value, measure.unit.c_str()); }),
+         interval("gain", [](double gain) { return gain_in_words(gain, 1); })});
+  }
+  const double level = draws.at("level").at(measure.name);
+  if (level > 0) table.rows.push_back({"Level within 1%", percent(level), "", "", ""});
+  return table;
+}
+
+void add_draws(Page& page, const Json& findings) {
+  const Json& draws = findings.at("draws");
+  page.section("All uncertain values together");
+  page.paragraph(
+      fmt::format("Each of {} took {} at random from their ranges. The shares are only as good as "
+                  "those ranges.",
+                  counted(draws.at("count").get<std::uint64_t>(), "draw"),
+                  counted(draws.at("ranges").size(), "value")));
+  std::vector<Json> charts;
+  for (const Measure& measure : measures_in(findings)) {
+    page.table(standing_table(draws, measure));
+    if (Json chart = gain_chart(findings, measure); !chart.at("series").empty())
+      charts.push_back(std::move(chart));
+  }
+  page.figures(charts);
+  PageTable ranges{"kbll", {"Key", "Source", "From", "To"}};
+  for (const Json& range : draws.at("ranges"))
+    ranges.rows.push_back({range.at("key"), range.at("source"), range.at("low"), range.at("high")});
+  page.folded_table("The ranges", ranges);
+}
+
 void add_sensitivity(Page& page, const Json& findings) {
   RunTable baseline(findings, {"", {}});
   baseline.add({}, findings.at("baseline"));
@@ -216,6 +292,7 @@ void add_sensitivity(Page& page, const Json& findings) {
   }
   warnings.show(page);
   page.table(baseline.table);
+  if (findings.contains("draws")) add_draws(page, findings);
   if (runs.table.rows.empty()) return;
   for (const Measure& measure : measures_in(findings)) {
     const Json chart = tornado_chart(findings, measure);

@@ -87,10 +87,28 @@ std::string use_in_words(const AnyJson& result) {
   return words + counted(cores / count("nodes"), "core");
 }
 
+/// In no currency, which is the user's: "12400", "89.99", "3.21e-06".
+inline std::string money_in_words(double amount) {
+  if (amount < 1) return fmt::format("{:.3g}", amount);
+  return fmt::format("{:.{}f}", amount, amount == std::floor(amount) ? 0 : 2);
+}
+
+/// What the runs of a comparison share of their `cost`: "12400 for the system, without the
+/// prices of host and electricity". Empty without prices.
+template <class AnyJson>
+std::string system_cost_in_words(const AnyJson& result) {
+  if (!result.contains("cost")) return "";
+  const AnyJson& cost = result.at("cost");
+  if (!cost.contains("system")) return "electricity alone, since no part has a price";
+  const std::vector<std::string> unpriced = cost.at("unpriced");
+  return money_in_words(cost.at("system").template get<double>()) + " for the system" +
+         (unpriced.empty() ? "" : "; no price was given for " + list_in_words(unpriced));
+}
+
 /// An entry of `rests_on`.
 struct DecidingKey {
   std::string key;
-  std::string source;
+  std::string source;        ///< "assumed", "paper: Minglani 2018".
   bool decides_time = true;  ///< Or else the energy.
 
   bool operator==(const DecidingKey& other) const {
@@ -104,13 +122,15 @@ template <class AnyJson>
 DecidingKeys deciding_keys_in(const AnyJson& result) {
   DecidingKeys keys;
   for (const AnyJson& entry : result.value("rests_on", AnyJson::array())) {
-    keys.push_back({entry.at("key").template get<std::string>(),
-                    entry.at("source").template get<std::string>(), entry.at("decides") == "time"});
+    std::string source = entry.at("source");
+    if (entry.contains("paper")) source += ": " + entry.at("paper").template get<std::string>();
+    keys.push_back(
+        {entry.at("key").template get<std::string>(), source, entry.at("decides") == "time"});
   }
   return keys;
 }
 
-/// "Rests on host.cpi.add and host.cpi.other (assumed); the energy also on pcie.energy (paper)."
+/// "Rests on host.cpi.add and host.cpi.other (assumed); the energy also on pcie.energy (user)."
 inline std::string rests_on_in_words(const DecidingKeys& list) {
   const auto by_source = [&list](bool of_time) {
     std::vector<std::pair<std::string, std::vector<std::string>>> groups;

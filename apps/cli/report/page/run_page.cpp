@@ -72,6 +72,24 @@ void add_headline(Page& page, const Runs& runs) {
   page.table(table);
 }
 
+void add_costs(Page& page, const Runs& runs) {
+  PageTable table{"lrn", {"Run", "Cost of a run", "Cost"}};
+  for (const RunResult& run : runs) {
+    if (run.run_cost) table.rows.push_back({run.label, money_in_words(*run.run_cost), run.cost});
+  }
+  if (!table.rows.empty()) page.table(table);
+}
+
+/// The figures that tables and the diagram give for the host's link differ, and readers ask why.
+std::string how_to_read_the_diagram(const RunResult& run) {
+  return fmt::format(
+      "A share is the time that a unit is busy, on average over its kind; the busiest unit may be "
+      "above it. Bytes are summed over all links of a kind, for each direction by itself, and on a "
+      "network they include the frames' headers. \"Over {}\" in the figures above is another sum: "
+      "the data of both directions together, at the host's end alone.",
+      run.host_link);
+}
+
 void add_phases(Page& page, const Runs& runs) {
   PageTable table{"llrrl", {"Run", "Phase", "Time", "Energy", "Bottleneck"}};
   for (const RunResult& run : runs) {
@@ -157,16 +175,22 @@ std::string run_page(const Comparison& comparison, const std::vector<std::string
             comparison.differing_work.empty()
                 ? verdict_on(runs)
                 : verdict_on_different_work(comparison.differing_work));
-  if (!comparison.rests_on.empty()) page.paragraph(rests_on_in_words(comparison.rests_on));
   for (const std::string& warning : warnings) page.warning(warning);
+  add_comparison(page, comparison);
+  return page.html();
+}
+
+void add_comparison(Page& page, const Comparison& comparison) {
+  const Runs& runs = comparison.runs;
+  if (!comparison.rests_on.empty()) page.paragraph(rests_on_in_words(comparison.rests_on));
   WarningList of_runs;
   for (const RunResult& run : runs) of_runs.add_run(run.label, run.warnings);
   of_runs.add_general(comparison.warnings);
   of_runs.show(page);
   add_headline(page, runs);
+  add_costs(page, runs);
   for (const std::string& remark : comparison.remarks) page.paragraph(remark);
   add_run_sections(page, runs);
-  return page.html();
 }
 
 void add_run_sections(Page& page, const Runs& runs) {
@@ -179,9 +203,7 @@ void add_run_sections(Page& page, const Runs& runs) {
     diagrams.push_back(system_diagram(run, title_for(runs, run, "Utilisation and traffic")));
     energies.push_back(component_energy_chart(run, title_for(runs, run, "Energy by component")));
   }
-  page.paragraph(
-      "A share is the time that a unit is busy, on average over its kind; the busiest unit may be "
-      "above it. Bytes are the sum.");
+  page.paragraph(how_to_read_the_diagram(runs.front()));
   page.figures(diagrams);
   page.section("Time and energy");
   page.paragraph(

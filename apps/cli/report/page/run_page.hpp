@@ -11,6 +11,9 @@ namespace nearside::report {
 /// The page of a run or a comparison. `warnings` go under the verdict.
 std::string run_page(const Comparison& comparison, const std::vector<std::string>& warnings = {});
 
+/// All of that page but its verdict.
+void add_comparison(Page& page, const Comparison& comparison);
+
 /// From the tenants to the configuration.
 void add_run_sections(Page& page, const std::vector<RunResult>& runs);
 

@@ -156,6 +156,9 @@ RunFigures::RunFigures(const Json& result) try
                                           : limit_in_words(result, result).name),
       is_hypothetical(result.value("hypothetical", false)),
       host_link_bytes(result.at("host_link").at("bytes").get<std::uint64_t>()) {
+  const Json& cost = section_of(result, "cost");
+  if (cost.contains("system")) system_cost = amount_at(cost, "system");
+  if (cost.contains("run")) run_cost = amount_at(cost, "run");
   read_tenants(result);
   read_requests(result);
 } catch (const Json::exception& error) {
@@ -175,6 +178,7 @@ RunResult::RunResult(const Json& result) try
           result.at("components").at(result.at("bottleneck").get<std::string>()).at("class")),
       limit(limit_in_words(result, result)),
       use(use_in_words(result)),
+      cost(system_cost_in_words(result)),
       rests_on(deciding_keys_in(result)),
       host_link(result.at("host_link").at("name")),
       classes(total_by_class(result.at("components"))),

@@ -68,6 +68,8 @@ struct RunFigures {
   double energy_j = 0;
   double average_w = 0;
   double peak_w = 0;
+  std::optional<double> system_cost;
+  std::optional<double> run_cost;
   std::string limit_name;
   bool is_hypothetical = false;
   Bytes host_link_bytes;
@@ -128,7 +130,8 @@ struct RunResult : RunFigures {
   double peak_window_s = 0;  ///< 0 in a result whose peak is that of an instant.
   std::string bottleneck_class;
   LimitInWords limit;
-  std::string use;  ///< In words.
+  std::string use;   ///< In words.
+  std::string cost;  ///< Of the system in words, or empty.
   bool is_fast_forwarded = false;
   DecidingKeys rests_on;
   std::string host_link;

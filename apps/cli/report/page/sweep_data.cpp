@@ -43,6 +43,8 @@ void SweepData::add(std::vector<std::string> values, const RunFigures& run) {
     row.p99_latency_s = run.requests->p99_s;
   }
   for (const RunFigures::Latencies& branch : run.branches) add_figures(branch);
+  if (run.system_cost) add_figure("Cost of the system", "", *run.system_cost);
+  if (run.run_cost) add_figure("Cost of a run", "", *run.run_cost);
   if (run.has_several_tenants()) add_figures_of_tenants(run);
   row.bottleneck =
       std::find(bottlenecks_.begin(), bottlenecks_.end(), run.limit_name) - bottlenecks_.begin();

@@ -43,12 +43,22 @@ std::string cost_of(const RunResult& run) {
   return cost_in_words(run.program_s, run.energy_j);
 }
 
+/// "the NAND buses (94.7% busy)"
+std::string limit_of(const RunResult& run) {
+  return fmt::format("{}{} ({})", run.limit.name == run.bottleneck_class ? "the " : "",
+                     run.limit.name, run.limit.load);
+}
+
+/// With a space before it.
+std::string bottleneck_of(const RunResult& run, const std::string& where) {
+  return run.program_s == 0 ? "" : fmt::format(" The bottleneck {} is {}.", where, limit_of(run));
+}
+
 std::string verdict_on_one(const RunResult& run) {
   if (run.program_s == 0) return "The run did nothing, and took no time.";
-  return fmt::format("It {} {} {}, and the bottleneck is {}{} ({}).",
+  return fmt::format("It {} {} {}, and the bottleneck is {}.",
                      run.is_hypothetical ? "would take" : "takes", cost_of(run),
-                     where_it_runs(run.label), run.limit.name == run.bottleneck_class ? "the " : "",
-                     run.limit.name, run.limit.load);
+                     where_it_runs(run.label), limit_of(run));
 }
 
 std::string choice_among(std::vector<const RunResult*> all) {
@@ -58,21 +68,24 @@ std::string choice_among(std::vector<const RunResult*> all) {
         return is_level(run->program_s, baseline.program_s) &&
                is_level(run->energy_j, baseline.energy_j);
       })) {
-    return fmt::format("It makes no difference: every run takes {}, within 1%.", cost_of(baseline));
+    return fmt::format("It makes no difference: every run takes {}, within 1%.{}",
+                       cost_of(baseline), bottleneck_of(baseline, where_it_runs(baseline.label)));
   }
   const RunResult& fastest = best_of(all, &RunResult::program_s, &RunResult::energy_j);
   const RunResult& thriftiest = best_of(all, &RunResult::energy_j, &RunResult::program_s);
   if (!is_level(fastest.energy_j, thriftiest.energy_j)) {
-    return fmt::format("It is fastest {} ({}), but takes the least energy {} ({}).",
+    return fmt::format("It is fastest {} ({}), but takes the least energy {} ({}).{}",
                        where_it_runs(fastest.label), cost_of(fastest),
-                       where_it_runs(thriftiest.label), cost_of(thriftiest));
+                       where_it_runs(thriftiest.label), cost_of(thriftiest),
+                       bottleneck_of(fastest, where_it_runs(fastest.label)));
   }
   const bool keeps = &fastest == &baseline;
   all.erase(all.begin());
   const RunResult& other =
       keeps ? best_of(all, &RunResult::program_s, &RunResult::energy_j) : baseline;
-  return fmt::format("{} it {}: at {}, it {}.", keeps ? "Keep" : "Run",
-                     where_it_runs(fastest.label), cost_of(fastest), advantage(fastest, other));
+  return fmt::format("{} it {}: at {}, it {}.{}", keeps ? "Keep" : "Run",
+                     where_it_runs(fastest.label), cost_of(fastest), advantage(fastest, other),
+                     bottleneck_of(fastest, "there"));
 }
 
 std::string choice_of_placement(const std::vector<RunResult>& runs) {
@@ -151,6 +164,11 @@ std::string with_unit(double value, const char* unit) {
 
 std::string cost_in_words(double time_s, double energy_j) {
   return with_unit(time_s, "s") + " and " + with_unit(energy_j, "J");
+}
+
+std::string name_of_gain(const std::string& metric) {
+  if (metric == "time") return "speed-up";
+  return metric == "energy" ? "energy saving" : "gain";
 }
 
 std::string gain_in_words(double baseline, double cost) {

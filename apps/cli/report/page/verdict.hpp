@@ -29,6 +29,9 @@ std::string with_unit(double value, const char* unit);
 /// "2.14 ms and 16 mJ"
 std::string cost_in_words(double time_s, double energy_j);
 
+/// "speed-up" for the metric `time`.
+std::string name_of_gain(const std::string& metric);
+
 /// "4.05×", or a dash where there is no ratio.
 std::string gain_in_words(double baseline, double cost);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "apps/cli/study/breakeven/crossings.hpp"
-#include "apps/cli/study/breakeven/key_range.hpp"
+#include "apps/cli/study/key_range.hpp"
 #include "apps/cli/study/study.hpp"
 
 namespace nearside::decision {

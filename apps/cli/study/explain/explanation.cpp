@@ -13,12 +13,6 @@
 namespace nearside::decision {
 namespace {
 
-std::string values_in_words(const Changes& changes) {
-  const std::string& first = changes.front().second;
-  const auto is_alike = [&first](const Coordinate& change) { return change.second == first; };
-  return std::all_of(changes.begin(), changes.end(), is_alike) ? first : "various";
-}
-
 /// Nothing if there are no names.
 std::string paragraph_of(const std::string& heading, const std::vector<std::string>& names) {
   constexpr std::size_t width = 100;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace nearside::decision {
 struct Factor {
   struct Member {
     std::string key;
-    Amount value;
+    std::vector<Amount> values;  ///< Several for a list.
   };
 
   std::string name;    ///< The key, or for a family "host.cpi.*".
@@ -20,6 +21,9 @@ struct Factor {
   std::vector<Member> members;
 
   [[nodiscard]] bool is_uncertain() const { return source == "assumed" || source == "fitted"; }
+  /// Each number becomes what `change` makes of it.
+  [[nodiscard]] Changes changed(
+      const std::function<double(const std::string& key, const Amount&)>& change) const;
   [[nodiscard]] Changes times(double multiple) const;
   /// The same, but what was a whole number is rounded up to one.
   [[nodiscard]] Changes rounded_times(double multiple) const;
@@ -27,6 +31,16 @@ struct Factor {
 
 /// Speeds, counts, powers, software costs, a script's parameters, and whatever is fitted.
 std::vector<Factor> main_factors(const Trial& baseline);
+
+/// Every assumed or fitted time, rate, power and cost, and the main counts, but for the keys that
+/// are `left_out`. Sizes and the work itself are choices, and not guesses.
+std::vector<Factor> uncertain_factors(const Trial& baseline, const std::set<std::string>& left_out);
+
+/// A script's parameter.
+bool is_of_a_script(const std::string& key);
+
+/// The value that they all set, or "various".
+std::string values_in_words(const Changes& changes);
 
 /// One for each key that matches a pattern in the list. Throws InputError for a pattern that gives
 /// none.

@@ -31,7 +31,7 @@ RunSet::RunSet(std::vector<std::string> command, std::string folder, const Locat
   if (has_option("report"))
     throw InputError(where,
                      "--report makes one page of all the runs, so it goes before the scenario");
-  for (const char* name : {"json", "output", "latency", "vcd", "perfetto", "files-read"}) {
+  for (const char* name : {"json", "csv", "output", "latency", "vcd", "perfetto", "files-read"}) {
     if (has_option(name)) {
       throw InputError(
           where,

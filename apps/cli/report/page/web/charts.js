@@ -9,7 +9,7 @@ function write(context, text, x, y, {align = 'left', colour = ink, size = 12} = 
 
 /** An axis with a row for each name. */
 function rowAxis(names, more) {
-  function callback(row) { return shortened(names[row], 2 * Math.floor(this.chart.width / 30)); }
+  function callback(row) { return labelsFor(names, 2 * Math.floor(this.chart.width / 30))[row]; }
   return {grid: {display: false, borderColor: faint}, ticks: {autoSkip: false, callback}, ...more};
 }
 
@@ -66,8 +66,12 @@ function drawBars(parent, {title, x, rows, labels, totals, series}) {
   });
 }
 
-/** `marks` has an [x, text] for each upright line. A `sampled` curve shows its points. */
-function drawLines(parent, {title, x, y, stepped, stacked, sampled, marks = [], series}) {
+/**
+ * `marks` has an [x, text] for each upright line. A `sampled` curve shows its points, and a
+ * `scattered` one only those.
+ */
+function drawLines(
+    parent, {title, x, y, stepped, stacked, sampled, scattered, marks = [], series}) {
   const [xs, ys] =
       [0, 1].map(index => series.flatMap(each => each.points.map(point => point[index])));
   const heights = stacked && series.length > 0 ?
@@ -79,15 +83,18 @@ function drawLines(parent, {title, x, y, stepped, stacked, sampled, marks = [], 
     borderColor: colourOf(name, index),
     backgroundColor: colourOf(name, index),
     borderWidth: stacked ? 0 : 2,
+    showLine: !scattered,
     ...markOf(stepped ? 0 : index, Boolean(sampled)),
     // Dashes go on top, so that both of two equal curves show.
     order: stepped ? 0 : -(index % 2),
     stepped: stepped ? 'before' : false,
     fill: stacked ? (index === 0 ? 'origin' : '-1') : false,
   });
+  const reach = [...xs, ...marks.map(([value]) => value)];
   const across = () => {
     if (x.labels) return titledAxis(x.name, {type: 'category', labels: x.labels, offset: true});
-    return x.spans_decades ? fittingAxis(x, xs) : linearAxis(x, xs, {max: extent(xs)[1] || 1});
+    if (x.spans_decades) return fittingAxis(x, reach, {suggestedMax: extent(reach)[1]});
+    return linearAxis(x, xs, {max: extent(xs)[1] || 1});
   };
   const uprights = {
     id: 'marks',

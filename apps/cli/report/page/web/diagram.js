@@ -254,5 +254,5 @@ function drawDiagram(parent, diagram) {
   ]);
   const redraw = () => figure.plot.replaceChildren(layOut(diagram, parent.clientWidth, false));
   redraw();
-  addEventListener('resize', redraw);
+  for (const event of ['resize', 'relayout']) addEventListener(event, redraw);
 }

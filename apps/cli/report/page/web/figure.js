@@ -29,6 +29,15 @@ function chooser(label, names, chosen, choose) {
   return element('label', {}, label, list);
 }
 
+/** The keyboard stays with the list of the same name. */
+function replaceChoosers(controls, choosers) {
+  const nameOf = label => label?.firstChild.data;
+  const focused =
+      nameOf([...controls.children].find(label => label.contains(document.activeElement)));
+  controls.replaceChildren(...choosers);
+  choosers.find(label => nameOf(label) === focused)?.lastChild.focus();
+}
+
 /** As in results.csv, text that a spreadsheet would take for a formula gets an apostrophe. */
 function csvCell(value) {
   if (typeof value !== 'string') return value ?? '';

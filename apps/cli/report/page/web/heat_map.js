@@ -122,7 +122,7 @@ function heatMapChart(sweep, [across, up], {rows, key, look}) {
     afterBuildTicks: scale => {
       scale.ticks = strided(order.map((_, value) => ({value})), 16);
     },
-    ticks: {callback: place => shortened(values[order[place]], 20), maxRotation: 0},
+    ticks: {callback: place => labelsFor(values, 20)[order[place]], maxRotation: 0},
   });
   const generateLabels = () => [...key].map(
       ([text, fillStyle]) =>
@@ -168,7 +168,7 @@ function drawHeatMap(parent, sweep) {
       chosen = index;
       redraw();
     });
-    figure.controls.replaceChildren(show, ...slice.choosers(['Across', 'Up'], redraw, alsoFree));
+    replaceChoosers(figure.controls, [show, ...slice.choosers(['Across', 'Up'], redraw, alsoFree)]);
     const shading = shade(slice.rows(alsoFree), slice.free);
     figure.draw({
       title: name + slice.inWords(alsoFree),

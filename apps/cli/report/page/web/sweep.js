@@ -127,6 +127,7 @@ function drawCurve(figure, slice, measure) {
   const shown =
       rows.filter(row => measure.values[row] !== null && (!by || curves.includes(by.at[row])));
   const values = shown.map(row => measure.values[row]);
+  const [curveLabels, barLabels] = [labelsFor(by?.values ?? []), labelsFor(along.values, 20)];
   const dataset = (curve, index) => {
     const label = by ? by.values[curve] : measure.name;
     const colour = by?.positions ? blend(darkToLight, 0.9 * index / (curves.length - 1)).fill :
@@ -139,7 +140,7 @@ function drawCurve(figure, slice, measure) {
                           }))
                      .sort((a, b) => a.x - b.x);
     return {
-      label: shortened(label),
+      label: by ? curveLabels[curve] : label,
       data,
       borderColor: colour,
       backgroundColor: colour,
@@ -155,7 +156,7 @@ function drawCurve(figure, slice, measure) {
     type: 'category',
     labels: along.values,
     grid: {display: false},
-    ticks: {callback: index => shortened(along.values[index], 20)}
+    ticks: {callback: index => barLabels[index]}
   });
   const legendTitle = by &&
       by.name +
@@ -206,7 +207,7 @@ function drawCurves(parent, sweep) {
   const panels =
       [0, sweep.secondMeasure].map(measure => ({measure, figure: new ChartFigure(parent)}));
   const redraw = () => {
-    controls.replaceChildren(...slice.choosers(['Against', 'A curve for each'], redraw));
+    replaceChoosers(controls, slice.choosers(['Against', 'A curve for each'], redraw));
     for (const panel of panels) drawCurve(panel.figure, slice, sweep.measures[panel.measure]);
   };
   for (const panel of panels) {

@@ -21,7 +21,25 @@ function headingOf(quantity, unit = quantity.unit) {
   return unit ? `${quantity.name} (${unit})` : quantity.name;
 }
 
-function shortened(text, longest = 34) {
-  return text.length <= longest ? text :
-                                  `${text.slice(0, longest / 2 - 1)}…${text.slice(-longest / 2)}`;
+/** Of at most `longest` characters each, and different wherever the names are. */
+function labelsFor(names, longest = 34) {
+  const cut = text => text.length <= longest ?
+      text :
+      `${text.slice(0, longest / 2 - 1)}…${text.slice(-longest / 2)}`;
+  const whereAlike = (labels, relabel) => {
+    const owners = new Map(labels.map(label => [label, new Set()]));
+    labels.forEach((label, index) => owners.get(label).add(names[index]));
+    return labels.map(
+        (label, index) => owners.get(label).size === 1 ?
+            label :
+            relabel(names[index], [...owners.get(label)], index));
+  };
+  // The part where it differs from the name that begins most like it.
+  const telling = (name, rivals) => {
+    const shared = other => name.split('').findIndex((letter, at) => letter !== other[at]);
+    const from = Math.max(extent(rivals.map(shared))[1] - longest / 2, 0);
+    return `…${name.slice(from, from + longest - 2)}…`;
+  };
+  const numbered = (name, _, index) => `${index + 1}: ${name}`.slice(0, longest - 1) + '…';
+  return whereAlike(whereAlike(names.map(cut), telling), numbered);
 }

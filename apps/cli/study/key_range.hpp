@@ -12,8 +12,8 @@ namespace nearside::decision {
 /// and which a key that must be a power of two, or a multiple of one, is likely to accept.
 class KeyRange {
  public:
-  /// Reads KEY=LOW..HIGH. Throws InputError.
-  explicit KeyRange(const std::string& option);
+  /// Reads KEY=LOW..HIGH, the value of the option called `name`. Throws InputError.
+  explicit KeyRange(const std::string& option, const std::string& name = "--vary");
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] double low() const { return low_.in_base_units(); }

@@ -1,4 +1,4 @@
-#include "apps/cli/study/breakeven/key_range.hpp"
+#include "apps/cli/study/key_range.hpp"
 
 #include <fmt/format.h>
 
@@ -10,8 +10,8 @@
 
 namespace nearside::decision {
 
-KeyRange::KeyRange(const std::string& option) {
-  const Location where = Location::named("--vary " + option);
+KeyRange::KeyRange(const std::string& option, const std::string& name) {
+  const Location where = Location::named(name + " " + option);
   const std::size_t equals = option.find('=');
   const std::size_t dots = option.find("..", equals);
   if (dots == std::string::npos || option.find("...") != std::string::npos)
