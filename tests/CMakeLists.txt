@@ -134,9 +134,11 @@ nearside_executable(nearside-tests
   support/support.cpp
   tools/benchmark_test.cpp
   tools/decisions/breakeven_test.cpp
+  tools/decisions/draws_test.cpp
   tools/decisions/explain_test.cpp
   tools/calibrate_host_test.cpp
   tools/calibrate_test.cpp
+  tools/cost_test.cpp
   tools/docs_test.cpp
   tools/formats_test.cpp
   tools/import_disksim_test.cpp
@@ -145,6 +147,7 @@ nearside_executable(nearside-tests
   tools/interruption_test.cpp
   tools/manual_test.cpp
   tools/project_test.cpp
+  tools/report/layout_test.cpp
   tools/report/pages_test.cpp
   tools/report/saved_results_test.cpp
   tools/reproduce_test.cpp
@@ -248,3 +251,16 @@ if(NEARSIDE_SANITIZE)
 endif()
 catch_discover_tests(nearside-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:"
   TIMEOUT ${most_seconds})
+
+set(NEARSIDE_PYTHON "" CACHE FILEPATH "A Python that has tools/python and its test tools")
+if(NOT NEARSIDE_PYTHON)
+  message(STATUS "NEARSIDE_PYTHON is not set, so the tests of the Python package are left out")
+  return()
+endif()
+get_filename_component(python_folder "${NEARSIDE_PYTHON}" DIRECTORY)
+foreach(part commands search package)
+  add_test(NAME "python: ${part}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/tools/python"
+    COMMAND "${CMAKE_COMMAND}" -E env "PATH=$<TARGET_FILE_DIR:nearside>:${python_folder}:$ENV{PATH}"
+      "${NEARSIDE_PYTHON}" -m pytest -q -p no:cacheprovider tests/test_${part}.py)
+  set_tests_properties("python: ${part}" PROPERTIES TIMEOUT ${most_seconds})
+endforeach()

@@ -55,6 +55,19 @@ install_libraries() {
       scipy==1.17.1 pyFFTW==0.15.1 duckdb==2.0.1 duckdb-cli==2.0.1 tpchgen-cli==4.0.0 faiss-cpu==1.16.1
 }
 
+# install_python: the package, as it is in tools/python, with what checks and tests it.
+python=build/python
+install_python() {
+  [[ $python/installed -nt tools/python/pyproject.toml ]] && return
+  echo "Installing the Python package and its test tools in $python"
+  install_packages python3-venv
+  python3 -m venv "$python"
+  "$python/bin/pip" install --quiet --disable-pip-version-check --no-compile --editable tools/python \
+    optuna==5.1.0 pandas==3.1.2 pandas-stubs==3.1.2.261202 numpy==2.4.6 scipy==1.17.1 \
+    ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 hatchling==1.33.0 nbclient==0.11.0 ipykernel==7.4.0
+  touch "$python/installed"
+}
+
 # configure FOLDER [CMAKE OPTION]...
 configure() {
   local folder=$1 first_time=()

@@ -79,6 +79,15 @@ void Browser::go_back(const std::string& file) {
   wait_until_loaded();
 }
 
+std::size_t Browser::print_on_a4() {
+  const Json inches{{"paperWidth", 8.27}, {"paperHeight", 11.69}};
+  return call("Page.printToPDF", inches).at("data").get<std::string>().size();
+}
+
+void Browser::use_print_styles() {
+  call("Emulation.setEmulatedMedia", {{"media", "print"}});
+}
+
 void Browser::wait_until_loaded() {
   // The event may also be a late one of the page before.
   while (evaluate("location.protocol + document.readyState") != "file:complete") {

@@ -24,6 +24,10 @@ class Browser {
   void open(const std::string& file, int width);
   /// As the Back button does, to this file.
   void go_back(const std::string& file);
+  /// Returns the size of the PDF, in Base64.
+  std::size_t print_on_a4();
+  void use_print_styles();
+
   /// The value of a JavaScript expression, or of the promise that it gives.
   Json evaluate(const std::string& expression);
   /// What pages have written to the console, thrown, or asked for besides their own file.

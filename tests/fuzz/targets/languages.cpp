@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "apps/cli/study/breakeven/key_range.hpp"
+#include "apps/cli/study/key_range.hpp"
 #include "apps/workloads/io/io.hpp"
 #include "apps/workloads/keyvalue/key_value_workload.hpp"
 #include "apps/workloads/keyvalue/ycsb.hpp"
