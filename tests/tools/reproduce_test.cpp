@@ -144,7 +144,7 @@ void check_validation(const std::string& scenario, const std::string& page) {
     check_is_explained(claim);
     ++counts[claim.at("holds") == true ? claim.at("role").get<std::string>() : "missed"];
   }
-  CHECK_THAT(read_file(source_folder() / "README.md"),
+  CHECK_THAT(read_file(source_folder() / "docs/models/validation.md"),
              Contains(fmt::format("| {} | {} | {} | {} |", counts["predicted"], counts["implied"],
                                   counts["fitted"], counts["missed"])));
   for (const auto& [id, text] : published_results(scenario)) {
