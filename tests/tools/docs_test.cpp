@@ -2,11 +2,9 @@
 
 #include <regex>
 #include <set>
-#include <sstream>
 
 #include "platform/text/text.hpp"
 #include "tests/support/doc_pages.hpp"
-#include "tests/support/guests.hpp"
 
 namespace nearside::test {
 namespace {
@@ -26,24 +24,6 @@ std::set<std::string> anchors_of(const std::filesystem::path& page) {
   return anchors;
 }
 
-/// A small file for each that the README's commands name.
-constexpr const char* readme_inputs = R"(set -e
-ln -s "$source/configs" .
-seeds=$source/tests/fuzz/seeds
-cp "$seeds/matrix/general.mtx" matrix.mtx
-cp "$seeds/fio/drive.json" drive.json
-seq 200 | awk '{ print $1 "," $1 % 7 }' > points.csv
-cp "$(nearside home)/../../guest/histogram.elf" my.elf
-seq 1000 | tee my.dat > numbers.txt
-mkdir dbgen-tables photos
-cp "$seeds"/records/*.tbl dbgen-tables
-{ echo P2 16 16 255; seq 0 255; } > photos/ramp.pgm
-printf 'recordcount=100\noperationcount=100\n' > workloada
-printf '[job]\nrw=randread\nsize=1m\n' > job.fio
-gzip < "$seeds/trace/blkparse.txt" > blkparse.txt.gz
-cp "$seeds/mqsim/device.xml" ssdconfig.xml
-)";
-
 }  // namespace
 
 TEST_CASE("docs: their commands print what they show") {
@@ -55,25 +35,6 @@ TEST_CASE("docs: their commands print what they show") {
     consoles += follow_page(scratch, page);
   }
   CHECK(consoles > 0);
-}
-
-TEST_CASE("docs: the README's examples run") {
-  if (!has_guest_compiler()) return;
-  Scratch scratch;
-  REQUIRE(scratch.shell("source='" + source_folder().string() + "'; " + readme_inputs).status == 0);
-  int commands = 0;
-  for (const CodeBlock& block : code_blocks(source_folder() / "README.md")) {
-    std::istringstream lines(block.label == "sh" ? block.text : "");
-    for (std::string line; std::getline(lines, line);) {
-      // Those take minutes, and the tests of the validation's tables run them.
-      if (!starts_with(line, "nearside ") || starts_with(line, "nearside reproduce")) continue;
-      const Outcome outcome = scratch.shell(line);
-      INFO(line << "\n" << outcome.err);
-      CHECK(outcome.status == 0);
-      ++commands;
-    }
-  }
-  CHECK(commands > 10);
 }
 
 TEST_CASE("docs: the run on 10,000 drives gives the answer of one drive") {
@@ -97,9 +58,10 @@ TEST_CASE("docs: the reference of keys is what the specs declare") {
   CHECK(is_current);
 }
 
-TEST_CASE("docs: every link leads somewhere, and the README has one to every page") {
+TEST_CASE("docs: every link leads somewhere, and the contents have one to every page") {
   const std::regex link(R"(\]\(([^)#:]*)(#([^)]*))?\))");
-  const std::string readme = read_file(source_folder() / "README.md");
+  const std::filesystem::path manual = source_folder() / "docs";
+  const std::string contents = read_file(manual / "README.md");
   for (const std::filesystem::path& page : doc_pages()) {
     for (const std::string& line : lines_of(page)) {
       for (std::sregex_iterator found(line.begin(), line.end(), link), end; found != end; ++found) {
@@ -112,8 +74,8 @@ TEST_CASE("docs: every link leads somewhere, and the README has one to every pag
     }
     if (page.filename() == "README.md") continue;
     INFO(page);
-    const bool is_listed = readme.find("(" + page.lexically_relative(source_folder()).string() +
-                                       ")") != std::string::npos;
+    const bool is_listed =
+        contents.find("(" + page.lexically_relative(manual).string() + ")") != std::string::npos;
     CHECK(is_listed);
   }
 }

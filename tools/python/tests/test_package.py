@@ -1,6 +1,7 @@
-"""Installing it, finding the program, stopping it, and the example notebook."""
+"""Installing it, finding the program, stopping it, and the manual's examples."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -97,6 +98,17 @@ except KeyboardInterrupt:
         assert python.stdout.readline() == b"stopped\n"
         assert len(members_of(python.pid)) == 1
         python.communicate(b"\n")
+
+
+@pytest.mark.parametrize(
+    ("page", "written"), [("python.md", "knn.html"), ("search.md", "review.html")]
+)
+def test_the_manuals_examples_run(source, page, written):
+    Path("configs").symlink_to(source / "configs")
+    text = (source / "docs/guide" / page).read_text()
+    for code in re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        exec(code, {})
+    assert "<title>" in Path(written).read_text()
 
 
 def test_the_example_notebook_runs(source, monkeypatch):
