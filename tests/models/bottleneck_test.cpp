@@ -221,8 +221,9 @@ TEST_CASE("rests on: the table, the JSON and the report name the same keys") {
   REQUIRE(begin != std::string::npos);
   const std::string line = outcome.out.substr(begin, outcome.out.find('\n', begin) - begin);
   for (const Json& entry : comparison.at("rests_on")) {
-    CHECK_THAT(line, Contains(entry.at("key").get<std::string>()) &&
-                         Contains(fmt::format("({})", entry.at("source").get<std::string>())));
+    std::string source = entry.at("source");
+    if (source == "paper") source += ": " + entry.at("paper").get<std::string>();
+    CHECK_THAT(line, Contains(entry.at("key").get<std::string>()) && Contains("(" + source + ")"));
   }
   const bool is_in_report = scratch.read("run.html").find(line) != std::string::npos;
   CHECK(is_in_report);

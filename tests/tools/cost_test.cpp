@@ -48,7 +48,7 @@ TEST_CASE("cost: there is none without a price, and a price must be clear") {
   CHECK_THAT(scratch.refusal({"spu", "--set", "host.price=-1"}), Contains("out of range"));
 }
 
-TEST_CASE("--csv: a comparison has the rows that a sweep gives it") {
+TEST_CASE("CSV: a comparison has the rows that a sweep gives it") {
   Scratch scratch;
   const std::string run = "spu --set workload.rows=500 --set drive.price=80 --compare";
   REQUIRE(scratch
