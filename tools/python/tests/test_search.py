@@ -55,6 +55,17 @@ def test_it_goes_on_where_it_stopped_and_repeats_what_is_out_of_date():
     assert (search("stopped", 6).table["pages_read"] == 2 * whole.table["pages_read"][0]).all()
 
 
+def test_another_question_is_not_led_by_the_runs_of_an_earlier_one():
+    def tried(out, **goal):
+        found = nearside.search("spu", vary=GRID, runs=10, out=out, **goal, **SCAN)
+        return found.table[list(GRID)]
+
+    fastest = tried("used", minimize="time_s")
+    thriftiest = tried("used", minimize="average_w")
+    assert thriftiest.equals(tried("fresh", minimize="average_w"))
+    assert not thriftiest.equals(fastest)
+
+
 def test_a_budget_counts_each_choices_price_and_a_plain_drive_runs_nothing():
     kinds = {
         "plain": {"drive.like": "pcie4-tlc", "drive.price": 100},

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ._errors import InputError
-from ._options import Options, Words, digest, write_whole
+from ._options import Options, Words, digest
 from ._program import Outcome, call_together
 from ._results import read_table
 from ._space import Axis, Design, Range
@@ -51,27 +51,10 @@ class DesignFolder:
         self.axes = [Axis.of(name, values, self._words) for name, values in vary.items()]
         self.size = math.prod(map(len, self.axes))
 
-    def earlier(self) -> list[Design]:
-        """Those that a search here has begun and that are among the choices, in their order."""
-        places = [{label: n for n, label in enumerate(axis.labels)} for axis in self.axes]
-        numbered = []
-        for path in self._path.glob("*/design.json"):
-            try:
-                kept = json.loads(path.read_bytes())
-                if kept["values"].keys() == {axis.name for axis in self.axes}:
-                    pairs = zip(self.axes, places, strict=True)
-                    design = tuple(place[kept["values"][axis.name]] for axis, place in pairs)
-                    numbered.append((int(kept["number"]), design))
-            except (ValueError, LookupError, TypeError, AttributeError):
-                continue  # It is of other choices, or damaged, and costs at most one run.
-        return list(dict.fromkeys(design for _, design in sorted(numbered)))
-
-    def simulate(self, designs: list[Design], first_number: int) -> list[Tried]:
+    def simulate(self, designs: list[Design]) -> list[Tried]:
         """All at once."""
         commands = []
-        for number, design in enumerate(designs, first_number):
-            kept = {"schema": 1, "number": number, "values": self._pick(design, "labels")}
-            write_whole(self._folder(design) / "design.json", json.dumps(kept))
+        for design in designs:
             varied = [self._words.vary(key, [value]) for key, value in self._settings(design)]
             commands.append(
                 ["sweep", *varied, f"--out={self._folder(design)}", "--", *self._command]

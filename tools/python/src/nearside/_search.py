@@ -6,6 +6,7 @@ import difflib
 import json
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -173,24 +174,26 @@ def _goal_of(
 def _explore(
     study: optuna.Study, folder: DesignFolder, goal: Goal, runs: int, jobs: int, progress: bool
 ) -> dict[int, Tried]:
-    """By the number of the trial. Designs go in batches, so that the search is repeatable."""
+    """By the number of the trial.
+
+    Designs go in batches that do not depend on `runs`. The same question therefore takes the same
+    path, and resumes by finding its runs in the folder, while another question takes its own.
+    """
     from optuna.trial import TrialState
 
     from ._sampler import distributions_of
 
     names = [axis.name for axis in folder.axes]
-    for design in folder.earlier()[:runs]:
-        study.enqueue_trial(dict(zip(names, design, strict=True)))
     known: dict[Design, Tried] = {}
     by_trial: dict[int, Tried] = {}
     with status_line(progress) as show:
         # A sampler of the user's may keep to designs that it has had.
         while len(known) < runs and len(by_trial) < 20 * runs:
-            count = min(jobs, max(2, runs // 10), runs - len(known))
+            count = min(jobs, max(2, len(known) // 5) if known else 4, runs - len(known))
             trials = [study.ask(distributions_of(folder.axes)) for _ in range(count)]
             designs = [tuple(trial.params[name] for name in names) for trial in trials]
             fresh = [each for each in dict.fromkeys(designs) if each not in known]
-            known.update(zip(fresh, folder.simulate(fresh, first_number=len(known)), strict=True))
+            known.update(zip(fresh, folder.simulate(fresh), strict=True))
 
             ran = [each for each in known.values() if each.row["status"] == "ok"]
             if len(ran) >= 4 or (ran and len(known) == runs):
@@ -254,11 +257,14 @@ def search(
 
     `vary` gives each key a list, a `Range`, or named choices that each set several keys. The
     objectives and limits are columns of a sweep's table; the default is the least `time_s`. It tries
-    `runs` designs: by default a fifth of all, but from 10 to 100. Called again, it goes on from
-    those in the folder `out`, or without one from those of this process.
+    `runs` designs: by default a fifth of all, but from 10 to 100. Called again, it reuses the
+    runs in the folder `out`, or without one those of this process.
     """
     # These take a second to load, which the other commands need not wait for.
-    import optuna
+    with warnings.catch_warnings():
+        # In a notebook, Optuna asks for widgets for a progress bar that is not used here.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        import optuna
 
     from ._sampler import SurrogateSampler
 
