@@ -9,10 +9,10 @@
 namespace nearside::test {
 namespace {
 
-/// A folder with a copy of the samples of format 1.
+/// A folder with a copy of one release's samples. Those of 1.1 add what was new in it.
 struct Samples : Scratch {
-  Samples() {
-    std::filesystem::copy(source_folder() / "tests/formats/1", path(""),
+  explicit Samples(const std::string& release = "1") {
+    std::filesystem::copy(source_folder() / "tests/formats" / release, path(""),
                           std::filesystem::copy_options::recursive);
   }
 
@@ -42,9 +42,9 @@ std::string lost_fields(const Json& old, const Json& now, const std::string& pat
 }  // namespace
 
 TEST_CASE("format 1: each saved command still runs, and gives every field that it gave") {
-  Samples samples;
+  Samples samples(GENERATE("1", "1.1"));
   const Arguments commands = lines_of(samples.path("commands.txt"));
-  CHECK(commands.size() >= 6);
+  CHECK(commands.size() >= 3);
   for (const std::string& line : commands) {
     INFO(line);
     const std::size_t arrow = line.find(" > ");
@@ -72,18 +72,18 @@ TEST_CASE("format 1: a configuration and a script mean what they meant") {
 }
 
 TEST_CASE("format 1: every saved result, and the sweep's folder, opens whole as a report") {
-  Samples samples;
+  Samples samples(GENERATE("1", "1.1"));
   int pages = 0;
   for (const std::string& name : samples.files()) {
     if (name != "sweep" && std::filesystem::path(name).extension() != ".json") continue;
     CHECK_THAT(samples.quietly("nearside report --out - " + name), !Contains("Skipped "));
     ++pages;
   }
-  CHECK(pages >= 7);
+  CHECK(pages >= 4);
 }
 
 TEST_CASE("format 1: a sweep takes over the folder, and keeps its columns") {
-  Samples samples;
+  Samples samples(GENERATE("1", "1.1"));
   const auto headings = [&samples] { return lines_of(samples.path("sweep/results.csv")).front(); };
   const std::string old = headings();
   CHECK_THAT(samples.quietly("nearside sweep sweep.toml --out sweep"), Contains("2 points"));
@@ -92,7 +92,7 @@ TEST_CASE("format 1: a sweep takes over the folder, and keeps its columns") {
 }
 
 TEST_CASE("format 1: every name of its release is still there") {
-  Samples samples;
+  Samples samples(GENERATE("1", "1.1"));
   std::istringstream now(
       samples.quietly("bash '" + (source_folder() / "tests/formats/names").string() + "'"));
   std::set<std::string> names;

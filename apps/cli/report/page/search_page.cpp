@@ -106,7 +106,7 @@ class SearchFindings {
     const Criterion& y = criteria_.front();
     for (auto x = criteria_.begin() + 1; x != criteria_.end(); ++x) {
       Json series = Json::array();
-      for (const char* name : {"Best", "Within the limits", "Out"})
+      for (const char* name : {"Best", "Qualifies", "Does not qualify"})
         series.push_back({{"name", name}, {"points", Json::array()}});
       for (const Json& design : designs()) {
         const Json& figures = design.at("figures");

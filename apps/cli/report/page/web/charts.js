@@ -86,7 +86,7 @@ function drawLines(
     showLine: !scattered,
     ...markOf(stepped ? 0 : index, Boolean(sampled)),
     // Dashes go on top, so that both of two equal curves show.
-    order: stepped ? 0 : -(index % 2),
+    order: stepped || scattered ? 0 : -(index % 2),
     stepped: stepped ? 'before' : false,
     fill: stacked ? (index === 0 ? 'origin' : '-1') : false,
   });
