@@ -107,7 +107,7 @@ def test_the_manuals_examples_run(source, page, written):
     Path("configs").symlink_to(source / "configs")
     text = (source / "docs/guide" / page).read_text()
     for code in re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-        exec(code, {})
+        run(sys.executable, "-Werror::UserWarning", "-c", code)
     assert "<title>" in Path(written).read_text()
 
 

@@ -149,10 +149,8 @@ class Explanation(_Findings):
     def odds(self) -> pd.DataFrame:
         """By metric and placement: the share of the draws that it `wins`, and its intervals."""
         standings = self._draws()["standings"].items()
-        return pd.concat(
-            {name: pd.json_normalize(rows).set_index("placement") for name, rows in standings},
-            names=["metric"],
-        )
+        rows = [{"metric": name, **row} for name, each in standings for row in each]
+        return pd.json_normalize(rows).set_index(["metric", "placement"])
 
     @property
     def draws(self) -> pd.DataFrame:
