@@ -112,7 +112,7 @@ void Router::wire(Station& station, Network* network) {
 
 // A drive on the network sends and fetches its data itself; see BlockServer.
 void Router::accept(Request& request) {
-  Payload& payload = request.payload();
+  const Payload& payload = request.payload();
   if (const auto* message = find_extension<MessageFields>(payload)) {
     carry(*message, size_of(payload), then<&Request::complete>(&request));
     return;

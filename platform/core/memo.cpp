@@ -87,7 +87,9 @@ class MemoFile {
 
 SharedMemos::SharedMemos(const std::filesystem::path& folder)
     : file_(std::filesystem::absolute(folder) /
-            fmt::format("{}memos-{}", OutputFile::temporary_prefix, ::getpid())) {
+            fmt::format("{}memos-{}", OutputFile::temporary_prefix, ::getpid())),
+      was_sharing_(shares_memos()) {
+  if (was_sharing_) return;
   const int made = ::open(file_.path().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (made < 0) return;
   ::close(made);
@@ -95,7 +97,7 @@ SharedMemos::SharedMemos(const std::filesystem::path& folder)
 }
 
 SharedMemos::~SharedMemos() {
-  ::unsetenv(memos_variable);
+  if (!was_sharing_) ::unsetenv(memos_variable);
 }
 
 bool shares_memos() {

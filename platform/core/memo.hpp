@@ -11,7 +11,8 @@
 namespace nearside {
 
 /// While it lasts, the processes that this one starts keep their memos in a hidden file of the
-/// folder. If that cannot be written, they keep none.
+/// folder. If that cannot be written, they keep none. If this process was itself given a file, as
+/// by a search, they keep to that.
 class SharedMemos {
  public:
   explicit SharedMemos(const std::filesystem::path& folder);
@@ -21,6 +22,7 @@ class SharedMemos {
 
  private:
   TemporaryFile file_;
+  bool was_sharing_;
 };
 
 /// Whether this run has others to share with. If not, a question that is costly to put can be

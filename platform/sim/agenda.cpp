@@ -25,19 +25,21 @@ Agenda::Agenda(const sc_core::sc_module_name& name) : sc_module(name) {
   dispatching_ = true;
 }
 
-[[gnu::always_inline]] inline void Agenda::add_timed(Instant now, Duration delay, Cause& cause,
-                                                     Callback callback, bool is_timeout) {
+[[gnu::always_inline]] inline Agenda::Timed& Agenda::add_timed(Instant now, Duration delay,
+                                                               Cause& cause, Callback callback,
+                                                               bool is_timeout) {
   Timed& timed = pool_.take();
   timed.callback = callback;
   timed.origin = path_.origin();
   path_.extend(delay, cause, timed.chain);
   timed_.add(timed, now, delay, is_timeout);
+  return timed;
 }
 
 // The usual case makes no call that it has to return from, and so saves no registers.
 void Agenda::after(Duration delay, Cause& cause, Callback callback) {
   const bool is_in_range = delay.value() - 1 < (longest_duration - instant_).value();
-  if (is_in_range && dispatching_ && cause.is_enrolled() && !pool_.is_dry()) {
+  if (is_in_range && dispatching_ && cause.is_enrolled() && !pool_.is_dry() && !path_.is_shared()) {
     add_timed(instant_, delay, cause, callback, false);
   } else {
     schedule(delay, cause, callback, false);
@@ -64,7 +66,9 @@ void Agenda::schedule(Duration delay, Cause& cause, Callback callback, bool is_t
   }
   if (delay > longest_duration - now()) throw_time_overflow();
   if (!cause.is_enrolled()) path_.enrol(cause);
-  add_timed(now(), delay, cause, callback, is_timeout);
+  if (path_.is_shared()) path_.rejoin(cause);
+  Timed& timed = add_timed(now(), delay, cause, callback, is_timeout);
+  if (path_.is_shared()) path_.mark(cause, timed.chain);
   if (!dispatching_) scheduled_from_outside(delay);
 }
 

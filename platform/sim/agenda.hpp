@@ -97,12 +97,12 @@ class Agenda : public sc_core::sc_module {
   struct Timed : Appointment {
     Callback callback;
     Origin origin;
-    CriticalPath::Chain chain{};
+    CriticalPath::Chain chain;
   };
 
   [[nodiscard]] Instant kernel_time() const { return from_kernel_time(kernel_->time_stamp()); }
   [[gnu::noinline]] void schedule(Duration delay, Cause& cause, Callback callback, bool is_timeout);
-  void add_timed(Instant now, Duration delay, Cause& cause, Callback callback, bool is_timeout);
+  Timed& add_timed(Instant now, Duration delay, Cause& cause, Callback callback, bool is_timeout);
   [[gnu::noinline]] void posted_from_outside();
   [[gnu::noinline]] void scheduled_from_outside(Duration delay);
   void dispatch();

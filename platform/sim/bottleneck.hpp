@@ -18,7 +18,7 @@ struct Interval {
   Duration time;
   std::vector<double> busy_seconds;  ///< By monitor.
   std::vector<Duration> queued;      ///< By monitor.
-  CriticalPath::Chain critical_path{};
+  CriticalPath::Times critical_path{};
 };
 
 /// What would most shorten an interval if it were faster or larger.

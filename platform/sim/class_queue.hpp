@@ -22,7 +22,7 @@ class ClassQueue {
 
   [[nodiscard]] bool empty() const { return classes_ ? classes_->waiting.none() : line_.empty(); }
   [[nodiscard]] bool has_any_above(Priority priority) const {
-    if (!classes_) return heeds_classes() && !line_.empty() && *last_class_ < priority;
+    if (!classes_) return heeds_classes() && !line_.empty() && last_class_ < priority;
     const unsigned above = (1U << static_cast<unsigned>(priority)) - 1;
     return (classes_->waiting & Arbiter::Waiting(above)).any();
   }

@@ -36,9 +36,37 @@ void CriticalPath::enrol(Cause& cause) {
   slots_.at(slots_used_++) = &cause;
 }
 
-CriticalPath::Chain CriticalPath::so_far() const {
-  Chain whole{};
-  std::transform(skipped_.begin(), skipped_.end(), current_->begin(), whole.begin(), std::plus());
+void CriticalPath::remember() {
+  if (origin_.tenant == 0 && !current_->is_foreign) own_ = *current_;
+}
+
+CriticalPath::Times CriticalPath::own_times(const Cause& waited_for) const {
+  const auto length = [](const Chain& chain) {
+    return std::accumulate(chain.times.begin(), chain.times.end(), Duration());
+  };
+  Times times = own_.times;
+  times.at(waited_for.slot_) += length(*current_) - std::min(length(own_), length(*current_));
+  return times;
+}
+
+void CriticalPath::rejoin(const Cause& next) {
+  if (origin_.tenant != 0 || !current_->is_foreign) return;
+  // A neighbour's pace or pause holds no component.
+  own_.times = own_times(current_->last->group().empty() ? next : *current_->last);
+  current_ = &own_;
+}
+
+// Neighbours that take their turns at a component between two of the first tenant's stay on its
+// chain, so that a saturated component has all of that time.
+void CriticalPath::mark(const Cause& cause, Chain& next) const {
+  next.is_foreign = origin_.tenant != 0 && (current_->is_foreign || current_->last != &cause);
+  next.last = &cause;
+}
+
+CriticalPath::Times CriticalPath::so_far() const {
+  Times whole =
+      origin_.tenant == 0 && current_->is_foreign ? own_times(*current_->last) : current_->times;
+  std::transform(skipped_.begin(), skipped_.end(), whole.begin(), whole.begin(), std::plus());
   return whole;
 }
 
@@ -64,10 +92,10 @@ void CriticalPath::count(Ledger& ledger) {
   skipped_.at(static_cast<std::size_t>(longest)) += left;
 }
 
-std::vector<CriticalPath::Share> CriticalPath::shares(const Chain& chain) const {
+std::vector<CriticalPath::Share> CriticalPath::shares(const Times& times) const {
   std::vector<Share> all;
   for (std::size_t slot = 0; slot < slots_used_; ++slot) {
-    if (chain.at(slot) > Duration()) all.push_back({slots_[slot], chain.at(slot)});
+    if (times.at(slot) > Duration()) all.push_back({slots_[slot], times.at(slot)});
   }
   std::sort(all.begin(), all.end(), Share::comes_before);
   return all;

@@ -68,10 +68,19 @@ class Cause {
 /// chain that leads back from a run's last callback is therefore its critical path, and the run
 /// ends sooner if a delay on that path is shorter. Each pending callback carries the sum of its
 /// chain's delays by cause, so nothing of the past is kept.
+///
+/// With several tenants, the path is the first one's. A wait behind a neighbour is part of it, but
+/// not all that the neighbour did before; see `rejoin`.
 class CriticalPath {
  public:
   /// Time by a cause's slot. Slot 0 is for delays that give no cause, and for any beyond the last.
-  using Chain = std::array<Duration, 64>;
+  using Times = std::array<Duration, 64>;
+
+  struct Chain {
+    Times times{};
+    const Cause* last = nullptr;  ///< Only with several tenants, as is the next.
+    bool is_foreign = false;      ///< It has left the first tenant, and what that one waits for.
+  };
 
   struct Share {
     const Cause* cause = nullptr;
@@ -101,39 +110,54 @@ class CriticalPath {
   void resume(const Chain& chain, const Origin& origin) {
     current_ = &chain;
     origin_ = origin;
+    if (is_shared_) remember();
   }
+
+  void share_among_tenants() { is_shared_ = true; }
+  [[nodiscard]] bool is_shared() const { return is_shared_; }
+  /// If it is shared, before `extend`. A step of the first tenant that a neighbour's chain has set
+  /// off goes on from the first's own latest chain, and the time since counts as a wait for
+  /// whatever held it.
+  void rejoin(const Cause& next);
+  /// If it is shared, after `extend`.
+  void mark(const Cause& cause, Chain& next) const;
 
   /// Makes `next` the current chain and a delay. Its slots that are not yet given must be 0.
   [[gnu::always_inline]] void extend(Duration delay, Cause& cause, Chain& next) {
     // In blocks, which the compiler moves without a loop.
-    const Duration* before = current_->data();
+    const Duration* before = current_->times.data();
     const std::size_t own = cause.slot_;
     const Duration sum = before[own] + delay;
-    std::memcpy(next.data(), before, block * sizeof(Duration));
+    std::memcpy(next.times.data(), before, block * sizeof(Duration));
     for (std::size_t slot = block; slot < slots_used_; slot += block)
-      std::memcpy(&next[slot], before + slot, block * sizeof(Duration));
-    next[own] = sum;
+      std::memcpy(&next.times[slot], before + slot, block * sizeof(Duration));
+    next.times[own] = sum;
   }
   /// For before a cause first extends a chain.
   void enrol(Cause& cause);
 
   /// The current chain with what a fast-forward has skipped.
-  [[nodiscard]] Chain so_far() const;
+  [[nodiscard]] Times so_far() const;
   void count(Ledger& ledger);
 
   /// The causes that have time in a chain, with the longest first.
-  [[nodiscard]] std::vector<Share> shares(const Chain& chain) const;
+  [[nodiscard]] std::vector<Share> shares(const Times& times) const;
 
  private:
   static constexpr std::size_t block = 8;
-  static constexpr Chain start{};
+
+  void remember();
+  /// The first tenant's latest times, with the rest of the current chain's length for this cause.
+  [[nodiscard]] Times own_times(const Cause& waited_for) const;
 
   std::deque<Cause> causes_{Cause("", "other delays", {}, {})};
-  std::array<const Cause*, start.size()> slots_{&causes_.front()};
+  std::array<const Cause*, std::tuple_size_v<Times>> slots_{&causes_.front()};
   std::size_t slots_used_ = 1;
-  const Chain* current_ = &start;
+  Chain own_;  ///< The first tenant's latest, and the start of all.
+  const Chain* current_ = &own_;
   Origin origin_;
-  Chain skipped_{};
+  bool is_shared_ = false;
+  Times skipped_{};
 };
 
 }  // namespace nearside

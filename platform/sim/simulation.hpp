@@ -27,7 +27,9 @@ class Simulation {
  public:
   Simulation() = default;
   /// By default it has one tenant, with no limits.
-  explicit Simulation(std::vector<Tenant> tenants) : tenants_(std::move(tenants)) {}
+  explicit Simulation(std::vector<Tenant> tenants) : tenants_(std::move(tenants)) {
+    if (tenants_.size() > 1) agenda_.critical_path().share_among_tenants();
+  }
 
   Agenda& agenda() { return agenda_; }
   /// See CriticalPath::cause. The class and the keys are those of the part that is being added.

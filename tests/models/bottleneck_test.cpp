@@ -134,6 +134,26 @@ TEST_CASE("critical path: of two branches it takes the longer, however busy the 
   CHECK(deciding_keys(result, "time") == Arguments{"host.cpi.add"});
 }
 
+TEST_CASE("bottleneck: a neighbour that costs the first tenant little does not lend it its own") {
+  Scratch scratch;
+  scratch.write("steps.spu",
+                "pipeline 16MiB from flash to host\n  kernel_perform loops 400 passes 1%\nend\n"
+                "host_dram_add loops 2000 instructions 64KiB\n");
+  const Arguments reader{"tenants.web.workload=io", "tenants.web.background=true",
+                         "tenants.web.set.workload.rw=randread",
+                         "tenants.web.set.workload.iodepth=16"};
+  const Arguments work{"--script", "steps.spu", "--on", "host"};
+  const Json alone = run_system(scratch, "server", work, {});
+  for (const std::string pace : {"rate_iops=20000", "iodepth=1"}) {
+    const Json shared =
+        run_system(scratch, "server", work, reader + Arguments{"tenants.web.set.workload." + pace});
+    const double time = shared.at("tenants").at("main").at("time_s");
+    REQUIRE(time < 1.1 * alone.at("time_s").get<double>());
+    CHECK(shared.at("limit").at("name") == alone.at("limit").at("name"));
+    CHECK(shared.at("limit").at("share") > 0.9 * alone.at("limit").at("share").get<double>());
+  }
+}
+
 TEST_CASE("bottleneck: with nothing near saturation it is where the waiting is") {
   Scratch scratch;
   const Arguments reads{"workload.rw=randread", "workload.iodepth=8"};

@@ -65,7 +65,7 @@ FtlLayout::FtlLayout(const Geometry& flash, const FtlSpec& spec)
     if (level == 'C') channel_ = next_level(flash.channels);
     if (level == 'W') package_ = next_level(flash.packages);
     if (level == 'D') die_ = next_level(flash.dies);
-    if (level == 'P') plane_ = next_level(flash.planes / planes);
+    if (level == 'P') plane_ = next_level(planes == 1 ? flash.planes : 1);
   }
   if (spec.mapping_cache && rows > 0) {
     table_rows = (table_page_for((rows * flash.stripe_pages()) - 1) / flash.stripe_pages()) + 1;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -54,7 +55,7 @@ class VictimIndex {
     VictimIndex& index;
     Cost cost;
     const Block* best = nullptr;
-    decltype(cost(Traits())) least_cost{};
+    std::invoke_result_t<Cost, const Traits&> least_cost{};
 
     [[nodiscard]] bool beats_best(const Traits& traits) const {
       return traits.filled != Traits().filled && (best == nullptr || cost(traits) < least_cost);

@@ -158,3 +158,20 @@ def test_a_calibration_is_a_system(source):
     check = nearside.calibrate("check", runs, config=drive)
     errors = (check.runs["simulated.iops"] / check.runs["measured.iops"] - 1).abs()
     assert check.mean_iops_error == pytest.approx(errors.mean())
+
+
+def test_a_sweeps_page_is_never_that_of_a_later_sweep():
+    def sweep(**more):
+        return nearside.sweep(
+            "spu", script="scan.spu", vary={"ssd.dies": nearside.Range(1, 2)}, **more
+        )
+
+    first, kept = sweep(), sweep(out="runs")
+    page = first.report()
+    Path("scan.spu").write_text(Path("scan.spu").read_text().replace("8MiB", "1MiB"))
+    assert sweep().report() != page
+    assert first.report() == page
+    assert json.loads(Path(first["result"][0]).read_text())["time_s"] == first["time_s"][0]
+    sweep(out="runs")
+    with pytest.raises(nearside.Error, match="no longer holds this sweep"):
+        kept.report()

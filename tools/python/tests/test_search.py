@@ -1,6 +1,8 @@
 """A search against the sweep of the same grid."""
 
 import json
+import shutil
+import subprocess
 from pathlib import Path
 
 import optuna
@@ -72,23 +74,59 @@ def test_a_budget_counts_each_choices_price_and_a_plain_drive_runs_nothing():
         "smart": {"drive": {"like": "smartssd", "price": 1500}},
     }
     question = {"config": "csd-array", "script": "scan.spu", "at_most": {"cost.system": 3000}}
+    question["set"] = {"host.price": 0, "pcie.switch.price": 0}
     vary = {"kind": kinds, "drive.count": nearside.Range(2, 3), "on": ["drive"]}
     found = nearside.search(vary=vary, **question)
     assert found.design == {"kind": "smart", "drive.count": 2, "on": "drive"}
     assert sorted(found.table["cost.system"]) == [200, 300, 3000, 4500]
     assert found.table["out"].str.contains("runs no programs").sum() == 2
-    assert nearside.compare(**found.options).loc["drive", "time_s"] == found.best.time_s
+    assert nearside.compare(**found.options | {"on": None}).time_s["drive"] == found.best.time_s
+
+    del question["set"]["host.price"]
+    with pytest.warns(nearside.NearsideWarning, match="leaves out what has no price: host$"):
+        assert "has no price: host" in nearside.search(vary=vary, **question).report().html
 
     del kinds["plain"]["drive.price"]
     with pytest.raises(nearside.InputError, match="some designs have no price"):
         nearside.search(vary=vary, **question)
 
 
+def test_its_options_give_the_best_run_again_whatever_becomes_of_the_callers():
+    system = {"extends": "spu", "ssd": {"channels": 4}}
+    found = nearside.search(
+        config=system,
+        script="scan.spu",
+        on="host",
+        vary={"ssd.dies": nearside.Range(1, 3), "drive.chunk_size": nearside.Range(8, 999, "KiB")},
+        minimize="ssd.dies",
+        at_most={"time_s": 1},
+    )
+    system["ssd"]["channels"] = 1
+    assert found.design["ssd.dies"] == 1
+    assert nearside.run(**found.options).json == found.best.json
+
+
+def test_duckdb_is_asked_no_more_for_many_designs_than_for_one(monkeypatch):
+    if not (duckdb := shutil.which("duckdb")):
+        pytest.skip("it needs DuckDB")
+    subprocess.run([duckdb, "-c", "COPY (FROM range(1000) r(i)) TO 't.parquet'"], check=True)
+    Path("sum.sql").write_text("SELECT sum(i) FROM t")
+    Path("counting").write_text(f'#!/bin/sh\necho >> "{Path.cwd()}/calls"; exec "{duckdb}" "$@"')
+    Path("counting").chmod(0o755)
+    monkeypatch.setenv("NEARSIDE_DUCKDB", "./counting")
+    query = {"workload": "sql", "input": "t.parquet", "set": {"workload.query": "sum.sql"}}
+    nearside.run(config="server", **query)
+    calls = Path("calls").read_text()
+    nearside.search(config="server", vary={"host.cores": nearside.Range(1, 5)}, **query)
+    assert Path("calls").read_text() == 2 * calls
+
+
 def test_refused_designs_are_passed_over_and_mistakes_are_raised():
     def search(vary, **more):
         return nearside.search("spu", vary=vary, script="scan.spu", **more)
 
-    assert search({"ssd.channels": [0, 2, 4]}).design == {"ssd.channels": 4}
+    with pytest.warns(nearside.NearsideWarning, match="1 of the 3 designs could not run"):
+        assert search({"ssd.channels": [0, 2, 4]}).design == {"ssd.channels": 4}
     with pytest.raises(nearside.InputError, match="ssd.channels"):
         search({"ssd.chanels": [2, 4]})
     with pytest.raises(nearside.InputError, match="Try: peak_w"):

@@ -228,8 +228,9 @@ std::string subject_of(const RunResult& run) {
   for (const RunResult::Tenant& tenant : run.tenants) tenants.push_back(tenant.name);
   if (run.has_several_tenants()) subject += " · tenants " + a_few_of(tenants);
   for (const char* option : {"preset", "calibration", "data", "seed"}) {
-    if (run.command.count(option) != 0)
-      subject += fmt::format(" · {} {}", option, run.command.at(option));
+    if (run.command.count(option) == 0) continue;
+    subject += fmt::format(" · {} {}", option == std::string("data") ? "data on" : option,
+                           run.command.at(option));
   }
   if (run.is_fast_forwarded) subject += " · fast-forwarded";
   return subject;

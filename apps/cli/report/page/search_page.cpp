@@ -21,6 +21,12 @@ struct Criterion {
         {"time_s", "time"},       {"energy_j", "energy"},         {"average_w", "average power"},
         {"peak_w", "peak power"}, {"cost.system", "system cost"}, {"cost.run", "cost of a run"}};
     if (const auto found = plain.find(column); found != plain.end()) name = found->second;
+    if (matches_any(column, {"tenants.*.time_s", "tenants.*.p*9_s", "tenants.*.p50_s"})) {
+      const std::size_t tenant = column.find('.') + 1;
+      const std::size_t figure = column.rfind('.') + 1;
+      name = column.substr(figure, column.rfind('_') - figure) + " of " +
+             column.substr(tenant, column.find('.', tenant) - tenant);
+    }
     for (const auto& [pattern, its_unit] : {std::pair{"*_s", "s"},
                                             {"*_per_s", "/s"},
                                             {"*bytes_per_s", "B/s"},
@@ -53,8 +59,9 @@ class SearchFindings {
     for (const char* list : {"objectives", "limits"}) {
       for (const Json& each : search.at(list)) add_criterion(each.at("column"));
     }
-    // A chart needs two.
-    for (const char* column : {"time_s", "energy_j"}) add_criterion(column);
+    // A chart needs two, and a tenant's time is nearly the run's.
+    if (!matches_any(criteria_.front().column, {"tenants.*.time_s"})) add_criterion("time_s");
+    add_criterion("energy_j");
     for (const Json& index : search.at("best"))
       best_.push_back(&designs().at(index.get<std::size_t>()));
   }
@@ -78,8 +85,10 @@ class SearchFindings {
                       Criterion(objective.at("column")).name);
     }
     if (best_.size() == 1) {
-      return fmt::format("Of the {}, the {}{} is with {}.", tried, list_in_words(goals, "and"),
-                         limits_in_words(), with_figures(*best_.front()));
+      return fmt::format("Of the {}, the {}{} is with {}. Its bottleneck: {}.", tried,
+                         list_in_words(goals, "and"), limits_in_words(),
+                         with_figures(*best_.front()),
+                         best_.front()->at("bottleneck").get<std::string>());
     }
     return fmt::format("Of the {}, {} are on the front of the {}{}: from {} to {}.", tried,
                        best_.size(), list_in_words(goals, "and"), limits_in_words(),
@@ -170,6 +179,8 @@ std::string search_page(const Json& result) try {
   const Json& search = result.at("search");
   const SearchFindings findings(search);
   Page page("A search of " + list_in_words(search.at("keys"), "and"), findings.verdict());
+  for (const std::string& warning : search.value("warnings", std::vector<std::string>()))
+    page.warning(warning);
   const double space = search.at("space");
   if (space > static_cast<double>(findings.designs().size())) {
     page.paragraph(fmt::format(
@@ -179,7 +190,8 @@ std::string search_page(const Json& result) try {
   page.figures(findings.charts());
   std::vector<const Json*> all;
   for (const Json& design : findings.designs()) all.push_back(&design);
-  page.folded_table("Every design", findings.table_of(all));
+  page.section("Every design");
+  page.table(findings.table_of(all));
   if (findings.best().empty()) return page.html();
 
   const Comparison best(search.at("result"));

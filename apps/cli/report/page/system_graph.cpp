@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <set>
 
 #include "platform/core/error.hpp"
@@ -73,7 +74,7 @@ std::vector<GraphPart> graph_in(const nlohmann::json& result) {
   for (const nlohmann::json& part : system.at("parts")) {
     parts.push_back({part.at("name"),
                      part.at("type"),
-                     part.value("like", ""),
+                     std::filesystem::path(part.value("like", "")).filename().string(),
                      part.at("count"),
                      part.value("holds_data", false),
                      classes_in(part),

@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
+
+import pandas as pd
 
 from ._errors import InputError, warn
 from ._options import Calibration, File, Options, OptionsAndFiles, Words, digest, scratch_folder
 from ._program import call
-from ._results import BreakEven, Check, Document, Explanation, Result, Table, read_table
+from ._results import (
+    BreakEven,
+    Check,
+    Document,
+    Explanation,
+    Result,
+    SweepFolder,
+    Table,
+    read_table,
+)
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -80,7 +92,12 @@ def sweep(
         outcome.check()
 
     table = Table(read_table(folder / "results.csv", len(axes)))
-    table._saved = folder.absolute()
+    if out is None:
+        # The program replaces its files, so links keep these from the next sweep in the folder.
+        own_folder = Path(tempfile.mkdtemp(dir=scratch_folder()), "sweep")
+        folder = shutil.copytree(folder, own_folder, copy_function=os.link)
+    table._saved = SweepFolder(folder)
+    table["result"] = [str(folder.absolute() / x) if pd.notna(x) else x for x in table["result"]]
     for key, values in axes.items():
         as_given = {words.text(value).strip(): value for value in values}
         table[key] = [as_given.get(text, text) for text in table[key]]
@@ -94,7 +111,7 @@ def sweep(
 def _ranges(ranges: Mapping[str, Ends] | None) -> list[str]:
     texts = []
     for key, ends in (ranges or {}).items():
-        if isinstance(ends, str) or len(ends) != 2:
+        if isinstance(ends, str) or not isinstance(ends, Sized) or len(ends) != 2:
             raise InputError(f"{key} takes a pair (low, high), not {ends!r}")
         texts.append(f"{key}={ends[0]}..{ends[1]}")
     return texts

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import math
+import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +52,7 @@ class DesignFolder:
         self.axes = [Axis.of(name, values, self._words) for name, values in vary.items()]
         self.size = math.prod(map(len, self.axes))
 
-    def simulate(self, designs: list[Design]) -> list[Tried]:
+    def simulate(self, designs: list[Design], memos: str) -> list[Tried]:
         """All at once."""
         commands = []
         for design in designs:
@@ -61,7 +62,7 @@ class DesignFolder:
             )
             # What is there afterwards is then of this call.
             (self._folder(design) / "results.csv").unlink(missing_ok=True)
-        return list(map(self._read, designs, call_together(commands)))
+        return list(map(self._read, designs, call_together(commands, memos)))
 
     def _pick(self, design: Design, field: str) -> dict[str, Any]:
         pairs = zip(self.axes, design, strict=True)
@@ -81,5 +82,7 @@ class DesignFolder:
         row = {str(name): value for name, value in table.to_dict("records")[0].items()}
         if row["status"] == "ok":
             row["result"] = str(folder / row["result"])
+        # A varied number can be a goal too, as in the fewest drives that meet a deadline.
+        row |= {key: float(value) for key, value in settings if isinstance(value, numbers.Real)}
         values, labels = self._pick(design, "values"), self._pick(design, "labels")
         return Tried(values, labels, dict(settings), row, outcome)

@@ -28,8 +28,11 @@ class Calibration:
     def save(self, path: File) -> None:
         Path(path).write_text(self.toml, encoding="utf-8")
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.toml
+
+    def __repr__(self) -> str:
+        return f"<Calibration: {self.toml.splitlines()[0].lstrip('# ')}>"
 
 
 class Options(TypedDict, total=False):

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 import tty
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ._errors import InputError, ProgramError, SimulationError
@@ -83,9 +83,11 @@ class Outcome:
 
 
 @contextlib.contextmanager
-def _started(words: Sequence[str], output: int, messages: int) -> Iterator[subprocess.Popen[bytes]]:
+def _started(
+    words: Sequence[str], output: int, messages: int, env: Mapping[str, str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
     process = subprocess.Popen(
-        [find_program(), *words], stdin=subprocess.DEVNULL, stdout=output, stderr=messages
+        [find_program(), *words], stdin=subprocess.DEVNULL, stdout=output, stderr=messages, env=env
     )
     try:
         yield process
@@ -126,12 +128,16 @@ def call(words: Sequence[str], *, progress: bool = False) -> Outcome:
         return _outcome(status, output.read(), bytes(messages))
 
 
-def call_together(commands: Sequence[Sequence[str]]) -> list[Outcome]:
-    """For commands that leave their results in files."""
+def call_together(commands: Sequence[Sequence[str]], memos: str) -> list[Outcome]:
+    """For commands that leave their results in files.
+
+    In the file `memos` they share what is slow and the same for all, such as DuckDB's run of a query.
+    """
+    env = os.environ | {"NEARSIDE_MEMOS": memos}
     with contextlib.ExitStack() as stack:
         logs = [stack.enter_context(tempfile.TemporaryFile()) for _ in commands]
         processes = [
-            stack.enter_context(_started(words, subprocess.DEVNULL, log.fileno()))
+            stack.enter_context(_started(words, subprocess.DEVNULL, log.fileno(), env))
             for words, log in zip(commands, logs, strict=True)
         ]
         outcomes = []

@@ -14,7 +14,8 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from ._options import File
+from ._errors import Error
+from ._options import File, digest
 from ._program import call
 
 
@@ -156,7 +157,11 @@ class Explanation(_Findings):
     def draws(self) -> pd.DataFrame:
         """A row for each placement in each draw, with the values that were drawn."""
         points = [point | {"draw": n} for n, point in enumerate(self._draws()["points"])]
-        return _runs_of(points, lambda point: {"draw": point["draw"], **point["set"]})
+
+        def label(point: Any) -> dict[str, Any]:
+            return {"draw": point["draw"]} | {key: _value_of(x) for key, x in point["set"].items()}
+
+        return _runs_of(points, label)
 
     def _draws(self) -> dict[str, Any]:
         if "draws" not in self._fields():
@@ -176,16 +181,29 @@ class Check(Document):
         return pd.json_normalize(self["fio_runs"])
 
 
+class SweepFolder:
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+        self._table = self._digest()
+
+    def _digest(self) -> str:
+        return digest((self._path / "results.csv").read_bytes())
+
+    def report(self, path: File | None = None) -> Page:
+        if not (self._path / "results.csv").exists() or self._digest() != self._table:
+            raise Error(f"{self._path} no longer holds this sweep; run it again, with its own out")
+        return page_of(self._path, path)
+
+
 class Table(pd.DataFrame):
     """A DataFrame of runs, which also has their page. What is derived from it is a plain one."""
 
     _metadata: ClassVar = ["_saved"]
-    _saved: Document | Path
+    _saved: Document | SweepFolder
 
     def report(self, path: File | None = None) -> Page:
         """The page of all runs, which is also written to the `path` if there is one."""
-        saved = self._saved
-        return page_of(saved, path) if isinstance(saved, Path) else saved.report(path)
+        return self._saved.report(path)
 
 
 def _without_guard(cell: str) -> str:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import difflib
 import json
 import math
 import os
+import re
+import tempfile
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -86,6 +89,17 @@ class Goal:
                     "look cheaper than they are; give every choice a price, even if it is 0"
                 )
 
+    def doubts(self, tried: Tried) -> Iterator[str]:
+        """Why a design may only seem to meet the goal."""
+        for column in self.columns:
+            unpriced = tried.unpriced() - ({"electricity"} if column == "cost.system" else set())
+            if column in ("cost.system", "cost.run") and unpriced:
+                yield f"{column} leaves out what has no price: {', '.join(sorted(unpriced))}"
+            if percentile := re.fullmatch(r"((?:tenants|branches)\..*)p(9+)_s", column):
+                count = tried.row[percentile[1] + "count"]
+                if count < 5 * 10 ** len(percentile[2]):
+                    yield f"{column} is rough, since it is of {count} requests; make the run longer"
+
     def order(self, tried: Tried) -> list[float]:
         """Of designs that are equal in the objectives, the cheaper and thriftier comes first."""
         own = [
@@ -121,12 +135,11 @@ class Search:
 
     @property
     def options(self) -> Options:
-        """That design for `compare`, `explain` and the others. It leaves the placement to them."""
+        """That design, for `run`, `explain` and the others."""
         options: dict[str, Any] = {**self._given, "set": dict(self._given.get("set") or {})}
         for key, value in self._winner().settings.items():
             (options["set"] if "." in key else options)[key] = value
-        options.pop("on", None)
-        return cast(Options, options)
+        return cast(Options, copy.deepcopy(options))
 
     def report(self, path: File | None = None) -> Page:
         """The page for a review, which is also written to the `path` if there is one."""
@@ -186,14 +199,14 @@ def _explore(
     names = [axis.name for axis in folder.axes]
     known: dict[Design, Tried] = {}
     by_trial: dict[int, Tried] = {}
-    with status_line(progress) as show:
+    with status_line(progress) as show, tempfile.NamedTemporaryFile() as memos:
         # A sampler of the user's may keep to designs that it has had.
         while len(known) < runs and len(by_trial) < 20 * runs:
             count = min(jobs, max(2, len(known) // 5) if known else 4, runs - len(known))
             trials = [study.ask(distributions_of(folder.axes)) for _ in range(count)]
             designs = [tuple(trial.params[name] for name in names) for trial in trials]
             fresh = [each for each in dict.fromkeys(designs) if each not in known]
-            known.update(zip(fresh, folder.simulate(fresh), strict=True))
+            known.update(zip(fresh, folder.simulate(fresh, memos.name), strict=True))
 
             ran = [each for each in known.values() if each.row["status"] == "ok"]
             if len(ran) >= 4 or (ran and len(known) == runs):
@@ -211,6 +224,13 @@ def _explore(
                 study.tell(trial, [tried.row[column] for column in goal.objectives])
             show(f"{len(known)} of {runs} designs tried")
     return by_trial
+
+
+def _warnings(goal: Goal, tried: list[Tried], best: list[Tried]) -> list[str]:
+    lines = [doubt for each in best[:1] for doubt in goal.doubts(each)]
+    if failed := [each.row["error"] for each in tried if each.row["status"] != "ok"]:
+        lines.append(f"{len(failed)} of the {len(tried)} designs could not run: {failed[0]}")
+    return lines
 
 
 def _document(folder: DesignFolder, goal: Goal, tried: list[Tried], best: list[Tried]) -> str:
@@ -232,6 +252,7 @@ def _document(folder: DesignFolder, goal: Goal, tried: list[Tried], best: list[T
         "limits": [vars(limit) for limit in goal.limits],
         "designs": [entry(each) for each in tried],
         "best": [tried.index(each) for each in best],
+        "warnings": _warnings(goal, tried, best),
         "result": best[0].result() if best else None,
     }
     return json.dumps({"schema": 1, "version": VERSION, "search": search})
@@ -273,6 +294,7 @@ def search(
         raise InputError('a search needs keys to vary; for placements, vary={"on": [...]}')
     if any(count is not None and count < 1 for count in (runs, jobs)):
         raise InputError("runs and jobs must be 1 or more")
+    options = copy.deepcopy(options)  # The caller may go on to change a system's dict.
     path = scratch_folder() / digest((scenario, options, os.getcwd())) if out is None else Path(out)
     folder = DesignFolder(path, scenario, options, vary)
     runs = min(runs or min(max(folder.size // 5, 10), 100), folder.size)
@@ -297,10 +319,13 @@ def search(
     best = list(distinct.values())
     saved = _document(folder, goal, tried, best)
     write_whole(path / "search.json", saved)
-    table = pd.DataFrame({**each.values, "out": goal.why_out(each), **each.row} for each in tried)
+    table = pd.DataFrame(
+        {**each.values, "out": goal.why_out(each), **each.row} | each.values for each in tried
+    )
     front = table.iloc[[tried.index(each) for each in best]]
     found = Search(table, front, study, best[0] if best else None, options, Document(saved))
     warn(line for each in best for line in each.row["warnings"].split(" / ") if line)
+    warn(_warnings(goal, tried, best))
     if not best:
         warn([repr(found)])
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +23,8 @@ class Range:
     """From `low` to `high`, both included: `Range(1, 64)`, `Range(0.5, 3, "GHz")`.
 
     It has up to `steps` values, which are evenly spaced in their logarithms if `low` is above 0.
-    Two integers without a unit give whole numbers, and all of them if there are no more than that.
+    Two integers give whole numbers if they are counts or sizes,
+    and all of them if there are no more than that.
     """
 
     low: float
@@ -31,16 +32,20 @@ class Range:
     unit: str = ""
     steps: int = 100
 
-    def values(self) -> list[float | str]:
+    def __iter__(self) -> Iterator[float | str]:
+        return iter(self._values())
+
+    def _values(self) -> list[float | str]:
         is_numeric = all(isinstance(end, int | float | np.number) for end in (self.low, self.high))
         if not (is_numeric and -math.inf < self.low < self.high < math.inf and self.steps >= 2):
             raise InputError(f"{self} needs two numbers, the lower first, and 2 steps or more")
-        is_whole = not self.unit and all(
+        is_whole = re.fullmatch("([KMGTP]?i?B)?", self.unit) and all(
             isinstance(end, int | np.integer) for end in (self.low, self.high)
         )
+        spacing = np.geomspace if self.low > 0 else np.linspace
+        spaced = spacing(self.low, self.high, self.steps)
         if is_whole and self.high - self.low < self.steps:
-            return list(range(int(self.low), int(self.high) + 1))
-        spaced = (np.geomspace if self.low > 0 else np.linspace)(self.low, self.high, self.steps)
+            spaced = np.arange(self.low, self.high, dtype=float)
         inner = [round(each) if is_whole else float(f"{each:.4g}") for each in spaced]
         numbers = sorted({self.low, self.high, *(x for x in inner if self.low < x < self.high)})
         return [f"{each:.15g}{self.unit}" if self.unit else each for each in numbers]
@@ -63,7 +68,7 @@ class Axis:
             values = list(given)
             settings = [dict(settings_in(each)) for each in given.values()]
         else:
-            values = given.values() if isinstance(given, Range) else values_of(name, given)
+            values = values_of(name, given)
             if all(isinstance(each, int | float | np.number) for each in values):
                 values.sort()
             settings = [{name: each} for each in values]

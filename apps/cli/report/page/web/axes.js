@@ -42,6 +42,7 @@ function linearAxis(quantity, values, more = {}) {
     callback: value => rounded(value / prefix.scale, 6),
     maxRotation: 0,
     maxTicksLimit: 7,
+    autoSkipPadding: 12,
     includeBounds: false
   };
   return titledAxis(
