@@ -137,8 +137,8 @@ TEST_CASE("critical path: of two branches it takes the longer, however busy the 
 TEST_CASE("bottleneck: a neighbour that costs the first tenant little does not lend it its own") {
   Scratch scratch;
   scratch.write("steps.spu",
-                "pipeline 16MiB from flash to host\n  kernel_perform loops 400 passes 1%\nend\n"
-                "host_dram_add loops 2000 instructions 64KiB\n");
+                "ssd_nand_loops start 100 0 -1\n  disk_read loops 1 instructions 1MiB\n"
+                "  host_dram_add loops 40 instructions 4MiB\nssd_nand_loops end -1 0 -1\n");
   const Arguments reader{"tenants.web.workload=io", "tenants.web.background=true",
                          "tenants.web.set.workload.rw=randread",
                          "tenants.web.set.workload.iodepth=16"};
