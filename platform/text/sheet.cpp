@@ -29,6 +29,15 @@ bool is_row_in_quotes(std::string_view line) {
          (read_numeral(words.front()) || is_letter(words.front().front()));
 }
 
+std::size_t end_of_cell(std::string_view line, std::size_t from, char separator) {
+  if (separator == ' ') {
+    while (from < line.size() && !is_blank(line[from])) ++from;
+  } else {
+    while (from < line.size() && line[from] != separator) ++from;
+  }
+  return from;
+}
+
 }  // namespace
 
 std::size_t closing_quote(std::string_view text) {
@@ -87,12 +96,7 @@ void split_cells(std::string_view line, char separator, std::vector<std::string_
       continue;
     }
     const std::size_t quote = line[0] == '"' ? closing_quote(line) : nowhere;
-    std::size_t end = quote == nowhere ? 0 : quote;
-    if (separator == ' ') {
-      while (end < line.size() && !is_blank(line[end])) ++end;
-    } else {
-      while (end < line.size() && line[end] != separator) ++end;
-    }
+    const std::size_t end = end_of_cell(line, quote == nowhere ? 0 : quote, separator);
     std::string_view cell = line.substr(0, end);
     while (!cell.empty() && is_blank(cell.back())) cell.remove_suffix(1);
     if (quote != nowhere && cell.size() == quote + 1) cell = trim(cell.substr(1, quote - 1));

@@ -123,7 +123,7 @@ TEST_CASE("a divisor gives what the operators do") {
   Random random(3);
   for (int trial = 0; trial < 2000; ++trial) {
     const std::uint64_t power = std::uint64_t{1} << random.below(63);
-    const std::uint64_t number = power + random.below(2) * random.below(power);
+    const std::uint64_t number = power + (random.below(2) * random.below(power));
     const std::uint64_t wide = random.below(UINT64_MAX) >> random.below(64);
     const auto narrow = static_cast<std::uint32_t>(wide);
     REQUIRE(wide / Divisor(number) == wide / number);

@@ -149,7 +149,7 @@ DrawOptions::DrawOptions(const Arguments& given) {
     throw InputError({}, "--spread and --range need --draws, such as --draws 100");
   if (const std::optional<std::string> text = given.text("spread")) {
     spread = parse_real(*text).value_or(0);
-    if (!(spread >= 1 && spread <= 100))
+    if (std::isnan(spread) || spread < 1 || spread > 100)
       throw InputError(Location::named("--spread " + *text), "expected a factor from 1 to 100");
   }
   std::set<std::string> keys;
