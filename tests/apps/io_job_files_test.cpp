@@ -50,9 +50,9 @@ TEST_CASE("job files: jobs wait for, and end, those that they name") {
   CHECK(waiting.requests.back().operation == "write");
   CHECK(waiting.requests.back().start == near(1, 0.001));
 
-  const std::string endless = "time_based\nruntime=5\nrate_iops=1000\n";
+  const std::string timed = "time_based\nruntime=5\nrate_iops=1000\n";
   const LoggedRun ended =
-      direct_jobs(slow + "exitall\n[same]\n" + endless + "[other]\nnew_group\n" + endless);
+      direct_jobs(slow + "exitall\n[same]\n" + timed + "[other]\nnew_group\n" + timed);
   CHECK(job_figure(ended, 1, "time_s") == near(1, 0.01));
   CHECK(job_figure(ended, 2, "time_s") == near(5, 0.01));
 

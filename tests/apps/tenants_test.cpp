@@ -318,10 +318,10 @@ TEST_CASE("tenants: a kernel on some of the channels is as on a drive of that ma
   Scratch scratch;
   const Arguments kmeans{"--workload", "kmeans", "--on", "coproc", "--set", "drive.count=2"};
   const Json part = tenants_on(scratch, "'spu'", tenant("main", {"channels=1"}), kmeans);
-  const Json small =
+  const Json narrow =
       tenants_on(scratch, "'spu'", "", kmeans + Arguments{"--set", "ssd.channels=1"});
-  CHECK(part.at("answer") == small.at("answer"));
-  CHECK(seconds_of(part) == near(seconds_of(small), 1e-3));
+  CHECK(part.at("answer") == narrow.at("answer"));
+  CHECK(seconds_of(part) == near(seconds_of(narrow), 1e-3));
 }
 
 TEST_CASE("tenants: a comparison moves the first, and has each other's figures alone") {

@@ -36,15 +36,15 @@ double offload_gain(const Json& runs) {
 
 TEST_CASE("accelerator: with many operations, its time is their number over its peak rate") {
   const std::string accelerator = "ssd.controller.accelerator";
-  const double words = scan_size / 4;
+  const double scanned_words = scan_size / 4;
   const Json tests = compare_scans("smartssd", 1e4).at(1);
-  CHECK(figure(tests, accelerator, "busy_s") == near(1e4 * words / 1.18e12, 1e-6));
+  CHECK(figure(tests, accelerator, "busy_s") == near(1e4 * scanned_words / 1.18e12, 1e-6));
   CHECK(deciding_keys(tests, "time") == Arguments{"controller.accelerator.peak_rate"});
 
   Scratch scratch;
   scratch.write("sums.spu", fmt::format("kernel_mult loops 1000 instructions {}\n", scan_size));
   CHECK(figure(run_system(scratch, "smartssd", {"--script", "sums.spu"}), accelerator, "busy_s") ==
-        near(1000 * words / 50e9, 1e-6));
+        near(1000 * scanned_words / 50e9, 1e-6));
 }
 
 TEST_CASE("accelerator: with few operations, its time is the bytes over its bandwidth") {

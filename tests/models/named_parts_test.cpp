@@ -68,11 +68,11 @@ TEST_CASE(
     const auto nodes = static_cast<std::uint32_t>(drives * (1 + random.below(3)));
     const Volume volume{{drives, Bytes(512 * (8 + random.below(60)))}, Bytes(4096)};
     std::set<std::uint64_t> dealt;
-    for (std::uint64_t page = 0; page < 300; ++page) {
-      REQUIRE(volume.nearest(page, nodes) % drives ==
-              page * 4096 / volume.stripes.chunk.value() % drives);
-      REQUIRE(volume.nearest(volume.dealt(page), nodes) == page % nodes);
-      REQUIRE(dealt.insert(volume.dealt(page)).second);
+    for (std::uint64_t index = 0; index < 300; ++index) {
+      REQUIRE(volume.nearest(index, nodes) % drives ==
+              index * 4096 / volume.stripes.chunk.value() % drives);
+      REQUIRE(volume.nearest(volume.dealt(index), nodes) == index % nodes);
+      REQUIRE(dealt.insert(volume.dealt(index)).second);
     }
   }
 }
