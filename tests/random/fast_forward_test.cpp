@@ -54,11 +54,14 @@ BothWays run_both_ways(Scratch& scratch, const std::string& words) {
 /// Of about so many pages or requests.
 std::string draw_long_statement(Dice& dice, const RandomSystem& system, Count steps) {
   const Count pages = std::min(steps, system.least_capacity / system.page_size / 2);
-  const std::string work = fmt::format("kernel_{} loops {}", dice.word({"add", "mult", "perform"}),
-                                       dice.word({"0.1", "1", "7"}));
-  const std::string requests =
-      fmt::format("instructions {} {} depth {}\n", dice.word({"512B", "4KiB", "32KiB"}),
-                  dice.word({"", "random"}), dice.word({"1", "4", "32"}));
+  // One draw a statement, since compilers evaluate arguments in different orders.
+  const std::string loops = dice.word({"0.1", "1", "7"});
+  const std::string work =
+      fmt::format("kernel_{} loops {}", dice.word({"add", "mult", "perform"}), loops);
+  const std::string depth = dice.word({"1", "4", "32"});
+  const std::string order = dice.word({"", "random"});
+  const std::string requests = fmt::format("instructions {} {} depth {}\n",
+                                           dice.word({"512B", "4KiB", "32KiB"}), order, depth);
   switch (dice.between(0, 4)) {
     case 0:
       return fmt::format("disk_{} loops {} {}", dice.word({"read", "read", "write"}), steps / 2,
@@ -72,9 +75,10 @@ std::string draw_long_statement(Dice& dice, const RandomSystem& system, Count st
     case 2:
       return fmt::format("{} instructions {}B\n", work, pages * system.page_size);
     default:
+      const std::string passed = dice.word({"100%", "30%", "1%"});
       return fmt::format("pipeline {}B from flash to {}\n{} passes {}\nend\n",
                          pages * system.page_size, dice.word({"host", "host", "flash"}), work,
-                         dice.word({"100%", "30%", "1%"}));
+                         passed);
   }
 }
 
