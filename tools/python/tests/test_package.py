@@ -96,6 +96,10 @@ except KeyboardInterrupt:
             time.sleep(0.01)
         python.send_signal(signal.SIGINT)
         assert python.stdout.readline() == b"stopped\n"
+        # The kernel kills a sweep's simulations when the sweep ends, which takes a moment.
+        deadline = time.monotonic() + 10
+        while len(members_of(python.pid)) > 1 and time.monotonic() < deadline:
+            time.sleep(0.01)
         assert len(members_of(python.pid)) == 1
         python.communicate(b"\n")
 
